@@ -20,19 +20,31 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-pub mod conformance;
-mod experiment;
-mod folder;
-mod game;
-mod registry;
-pub mod report;
-mod results;
+// The floors, from the ground up. Each imports only from those listed before it, as xtask/tests/layers.rs checks.
+
+mod number;
+
 pub mod statistics;
 
-pub use experiment::{
-    BuildError, Experiment, ExperimentError, ExperimentFile, MAX_RUNS, Parameters, RunError, RunOptions,
-};
+mod game;
+
+mod description;
+
+mod registry;
+
+mod results;
+
+pub mod report;
+
+mod folder;
+
+mod experiment;
+
+pub mod conformance;
+
+pub use description::{BuildError, ExperimentError, ExperimentFile, Parameters};
+pub use experiment::{Experiment, RunError, RunOptions};
 pub use folder::{FolderError, Shard, ShardError, merge};
 pub use game::{Choice, GameError, Run, play};
 pub use registry::{AdversaryContext, Kind, Registry};
-pub use results::{Point, Results, Series};
+pub use results::{MAX_RUNS, Point, Results, Series};

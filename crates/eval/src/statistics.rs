@@ -17,7 +17,7 @@ use std::ops::RangeInclusive;
 use nalgebra::DMatrix;
 use statrs::distribution::{ContinuousCDF, StudentsT};
 
-use crate::report::number;
+use crate::number;
 
 /// The mean of independent samples, and how well they determine it.
 ///

@@ -1,32 +1,15 @@
-//! Experiment files: reading, sweeping and checking them, and running their games.
+//! An experiment, checked against a registry, and the playing of its games.
 
-mod arena;
-mod error;
-mod file;
-mod inputs;
-mod parameters;
 mod runner;
-mod sweep;
+mod sweep_point;
 
-use std::collections::HashSet;
-use std::hash::Hash;
-
-use arena::Arena;
-pub(crate) use error::unknown;
-pub use error::{BuildError, ExperimentError};
-pub use file::ExperimentFile;
-pub(crate) use inputs::Checksums;
-use inputs::Inputs;
-pub use parameters::Parameters;
 pub use runner::{RunError, RunOptions};
-use sweep::Variant;
+use sweep_point::SweepPoint;
 
 use crate::Registry;
-use crate::registry::Contest;
-use crate::results::{Outline, Point, SeriesOutline};
-
-/// The most runs in one experiment: sweep points × learners × horizons × repeats.
-pub const MAX_RUNS: u64 = 2_000_000;
+use crate::description::{self, ExperimentError, ExperimentFile, Inputs, Parameters, Variant};
+use crate::game::AnyGame;
+use crate::results::{MAX_RUNS, Outline, Point, SeriesOutline};
 
 /// An experiment that has been checked whole: every file read, and every learner built at every point and horizon.
 ///
@@ -51,7 +34,7 @@ pub struct Experiment {
     file: ExperimentFile,
     registry: Registry,
     inputs: Inputs,
-    points: Vec<(Variant, Arena)>,
+    points: Vec<(Variant, SweepPoint)>,
     outline: Outline,
 }
 
@@ -60,26 +43,26 @@ impl Experiment {
     pub fn new(file: ExperimentFile, registry: &Registry) -> Result<Self, ExperimentError> {
         let inputs = Inputs::default();
         let (mut points, mut series, mut runs) = (Vec::new(), Vec::new(), 0u64);
-        for variant in sweep::variants(&file, registry)? {
+        for variant in description::variants(&file, &|kind| registry.learner_keys(kind))? {
             let top = Parameters::top(&file, &variant, &inputs);
             let at_point = |error: ExperimentError| match describe(&variant.swept) {
                 Some(point) => error.in_part(point),
                 None => error,
             };
-            let arena = Arena::new(&top, file.seed, registry).map_err(at_point)?;
+            let point = SweepPoint::new(&top, file.seed, registry).map_err(at_point)?;
             runs =
-                runs.saturating_add(arena.repeats.saturating_mul((arena.learners.len() * arena.horizons.len()) as u64));
+                runs.saturating_add(point.repeats.saturating_mul((point.learners.len() * point.horizons.len()) as u64));
             if runs > MAX_RUNS {
                 return Err(top.error("repeats", format!("the experiment has more than the limit of {MAX_RUNS} runs")));
             }
-            for (learner, (label, kind)) in arena.learners.iter().enumerate() {
-                for &horizon in &arena.horizons {
-                    arena.start(&top, registry, (learner, horizon, 0)).map_err(at_point)?;
+            for (learner, (label, kind)) in point.learners.iter().enumerate() {
+                for &horizon in &point.horizons {
+                    point.start(&top, registry, (learner, horizon, 0)).map_err(at_point)?;
                     let (label, kind) = (label.clone(), kind.clone());
                     series.push(SeriesOutline { point: points.len(), learner, label, kind, horizon });
                 }
             }
-            points.push((variant, arena));
+            points.push((variant, point));
         }
         let outline = Outline {
             version: env!("CARGO_PKG_VERSION").into(),
@@ -88,7 +71,7 @@ impl Experiment {
             repeats: points[0].1.repeats,
             points: points
                 .iter()
-                .map(|(variant, arena)| Point::new(&variant.swept, arena.seed, &arena.setting))
+                .map(|(variant, point)| Point::new(&variant.swept, point.seed, &point.setting))
                 .collect(),
             series,
         };
@@ -101,11 +84,11 @@ impl Experiment {
     }
 
     /// The game of one run, before its first round.
-    fn start(&self, run: u64) -> Result<Box<dyn Contest>, ExperimentError> {
+    fn start(&self, run: u64) -> Result<Box<dyn AnyGame>, ExperimentError> {
         let (series, repeat) = self.outline.locate(run);
-        let (variant, arena) = &self.points[series.point];
+        let (variant, point) = &self.points[series.point];
         let top = Parameters::top(&self.file, variant, &self.inputs);
-        arena.start(&top, &self.registry, (series.learner, series.horizon, repeat))
+        point.start(&top, &self.registry, (series.learner, series.horizon, repeat))
     }
 }
 
@@ -113,9 +96,4 @@ impl Experiment {
 fn describe(swept: &[(String, String)]) -> Option<String> {
     let pairs: Vec<String> = swept.iter().map(|(key, value)| format!("{key} = {value}")).collect();
     (!pairs.is_empty()).then(|| format!("with {}", pairs.join(", ")))
-}
-
-pub(crate) fn first_repeat<T: Eq + Hash>(items: &[T]) -> Option<&T> {
-    let mut seen = HashSet::new();
-    items.iter().find(|&item| !seen.insert(item))
 }

@@ -128,7 +128,7 @@ impl Experiment {
         }
         let pending: Vec<u64> =
             shard.runs(self.outline.run_count()).filter(|run| !finished.contains_key(run)).collect();
-        let crew = Crew {
+        let work = SharedWork {
             experiment: self,
             folder,
             options,
@@ -137,7 +137,7 @@ impl Experiment {
             failed: AtomicBool::new(false),
         };
         let pool = rayon::ThreadPoolBuilder::new().num_threads(options.threads).build();
-        let play = |run| crew.play(run).inspect_err(|_| crew.failed.store(true, Ordering::Relaxed)).transpose();
+        let play = |run| work.play(run).inspect_err(|_| work.failed.store(true, Ordering::Relaxed)).transpose();
         let played: Result<Vec<(u64, Run)>, RunError> = (pool.map_err(|error| RunError::Threads(error.to_string()))?)
             .install(|| pending.into_iter().par_bridge().filter_map(play).collect());
         finished.extend(played?);
@@ -146,7 +146,7 @@ impl Experiment {
 }
 
 /// What the threads share.
-struct Crew<'a> {
+struct SharedWork<'a> {
     experiment: &'a Experiment,
     folder: Option<&'a Folder>,
     options: &'a RunOptions,
@@ -155,29 +155,29 @@ struct Crew<'a> {
     failed: AtomicBool,
 }
 
-impl Crew<'_> {
+impl SharedWork<'_> {
     /// Plays one run from its checkpoint or its start. It gives up, with `None`, once another has failed.
     fn play(&self, run: u64) -> Result<Option<(u64, Run)>, RunError> {
         let (series, repeat) = self.experiment.outline.locate(run);
         let broken = |cause| RunError::Game { learner: series.label.clone(), horizon: series.horizon, repeat, cause };
-        let mut contest = self.experiment.start(run)?;
+        let mut game = self.experiment.start(run)?;
         if let Some(folder) = self.folder {
-            folder.restore(run, &mut *contest)?;
+            folder.restore(run, &mut *game)?;
         }
         let (mut stretches, mut parts, mut saved_at) = (16u64, 0, Instant::now());
         while !self.failed.load(Ordering::Relaxed) {
             let began = Instant::now();
-            let over = contest.advance(stretches).map_err(broken)?;
+            let over = game.advance(stretches).map_err(broken)?;
             stretches = if began.elapsed() < SLICE { stretches.saturating_mul(2) } else { stretches.div_ceil(2) };
-            let reached = (contest.round() as f64 / series.horizon as f64 * PARTS as f64) as u64;
+            let reached = (game.round() as f64 / series.horizon as f64 * PARTS as f64) as u64;
             self.report(reached - std::mem::replace(&mut parts, reached));
             if over {
-                let outcome = contest.outcome().kept_as_repeat(repeat);
+                let outcome = game.outcome().kept_as_repeat(repeat);
                 self.folder.map_or(Ok(()), |folder| folder.finish(run, &outcome))?;
                 return Ok(Some((run, outcome)));
             }
             if let Some(folder) = self.folder.filter(|_| saved_at.elapsed() >= self.options.checkpoint_every) {
-                folder.checkpoint(run, &*contest)?;
+                folder.checkpoint(run, &*game)?;
                 saved_at = Instant::now();
             }
         }

@@ -20,7 +20,7 @@ use serde::{Deserialize, Serialize};
 pub use shard::{Shard, ShardError};
 use sidelong_algorithms::saved::{self, Format, SavedError};
 
-use crate::registry::{Checkpoint, Contest};
+use crate::game::{AnyGame, Checkpoint};
 use crate::report::{self, Page};
 use crate::results::Outline;
 use crate::{Results, Run};
@@ -120,22 +120,21 @@ impl Folder {
     }
 
     /// Moves a game on to its checkpoint, if it has one.
-    pub(crate) fn restore(&self, number: u64, contest: &mut dyn Contest) -> Result<(), FolderError> {
+    pub(crate) fn restore(&self, number: u64, game: &mut dyn AnyGame) -> Result<(), FolderError> {
         let path = self.checkpoint_path(number);
         if !path.exists() {
             return Ok(());
         }
         let restored =
             saved::read(&path).and_then(|bytes| match CHECKPOINT_FORMAT.open::<(_, Checkpoint)>(&bytes)? {
-                (owner, checkpoint) if self.owner(number) == owner => contest.restore(checkpoint),
+                (owner, checkpoint) if self.owner(number) == owner => game.restore(checkpoint),
                 _ => Err(SavedError::Malformed("it is the checkpoint of another run".into())),
             });
         restored.map_err(FolderError::unreadable(&path, "Delete it, and that one run starts again"))
     }
 
-    pub(crate) fn checkpoint(&self, number: u64, contest: &dyn Contest) -> Result<(), FolderError> {
-        let sealed =
-            contest.checkpoint().and_then(|checkpoint| CHECKPOINT_FORMAT.seal(&(self.owner(number), checkpoint)));
+    pub(crate) fn checkpoint(&self, number: u64, game: &dyn AnyGame) -> Result<(), FolderError> {
+        let sealed = game.checkpoint().and_then(|checkpoint| CHECKPOINT_FORMAT.seal(&(self.owner(number), checkpoint)));
         write(&self.checkpoint_path(number), sealed)
     }
 

@@ -1,12 +1,14 @@
 //! The game loop, which plays one learner against one adversary and keeps the account.
 
 mod account;
+mod erased;
 mod run;
 
 use std::borrow::BorrowMut;
 use std::marker::PhantomData;
 
 pub(crate) use account::{Account, curve_rounds, timeline_rounds};
+pub(crate) use erased::{AnyGame, Checkpoint, erased};
 pub use run::{Choice, Run};
 use sidelong_adversaries::Adversary;
 use sidelong_algorithms::{Learner, LearnerError, PlayError, Player, Watch};

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::experiment::{first_repeat, unknown};
+use crate::description::{first_repeat, unknown};
 use crate::{ExperimentError, Parameters};
 
 /// What `kind = "…"` names, with the words that `sidelong list` prints. A key that it does not declare is an error.
@@ -42,14 +42,14 @@ impl Kind {
 }
 
 /// The kinds of one layer, with constructors of type `F`.
-pub(super) struct Shelf<F: ?Sized> {
+pub(super) struct Constructors<F: ?Sized> {
     layer: &'static str,
     /// Keys that every kind here takes.
     common: &'static [&'static str],
     entries: Vec<(Kind, Arc<F>)>,
 }
 
-impl<F: ?Sized> Shelf<F> {
+impl<F: ?Sized> Constructors<F> {
     pub(super) fn new(layer: &'static str, common: &'static [&'static str]) -> Self {
         Self { layer, common, entries: Vec::new() }
     }
@@ -85,13 +85,13 @@ impl<F: ?Sized> Shelf<F> {
     }
 }
 
-impl<F: ?Sized> Clone for Shelf<F> {
+impl<F: ?Sized> Clone for Constructors<F> {
     fn clone(&self) -> Self {
         Self { entries: self.entries.clone(), ..*self }
     }
 }
 
-impl<F: ?Sized> std::fmt::Debug for Shelf<F> {
+impl<F: ?Sized> std::fmt::Debug for Constructors<F> {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         formatter.debug_list().entries(self.kinds().map(Kind::name)).finish()
     }

@@ -1,8 +1,8 @@
 //! The kinds that an experiment file can name, each with its constructor.
 
 mod adversaries;
-mod contest;
 mod context;
+mod entry;
 mod graphs;
 mod kind;
 mod learners;
@@ -11,10 +11,10 @@ mod semi_bandits;
 
 use std::sync::Arc;
 
-pub(crate) use contest::{Checkpoint, Contest, Entry};
 pub use context::AdversaryContext;
+pub(crate) use entry::Entry;
+use kind::Constructors;
 pub use kind::Kind;
-use kind::Shelf;
 pub(crate) use named_set::with_names;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -23,10 +23,11 @@ use sidelong_algorithms::decisions::DecisionSet;
 use sidelong_algorithms::{Learner, Setting};
 use sidelong_graphs::Graph;
 
+use crate::game::AnyGame;
 use crate::{BuildError, ExperimentError, Parameters};
 
 type Built<T> = Result<T, BuildError>;
-type StartGame = dyn Fn(&Parameters<'_>, Entry, Box<dyn Adversary>) -> Built<Box<dyn Contest>> + Send + Sync;
+type StartGame = dyn Fn(&Parameters<'_>, Entry, Box<dyn Adversary>) -> Built<Box<dyn AnyGame>> + Send + Sync;
 type BuildAdversary = dyn Fn(&Parameters<'_>, &AdversaryContext<'_>) -> Built<Box<dyn Adversary>> + Send + Sync;
 type BuildGraph = dyn Fn(&Parameters<'_>, u64) -> Built<Graph> + Send + Sync;
 type BuildDecisionSet = dyn Fn(&Parameters<'_>, u64) -> Built<Arc<dyn DecisionSet>> + Send + Sync;
@@ -49,20 +50,20 @@ type BuildDecisionSet = dyn Fn(&Parameters<'_>, u64) -> Built<Arc<dyn DecisionSe
 /// ```
 #[derive(Debug, Clone)]
 pub struct Registry {
-    learners: Shelf<StartGame>,
-    adversaries: Shelf<BuildAdversary>,
-    graphs: Shelf<BuildGraph>,
-    decision_sets: Shelf<BuildDecisionSet>,
+    learners: Constructors<StartGame>,
+    adversaries: Constructors<BuildAdversary>,
+    graphs: Constructors<BuildGraph>,
+    decision_sets: Constructors<BuildDecisionSet>,
 }
 
 impl Registry {
     /// Every kind that Sidelong has.
     pub fn standard() -> Self {
         let empty = Self {
-            learners: Shelf::new("learner", &["batch", "cover", "label"]),
-            adversaries: Shelf::new("adversary", &[]),
-            graphs: Shelf::new("graph", &[]),
-            decision_sets: Shelf::new("decision set", &[]),
+            learners: Constructors::new("learner", &["batch", "cover", "label"]),
+            adversaries: Constructors::new("adversary", &[]),
+            graphs: Constructors::new("graph", &[]),
+            decision_sets: Constructors::new("decision set", &[]),
         };
         [learners::add, semi_bandits::add, adversaries::add, graphs::add]
             .into_iter()
@@ -147,7 +148,7 @@ impl Registry {
         parameters: &Parameters<'_>,
         entry: Entry,
         adversary: Box<dyn Adversary>,
-    ) -> Built<Box<dyn Contest>> {
+    ) -> Built<Box<dyn AnyGame>> {
         let (_, start, parameters) = self.learners.find(parameters)?;
         start(&parameters, entry, adversary)
     }

@@ -20,7 +20,6 @@ mod axis;
 mod canvas;
 pub(crate) mod experiment;
 mod legend;
-pub(crate) mod number;
 mod page;
 mod plot;
 mod ranking;
@@ -32,3 +31,5 @@ pub use page::Page;
 pub use plot::Plot;
 pub use ranking::Ranking;
 pub use table::Table;
+
+use crate::number;

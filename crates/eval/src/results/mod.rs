@@ -3,7 +3,7 @@
 mod outline;
 mod tables;
 
-pub use outline::Point;
+pub use outline::{MAX_RUNS, Point};
 pub(crate) use outline::{Outline, SeriesOutline};
 use sidelong_algorithms::Bound;
 

@@ -4,7 +4,10 @@ use serde::{Deserialize, Serialize};
 use sidelong_algorithms::Setting;
 use sidelong_graphs::Graph;
 
-use crate::experiment::Checksums;
+use crate::description::Checksums;
+
+/// The most runs in one experiment: sweep points × learners × horizons × repeats.
+pub const MAX_RUNS: u64 = 2_000_000;
 
 /// The most vertices and edges of a graph that is kept for drawing.
 const MAX_DRAWN: (usize, usize) = (80, 600);
@@ -44,7 +47,7 @@ impl Outline {
     /// Whether an outline that was read from a file holds together.
     pub(crate) fn is_sound(&self) -> bool {
         let horizons = 1..=sidelong_algorithms::MAX_HORIZON;
-        (1..=crate::MAX_RUNS).contains(&self.run_count())
+        (1..=MAX_RUNS).contains(&self.run_count())
             && self.series.iter().all(|series| series.point < self.points.len() && horizons.contains(&series.horizon))
     }
 

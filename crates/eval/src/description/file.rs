@@ -15,12 +15,12 @@ const MAX_BYTES: u64 = 64 << 20;
 /// An experiment as TOML, not yet checked against a [`Registry`](crate::Registry).
 #[derive(Debug, Clone)]
 pub struct ExperimentFile {
-    pub(super) path: Option<PathBuf>,
-    pub(super) text: String,
-    pub(super) table: toml::Table,
+    pub(crate) path: Option<PathBuf>,
+    pub(crate) text: String,
+    pub(crate) table: toml::Table,
     /// Where each key is in the text, by its dotted path. A list's tables are numbered from 0.
     offsets: HashMap<String, usize>,
-    pub(super) seed: Option<u64>,
+    pub(crate) seed: Option<u64>,
 }
 
 impl ExperimentFile {
@@ -57,12 +57,12 @@ impl ExperimentFile {
         Ok(Self { path: path.map(Path::to_path_buf), text, table, offsets, seed: None })
     }
 
-    pub(super) fn offset(&self, key: &str) -> Option<usize> {
+    pub(crate) fn offset(&self, key: &str) -> Option<usize> {
         self.offsets.get(key).copied()
     }
 
     /// An error on the line of a dotted key, or of the nearest table around it.
-    pub(super) fn error(&self, key: &str, cause: impl Into<crate::BuildError>) -> ExperimentError {
+    pub(crate) fn error(&self, key: &str, cause: impl Into<crate::BuildError>) -> ExperimentError {
         let mut keys = std::iter::successors(Some(key), |key| key.rsplit_once('.').map(|(outer, _)| outer));
         let line = keys.find_map(|key| self.offset(key)).map(|offset| line_at(&self.text, offset));
         ExperimentError::new(self.path.as_deref(), line, cause)

@@ -13,7 +13,7 @@ use crate::BuildError;
 pub(crate) type Checksums = BTreeMap<String, (u64, u32)>;
 
 #[derive(Debug, Default)]
-pub(super) struct Inputs(Mutex<Contents>);
+pub(crate) struct Inputs(Mutex<Contents>);
 
 #[derive(Debug, Default)]
 struct Contents {
@@ -27,7 +27,7 @@ impl Inputs {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    pub(super) fn note_file(&self, spelled: String, path: &Path) -> io::Result<()> {
+    pub(crate) fn note_file(&self, spelled: String, path: &Path) -> io::Result<()> {
         if self.contents().checksums.contains_key(&spelled) {
             return Ok(());
         }
@@ -45,23 +45,23 @@ impl Inputs {
         Ok(())
     }
 
-    pub(super) fn checksums(&self) -> Checksums {
+    pub(crate) fn checksums(&self) -> Checksums {
         self.contents().checksums.clone()
     }
 
-    pub(super) fn note(&self, note: String) {
+    pub(crate) fn note(&self, note: String) {
         let notes = &mut self.contents().notes;
         if !notes.contains(&note) {
             notes.push(note);
         }
     }
 
-    pub(super) fn notes(&self) -> Vec<String> {
+    pub(crate) fn notes(&self) -> Vec<String> {
         self.contents().notes.clone()
     }
 
     /// Validation makes every shared value, on one thread, so `make` can run unlocked and call this again.
-    pub(super) fn once<T: Clone + Send + Sync + 'static>(
+    pub(crate) fn once<T: Clone + Send + Sync + 'static>(
         &self,
         key: String,
         make: impl FnOnce() -> Result<T, BuildError>,

@@ -6,8 +6,9 @@ use sidelong_adversaries::Adversary;
 use sidelong_algorithms::{ActionSpace, Batch, LearnerError, MAX_HORIZON, Setting};
 use sidelong_graphs::{StarCover, generate};
 
-use super::{Parameters, first_repeat};
-use crate::registry::{Contest, Entry, with_names};
+use crate::description::{Parameters, first_repeat};
+use crate::game::AnyGame;
+use crate::registry::{Entry, with_names};
 use crate::{AdversaryContext, BuildError, ExperimentError, Registry};
 
 const KEYS: [&str; 9] =
@@ -31,7 +32,7 @@ fn stream(seed: u64, role: Role, repeat: u64) -> u64 {
 }
 
 #[derive(Debug)]
-pub(super) struct Arena {
+pub(super) struct SweepPoint {
     pub(super) horizons: Vec<u64>,
     pub(super) repeats: u64,
     pub(super) seed: u64,
@@ -44,7 +45,7 @@ pub(super) struct Arena {
     greedy: OnceLock<Result<Setting, LearnerError>>,
 }
 
-impl Arena {
+impl SweepPoint {
     pub(super) fn new(top: &Parameters<'_>, seed: Option<u64>, registry: &Registry) -> Result<Self, ExperimentError> {
         if let Some(version) = top.optional::<u64>("version")?.filter(|&version| version != VERSION) {
             return Err(top.error("version", format!("this release reads version {VERSION}, not {version}")));
@@ -92,7 +93,7 @@ impl Arena {
         top: &Parameters<'_>,
         registry: &Registry,
         (learner, horizon, repeat): (usize, u64, u64),
-    ) -> Result<Box<dyn Contest>, ExperimentError> {
+    ) -> Result<Box<dyn AnyGame>, ExperimentError> {
         let space = self.declared.then(|| self.setting.space());
         let (cost, seed) = (self.setting.switching_cost(), stream(self.seed, Role::Adversary, repeat));
         let context = AdversaryContext::new(registry, space, Some(horizon), cost, seed);

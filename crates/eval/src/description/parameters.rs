@@ -24,7 +24,7 @@ pub struct Parameters<'a> {
 }
 
 impl<'a> Parameters<'a> {
-    pub(super) fn top(file: &'a ExperimentFile, variant: &'a Variant, inputs: &'a Inputs) -> Self {
+    pub(crate) fn top(file: &'a ExperimentFile, variant: &'a Variant, inputs: &'a Inputs) -> Self {
         Self { file, variant, inputs, path: String::new(), table: &variant.table, declared: None }
     }
 

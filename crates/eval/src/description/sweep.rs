@@ -3,31 +3,34 @@
 use toml::{Table, Value};
 
 use super::error::unknown;
-use crate::{ExperimentError, ExperimentFile, Registry};
+use crate::{ExperimentError, ExperimentFile};
 
 /// The most combinations in a sweep.
 const MAX_POINTS: usize = 100_000;
 
+/// The keys that a kind of learner takes, if the kind is known.
+type KeysOf<'a> = &'a dyn Fn(&str) -> Option<Vec<String>>;
+
 /// The experiment at one point of its sweep.
 #[derive(Debug, Clone)]
-pub(super) struct Variant {
-    pub(super) table: Table,
+pub(crate) struct Variant {
+    pub(crate) table: Table,
     /// Each swept key with its value here, as results show them.
-    pub(super) swept: Vec<(String, String)>,
+    pub(crate) swept: Vec<(String, String)>,
     /// The path of each value that the sweep set, with the path of the key that set it.
     origins: Vec<(String, String)>,
 }
 
 impl Variant {
     /// The path in the file that the value at `path` came from.
-    pub(super) fn origin<'a>(&'a self, path: &'a str) -> &'a str {
+    pub(crate) fn origin<'a>(&'a self, path: &'a str) -> &'a str {
         let covers = |set: &str| path.strip_prefix(set).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'));
         self.origins.iter().rev().find(|(set, _)| covers(set)).map_or(path, |(_, origin)| origin)
     }
 }
 
 /// Every combination, with the last key in the file changing fastest. With no sweep there is one.
-pub(super) fn variants(file: &ExperimentFile, registry: &Registry) -> Result<Vec<Variant>, ExperimentError> {
+pub(crate) fn variants(file: &ExperimentFile, keys_of: KeysOf<'_>) -> Result<Vec<Variant>, ExperimentError> {
     let mut table = file.table.clone();
     let mut lists = Vec::new();
     match table.remove("sweep") {
@@ -52,7 +55,7 @@ pub(super) fn variants(file: &ExperimentFile, registry: &Registry) -> Result<Vec
             }
             for (value, shown) in &values {
                 let mut variant = variant.clone();
-                let paths = set(&mut variant.table, &key, value, registry).map_err(refuse)?;
+                let paths = set(&mut variant.table, &key, value, keys_of).map_err(refuse)?;
                 variant.origins.extend(paths.into_iter().map(|path| (path, origin.clone())));
                 variant.swept.push((key.clone(), shown.clone()));
                 widened.push(variant);
@@ -91,9 +94,9 @@ fn checked_values<'a>(key: &str, list: &'a Value, file: &ExperimentFile) -> Resu
 }
 
 /// Sets a dotted key, and returns the paths that were set.
-fn set(top: &mut Table, key: &str, value: &Value, registry: &Registry) -> Result<Vec<String>, String> {
+fn set(top: &mut Table, key: &str, value: &Value, keys_of: KeysOf<'_>) -> Result<Vec<String>, String> {
     if let Some(rest) = key.strip_prefix("learners.") {
-        return set_in_learners(top, rest, value, registry);
+        return set_in_learners(top, rest, value, keys_of);
     }
     let (mut table, mut rest) = (top, key);
     while let Some((outer, inner)) = rest.split_once('.') {
@@ -105,7 +108,7 @@ fn set(top: &mut Table, key: &str, value: &Value, registry: &Registry) -> Result
 }
 
 /// `LABEL.PARAMETER` sets one learner's parameter, and `PARAMETER` that of every learner whose kind has it.
-fn set_in_learners(top: &mut Table, key: &str, value: &Value, registry: &Registry) -> Result<Vec<String>, String> {
+fn set_in_learners(top: &mut Table, key: &str, value: &Value, keys_of: KeysOf<'_>) -> Result<Vec<String>, String> {
     let (label, parameter) = key.rsplit_once('.').map_or((None, key), |(label, parameter)| (Some(label), parameter));
     let (mut paths, mut valid) = (Vec::new(), Vec::new());
     let learners = top.get_mut("learners").and_then(Value::as_array_mut).into_iter().flatten();
@@ -115,7 +118,7 @@ fn set_in_learners(top: &mut Table, key: &str, value: &Value, registry: &Registr
         let (wanted, offered) = match label {
             Some(label) => (label, vec![text("label").unwrap_or(kind)]),
             // An unknown kind takes the key, and is refused for its own fault later.
-            None => (parameter, registry.learner_keys(&kind).unwrap_or_else(|| vec![parameter.into()])),
+            None => (parameter, keys_of(&kind).unwrap_or_else(|| vec![parameter.into()])),
         };
         if offered.iter().any(|offered| offered == wanted) {
             learner.insert(parameter.into(), value.clone());

@@ -2,18 +2,15 @@
 //!
 //! The type is erased around the whole loop, not around each call, so the loop is compiled for each learner.
 
-use std::cell::Cell;
-
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use sidelong_adversaries::Adversary;
 use sidelong_algorithms::saved::SavedError;
-use sidelong_algorithms::{Batch, Batched, Learner, LearnerError, Player, Setting};
+use sidelong_algorithms::{Learner, Player};
 
-use crate::game::{Account, Game};
-use crate::{BuildError, GameError, Run};
+use super::{Account, Game, GameError, Run};
 
-pub(crate) trait Contest {
+pub(crate) trait AnyGame {
     /// Plays up to `stretches` more stretches, and says whether the game is over.
     fn advance(&mut self, stretches: u64) -> Result<bool, GameError>;
     fn round(&self) -> u64;
@@ -33,7 +30,15 @@ pub(crate) struct Checkpoint {
 
 type BoxedGame<L> = Game<L, dyn Adversary, Box<dyn Adversary>>;
 
-impl<L: Learner + Serialize + DeserializeOwned> Contest for BoxedGame<L> {
+/// The game before its first round.
+pub(crate) fn erased<L: Learner + Serialize + DeserializeOwned + 'static>(
+    player: Player<L>,
+    adversary: Box<dyn Adversary>,
+) -> Result<Box<dyn AnyGame>, GameError> {
+    Ok(Box::new(BoxedGame::new(player, adversary)?))
+}
+
+impl<L: Learner + Serialize + DeserializeOwned> AnyGame for BoxedGame<L> {
     fn advance(&mut self, stretches: u64) -> Result<bool, GameError> {
         Game::advance(self, stretches)
     }
@@ -59,42 +64,5 @@ impl<L: Learner + Serialize + DeserializeOwned> Contest for BoxedGame<L> {
         self.player = Player::from_snapshot(setting, &checkpoint.player)?;
         self.account = checkpoint.account;
         Ok(())
-    }
-}
-
-/// How one learner enters one run.
-pub(crate) struct Entry {
-    pub(crate) setting: Setting,
-    pub(crate) batch: Option<Batch>,
-    pub(crate) seed: u64,
-}
-
-impl Entry {
-    pub(super) fn start<L: Learner + Serialize + DeserializeOwned + 'static>(
-        self,
-        build: &dyn Fn(&Setting) -> Result<L, BuildError>,
-        adversary: Box<dyn Adversary>,
-    ) -> Result<Box<dyn Contest>, BuildError> {
-        let Some(batch) = self.batch else {
-            let learner = build(&self.setting)?;
-            return self.seat(learner, adversary);
-        };
-        // The wrapper passes on only a `LearnerError`, so the constructor's own error goes round it.
-        let failure = Cell::new(None);
-        let batched = Batched::new(&self.setting, batch, |setting| {
-            build(setting).map_err(|error| {
-                failure.set(Some(error));
-                LearnerError::Unfit(String::new())
-            })
-        });
-        self.seat(batched.map_err(|error| failure.take().unwrap_or(error.into()))?, adversary)
-    }
-
-    fn seat<L: Learner + Serialize + DeserializeOwned + 'static>(
-        self,
-        learner: L,
-        adversary: Box<dyn Adversary>,
-    ) -> Result<Box<dyn Contest>, BuildError> {
-        Ok(Box::new(BoxedGame::new(Player::new(self.setting, self.seed, |_| Ok(learner))?, adversary)?))
     }
 }

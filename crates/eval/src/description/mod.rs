@@ -1,0 +1,22 @@
+//! An experiment's file as data: its keys, their lines, its sweep and the files that it names. It knows no kinds.
+
+mod error;
+mod file;
+mod inputs;
+mod parameters;
+mod sweep;
+
+use std::collections::HashSet;
+use std::hash::Hash;
+
+pub(crate) use error::unknown;
+pub use error::{BuildError, ExperimentError};
+pub use file::ExperimentFile;
+pub(crate) use inputs::{Checksums, Inputs};
+pub use parameters::Parameters;
+pub(crate) use sweep::{Variant, variants};
+
+pub(crate) fn first_repeat<T: Eq + Hash>(items: &[T]) -> Option<&T> {
+    let mut seen = HashSet::new();
+    items.iter().find(|&item| !seen.insert(item))
+}

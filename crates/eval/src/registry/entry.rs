@@ -1,0 +1,48 @@
+//! Starts a learner's game, in batches if they are asked for.
+
+use std::cell::Cell;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use sidelong_adversaries::Adversary;
+use sidelong_algorithms::{Batch, Batched, Learner, LearnerError, Player, Setting};
+
+use crate::BuildError;
+use crate::game::{AnyGame, erased};
+
+/// How one learner enters one run.
+pub(crate) struct Entry {
+    pub(crate) setting: Setting,
+    pub(crate) batch: Option<Batch>,
+    pub(crate) seed: u64,
+}
+
+impl Entry {
+    pub(super) fn start<L: Learner + Serialize + DeserializeOwned + 'static>(
+        self,
+        build: &dyn Fn(&Setting) -> Result<L, BuildError>,
+        adversary: Box<dyn Adversary>,
+    ) -> Result<Box<dyn AnyGame>, BuildError> {
+        let Some(batch) = self.batch else {
+            let learner = build(&self.setting)?;
+            return self.seat(learner, adversary);
+        };
+        // The wrapper passes on only a `LearnerError`, so the constructor's own error goes round it.
+        let failure = Cell::new(None);
+        let batched = Batched::new(&self.setting, batch, |setting| {
+            build(setting).map_err(|error| {
+                failure.set(Some(error));
+                LearnerError::Unfit(String::new())
+            })
+        });
+        self.seat(batched.map_err(|error| failure.take().unwrap_or(error.into()))?, adversary)
+    }
+
+    fn seat<L: Learner + Serialize + DeserializeOwned + 'static>(
+        self,
+        learner: L,
+        adversary: Box<dyn Adversary>,
+    ) -> Result<Box<dyn AnyGame>, BuildError> {
+        Ok(erased(Player::new(self.setting, self.seed, |_| Ok(learner))?, adversary)?)
+    }
+}

@@ -56,6 +56,12 @@ pub fn total_order(vertices: usize) -> Result<Graph, GraphError> {
     Graph::directed(vertices, (0..vertices).flat_map(|from| (0..from).map(move |to| (from, to))))
 }
 
+/// Vertex 0 shows every vertex, and the others are blind and show nothing. From three vertices it is weakly
+/// observable, with δ = 1. With two it is apple tasting.
+pub fn revealing(vertices: usize) -> Result<Graph, GraphError> {
+    Graph::directed(vertices, (1..vertices).map(|to| (0, to)))?.with_blind(1..vertices)
+}
+
 /// The Erdős–Rényi graph G(K, p): each pair is joined independently with this probability.
 pub fn erdos_renyi(vertices: usize, probability: f64, seed: u64) -> Result<Graph, GraphError> {
     if !(0.0..=1.0).contains(&probability) {

@@ -17,8 +17,9 @@ pub const MAX_EDGES: usize = 200_000_000;
 
 /// An immutable feedback graph on the vertices `0..vertex_count()`.
 ///
-/// An arc `u → v` means that playing `u` shows the loss of `v`, and every vertex shows its own. Loops and repeated
-/// edges therefore say nothing, and are not counted. Clones share their storage.
+/// An arc `u → v` means that playing `u` shows the loss of `v`. Every vertex shows its own, unless it is made
+/// [blind](Self::with_blind). Loops and repeated edges therefore say nothing, and are not counted. Clones share their
+/// storage.
 ///
 /// Methods that take a vertex panic if the graph has no such vertex, as indexing a slice does.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -84,6 +85,49 @@ impl Graph {
         Ok(Self { names: Arc::new(Names::listed(names)?), ..self })
     }
 
+    /// The same graph, in which these vertices and no others are *blind*: they do not show their own loss.
+    ///
+    /// ```
+    /// // Apple tasting: to taste an apple shows what both choices would have cost, and to sell it shows nothing.
+    /// let apples = sidelong_graphs::Graph::directed(2, [(0, 1)])?.with_blind([1])?;
+    /// assert_eq!((apples.shows(0), apples.shows(1)), (&[0, 1][..], &[][..]));
+    /// # Ok::<(), sidelong_graphs::GraphError>(())
+    /// ```
+    pub fn with_blind(self, blind: impl IntoIterator<Item = usize>) -> Result<Self, GraphError> {
+        let vertices = self.vertex_count();
+        let mut is_blind = vec![false; vertices];
+        for vertex in blind {
+            *is_blind.get_mut(vertex).ok_or(GraphError::NoSuchVertex { vertex, vertices })? = true;
+        }
+        Ok(self.blind_where(|vertex| is_blind[vertex]))
+    }
+
+    pub(crate) fn blind_where(&self, is_blind: impl Fn(usize) -> bool) -> Self {
+        if !self.has_blind() && !(0..self.vertex_count()).any(&is_blind) {
+            return self.clone();
+        }
+        let shows = Arc::new(self.shows.blind_where(&is_blind));
+        let shown_by = if self.directed { Arc::new(self.shown_by.blind_where(&is_blind)) } else { shows.clone() };
+        Self { shows, shown_by, ..self.clone() }
+    }
+
+    /// Whether any vertex is [blind](Self::with_blind).
+    #[inline]
+    pub fn has_blind(&self) -> bool {
+        self.shows.blind > 0
+    }
+
+    /// Whether a vertex is [blind](Self::with_blind).
+    #[inline]
+    pub fn is_blind(&self, vertex: usize) -> bool {
+        self.has_blind() && self.shows(vertex).binary_search(&vertex).is_err()
+    }
+
+    /// The blind vertices, in rising order.
+    pub fn blind(&self) -> impl Iterator<Item = usize> {
+        (0..self.vertex_count()).filter(|&vertex| self.is_blind(vertex))
+    }
+
     /// The same vertices with every edge turned into two arcs, or with every arc turned into an edge.
     pub(crate) fn with_direction(self, directed: bool) -> Self {
         if self.is_symmetric() {
@@ -132,7 +176,7 @@ impl Graph {
 
     /// The number of distinct edges, or of arcs if the graph is directed.
     pub fn edge_count(&self) -> usize {
-        let arcs = self.shows.entries.len() - self.vertex_count();
+        let arcs = self.shows.entries.len() + self.shows.blind - self.vertex_count();
         if self.directed { arcs } else { arcs / 2 }
     }
 
@@ -143,16 +187,16 @@ impl Graph {
 
     /// Whether every vertex shows every other.
     pub fn is_complete(&self) -> bool {
-        self.vertex_count().checked_pow(2) == Some(self.shows.entries.len())
+        self.vertex_count().checked_pow(2) == Some(self.shows.entries.len() + self.shows.blind)
     }
 
-    /// The vertices that `vertex` shows, itself included, in rising order.
+    /// The vertices that `vertex` shows, itself included unless it is blind, in rising order.
     #[inline]
     pub fn shows(&self, vertex: usize) -> &[usize] {
         self.shows.row(vertex)
     }
 
-    /// The vertices that show `vertex`, itself included, in rising order.
+    /// The vertices that show `vertex`, itself included unless it is blind, in rising order.
     #[inline]
     pub fn shown_by(&self, vertex: usize) -> &[usize] {
         self.shown_by.row(vertex)
@@ -182,7 +226,8 @@ impl fmt::Display for Graph {
         let (vertices, edges) = (self.vertex_count(), self.edge_count());
         let vertex = if vertices == 1 { "vertex" } else { "vertices" };
         let (edge, direction) = if self.directed { ("arc", "directed") } else { ("edge", "undirected") };
-        write!(formatter, "{vertices} {vertex}, {edges} {edge}{}, {direction}", if edges == 1 { "" } else { "s" })
+        write!(formatter, "{vertices} {vertex}, {edges} {edge}{}, {direction}", if edges == 1 { "" } else { "s" })?;
+        if self.has_blind() { write!(formatter, ", {} blind", self.shows.blind) } else { Ok(()) }
     }
 }
 
@@ -196,11 +241,13 @@ pub(crate) fn check_size(vertices: usize, edges: usize) -> Result<(), GraphError
     }
 }
 
-/// Sorted rows laid end to end. Row `v` holds `v`.
+/// Sorted rows laid end to end. Row `v` holds `v`, unless `v` is blind.
 #[derive(Debug, PartialEq, Eq)]
 struct Rows {
     starts: Vec<usize>,
     entries: Vec<usize>,
+    /// How many vertices are blind.
+    blind: usize,
 }
 
 impl Rows {
@@ -232,7 +279,20 @@ impl Rows {
         starts[vertices] = kept;
         entries.truncate(kept);
         entries.shrink_to_fit();
-        Self { starts, entries }
+        Self { starts, entries, blind: 0 }
+    }
+
+    fn blind_where(&self, is_blind: impl Fn(usize) -> bool) -> Self {
+        let mut rows = Self { starts: vec![0], entries: Vec::with_capacity(self.entries.len() + self.blind), blind: 0 };
+        for vertex in 0..self.starts.len() - 1 {
+            let (row, is_blind) = (self.row(vertex), is_blind(vertex));
+            rows.entries.extend(&row[..row.partition_point(|&other| other < vertex)]);
+            rows.entries.extend((!is_blind).then_some(vertex));
+            rows.entries.extend(&row[row.partition_point(|&other| other <= vertex)..]);
+            rows.starts.push(rows.entries.len());
+            rows.blind += usize::from(is_blind);
+        }
+        rows
     }
 
     #[inline]
@@ -250,17 +310,23 @@ struct Stored {
     names: StoredNames,
 }
 
+/// The last two also list the blind vertices, which leaves the form of every other graph as it has always been.
 #[derive(Serialize, Deserialize)]
 enum StoredNames {
     NumberedFrom(u32),
     Listed(Vec<String>),
+    NumberedWithBlind(u32, Vec<usize>),
+    ListedWithBlind(Vec<String>, Vec<usize>),
 }
 
 impl From<Graph> for Stored {
     fn from(graph: Graph) -> Self {
+        let blind: Vec<usize> = graph.blind().collect();
         let names = match &*graph.names {
-            Names::Numbered { first } => StoredNames::NumberedFrom(*first as u32),
-            Names::Listed { names, .. } => StoredNames::Listed(names.clone()),
+            Names::Numbered { first } if blind.is_empty() => StoredNames::NumberedFrom(*first as u32),
+            Names::Listed { names, .. } if blind.is_empty() => StoredNames::Listed(names.clone()),
+            Names::Numbered { first } => StoredNames::NumberedWithBlind(*first as u32, blind),
+            Names::Listed { names, .. } => StoredNames::ListedWithBlind(names.clone(), blind),
         };
         Self { vertices: graph.vertex_count(), directed: graph.directed, edges: graph.edges().collect(), names }
     }
@@ -274,6 +340,8 @@ impl TryFrom<Stored> for Graph {
         match stored.names {
             StoredNames::NumberedFrom(first) => Ok(graph.numbered_from(first)),
             StoredNames::Listed(names) => graph.with_names(names),
+            StoredNames::NumberedWithBlind(first, blind) => graph.numbered_from(first).with_blind(blind),
+            StoredNames::ListedWithBlind(names, blind) => graph.with_names(names)?.with_blind(blind),
         }
     }
 }

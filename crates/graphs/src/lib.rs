@@ -1,6 +1,7 @@
 //! Feedback graphs: which losses each action shows.
 //!
-//! An arc `u → v` means that playing `u` shows the loss of `v`. Every vertex shows its own.
+//! An arc `u → v` means that playing `u` shows the loss of `v`. Every vertex shows its own, unless it is
+//! [blind](Graph::with_blind).
 //!
 //! ```
 //! use sidelong_graphs::{Graph, StarCover};
@@ -15,6 +16,7 @@
 //! |---|---|
 //! | get a graph | [`read`], [`generate`], [`Graph::undirected`], [`Graph::directed`], [`Graph::from_adjacency`] |
 //! | find γ or α, with a set and a proved bound | [`domination`], [`independence`], [`Budget`] |
+//! | classify a graph with blind vertices, and find δ | [`Graph::observability`], [`weak_domination`] |
 //! | share out the vertices among hubs | [`StarCover`] |
 //! | save or draw a graph | [`write`](mod@write) |
 
@@ -24,6 +26,7 @@ pub mod generate;
 mod graph;
 mod greedy;
 mod names;
+mod observability;
 pub mod read;
 mod solve;
 mod star_cover;
@@ -33,5 +36,6 @@ pub use error::GraphError;
 pub use graph::{Graph, MAX_EDGES, MAX_VERTICES};
 /// The version of nalgebra whose matrices this crate takes.
 pub use nalgebra;
-pub use solve::{Budget, Certificate, acyclic_bound, domination, independence};
+pub use observability::Observability;
+pub use solve::{Budget, Certificate, acyclic_bound, blind_domination, domination, independence, weak_domination};
 pub use star_cover::StarCover;

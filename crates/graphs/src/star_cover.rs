@@ -8,6 +8,9 @@ use crate::{Budget, Graph, GraphError, greedy, solve};
 ///
 /// Stars are numbered in the order of [`hubs`](Self::hubs). A hub belongs to its own star, and any other vertex to
 /// the first hub that shows it. Methods that take a star or a vertex panic if there is none with that number.
+///
+/// A [blind](Graph::with_blind) hub also belongs to its own star, though it is another hub that shows it. A vertex that
+/// nothing shows is a star by itself.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct StarCover {
     hubs: Vec<usize>,
@@ -19,7 +22,7 @@ pub struct StarCover {
 impl StarCover {
     /// The paper's cover, by greedy set cover: at most (1 + ln K) γ hubs, in near-linear time.
     pub fn greedy(graph: &Graph) -> Self {
-        Self::around(graph, greedy::cover(graph))
+        Self::around(graph, greedy::cover(&graph.coverable()))
     }
 
     /// The cover that learners take by default: the [greedy](Self::greedy) one, unless [`domination`](crate::domination)
@@ -88,6 +91,16 @@ impl StarCover {
     #[inline]
     pub fn is_hub(&self, vertex: usize) -> bool {
         self.hubs[self.star_of[vertex]] == vertex
+    }
+
+    /// How many hubs show a vertex of the graph that this covers.
+    pub fn hubs_showing(&self, graph: &Graph, vertex: usize) -> usize {
+        let showing = graph.shown_by(vertex);
+        if self.hubs.len() < showing.len() {
+            self.hubs.iter().filter(|hub| showing.binary_search(hub).is_ok()).count()
+        } else {
+            showing.iter().filter(|&&other| self.is_hub(other)).count()
+        }
     }
 
     /// Every vertex, star after star. Data kept in this order has each star in one piece.

@@ -6,6 +6,7 @@ use std::io::{self, Write};
 use crate::{Graph, GraphError};
 
 /// Writes an edge list as CSV, under the header `source,target`. A vertex with no edges is written as a loop.
+/// If any vertex is blind, so is every vertex that is not, and a blind one with no edges is refused.
 ///
 /// [`read`](crate::read) gets back the same names and edges, if it is told whether they are directed. A name that it
 /// could not get back (one that is empty, has space at either end, or holds a control character) is refused before
@@ -24,6 +25,11 @@ pub fn edges(graph: &Graph, writer: impl Write) -> io::Result<()> {
     if let Some(name) = names.find(|name| name.is_empty() || name.trim() != name || name.contains(char::is_control)) {
         return Err(io::Error::new(io::ErrorKind::InvalidInput, format!("an edge list cannot hold the name {name:?}")));
     }
+    let has_no_arc = |&vertex: &usize| graph.shows(vertex).is_empty() && graph.shown_by(vertex).is_empty();
+    if let Some(vertex) = graph.blind().find(has_no_arc) {
+        let refusal = format!("an edge list cannot hold `{}`, which has no edge and no loop", graph.name(vertex));
+        return Err(io::Error::new(io::ErrorKind::InvalidInput, refusal));
+    }
     let mut table = csv::WriterBuilder::new().quote_style(csv::QuoteStyle::NonNumeric).from_writer(writer);
     // A heading that is also a vertex would be read as one.
     let heading = |word: &str| {
@@ -34,8 +40,9 @@ pub fn edges(graph: &Graph, writer: impl Write) -> io::Result<()> {
         heading
     };
     table.write_record([heading("source"), heading("target")])?;
-    let is_alone = |&vertex: &usize| graph.shows(vertex).len() == 1 && graph.shown_by(vertex).len() == 1;
-    for (from, to) in graph.edges().chain((0..graph.vertex_count()).filter(is_alone).map(|vertex| (vertex, vertex))) {
+    let is_alone = |vertex| graph.shows(vertex).len() == 1 && graph.shown_by(vertex).len() == 1;
+    let has_loop = |&vertex: &usize| if graph.has_blind() { !graph.is_blind(vertex) } else { is_alone(vertex) };
+    for (from, to) in graph.edges().chain((0..graph.vertex_count()).filter(has_loop).map(|vertex| (vertex, vertex))) {
         table.write_record([&*guarded(&graph.name(from)), &*guarded(&graph.name(to))])?;
     }
     table.flush()
@@ -65,6 +72,7 @@ fn needs_guard(text: &str) -> bool {
 }
 
 /// Writes the graph for Graphviz, with the `marked` vertices filled in. A mark past the last vertex is an error.
+/// A blind vertex is a box.
 ///
 /// ```
 /// use sidelong_graphs::{generate, write};
@@ -86,7 +94,8 @@ pub fn dot(graph: &Graph, marked: &[usize], mut writer: impl Write) -> io::Resul
     for (vertex, style) in styles.iter().enumerate() {
         // In a label, a backslash starts an escape and an ampersand an entity.
         let label = graph.name(vertex).replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;");
-        writeln!(writer, "  {vertex} [label=\"{label}\"{style}];")?;
+        let shape = if graph.is_blind(vertex) { ", shape=box" } else { "" };
+        writeln!(writer, "  {vertex} [label=\"{label}\"{style}{shape}];")?;
     }
     graph.edges().try_for_each(|(from, to)| writeln!(writer, "  {from} {link} {to};"))?;
     writeln!(writer, "}}")?;

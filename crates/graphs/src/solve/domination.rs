@@ -3,16 +3,17 @@
 use super::Meter;
 use super::cover::{Bounds, Branching, Cover, Elimination, LocalSearch, Methods, Reducer, Search, relaxation};
 use super::independence::VertexCover;
-use crate::Graph;
 use crate::greedy::{self, Incidence};
 
-pub(super) fn solve(graph: &Graph, meter: &mut Meter) -> Bounds {
-    let mut bounds = first_bounds(graph);
+/// Every demand of `problem` has a candidate.
+pub(super) fn solve(problem: &impl Incidence, meter: &mut Meter) -> Bounds {
+    let mut bounds = first_bounds(problem);
     if bounds.is_closed() || meter.left() == 0 {
         return bounds;
     }
     let (mut set, kernel) = {
-        let whole = Cover::new(graph.vertex_count(), (0..graph.vertex_count()).map(|vertex| graph.candidates(vertex)));
+        let demands = (0..problem.demand_count()).map(|demand| problem.candidates(demand));
+        let whole = Cover::new(problem.candidate_count(), demands);
         let mut reducer = Reducer::new(&whole);
         reducer.examine_all();
         reducer.settle(meter);

@@ -12,7 +12,8 @@ mod tests;
 pub use budget::Budget;
 use budget::Meter;
 
-use crate::Graph;
+use crate::greedy::Incidence;
+use crate::{Graph, Observability};
 
 /// A set that attains one bound on γ or α, and a proved bound on the other side.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -46,7 +47,8 @@ impl Certificate {
 
 /// The domination number γ: the fewest vertices that between them show every vertex.
 ///
-/// The set is never larger than the greedy one.
+/// The set is never larger than the greedy one. A blind member must be shown by another, and a vertex that nothing
+/// shows counts as showing itself.
 ///
 /// ```
 /// use sidelong_graphs::{Budget, domination, generate};
@@ -56,17 +58,47 @@ impl Certificate {
 /// # Ok::<(), sidelong_graphs::GraphError>(())
 /// ```
 pub fn domination(graph: &Graph, budget: Budget) -> Certificate {
-    let cover::Bounds { mut best, lower } = domination::solve(graph, &mut Meter::new(budget, graph));
+    least_cover(&graph.coverable(), &mut Meter::new(budget, graph))
+}
+
+/// The weak domination number δ: the fewest vertices that between them show every [weakly](Observability::Weak)
+/// observable one. It is 0 if there is none.
+///
+/// ```
+/// use sidelong_graphs::{Budget, generate, weak_domination};
+///
+/// let delta = weak_domination(&generate::cycle(8)?.with_blind(0..8)?, Budget::default());
+/// assert!(delta.is_proved() && delta.set().len() == 4);
+/// # Ok::<(), sidelong_graphs::GraphError>(())
+/// ```
+pub fn weak_domination(graph: &Graph, budget: Budget) -> Certificate {
+    showing(graph, |class| class == Observability::Weak, budget)
+}
+
+/// The fewest vertices that between them show every blind one that can be shown. It is at most δ + 2.
+pub fn blind_domination(graph: &Graph, budget: Budget) -> Certificate {
+    showing(graph, |class| class != Observability::Unobservable, budget)
+}
+
+/// The least set that shows the blind vertices of the `wanted` classes.
+fn showing(graph: &Graph, wanted: fn(Observability) -> bool, budget: Budget) -> Certificate {
+    let demands = graph.blind().filter(|&vertex| wanted(graph.observability_of(vertex)));
+    let problem = cover::Cover::new(graph.vertex_count(), demands.map(|vertex| graph.candidates(vertex)));
+    least_cover(&problem, &mut Meter::new(budget, graph))
+}
+
+fn least_cover(problem: &impl Incidence, meter: &mut Meter) -> Certificate {
+    let cover::Bounds { mut best, lower } = domination::solve(problem, meter);
     best.sort_unstable();
     Certificate { lower, upper: best.len(), set: best }
 }
 
 /// The greedy dominating set in the order chosen, or a smaller one in rising order.
 pub(crate) fn hubs(graph: &Graph, budget: Budget) -> Vec<usize> {
-    domination::solve(graph, &mut Meter::new(budget, graph)).best
+    domination::solve(&graph.coverable(), &mut Meter::new(budget, graph)).best
 }
 
-/// The independence number α: the most vertices of which none shows another. Direction is ignored.
+/// The independence number α: the most vertices of which none shows another. Direction and blindness are ignored.
 ///
 /// ```
 /// use sidelong_graphs::{Budget, generate, independence};
@@ -77,7 +109,7 @@ pub(crate) fn hubs(graph: &Graph, budget: Budget) -> Vec<usize> {
 /// ```
 pub fn independence(graph: &Graph, budget: Budget) -> Certificate {
     let mut meter = Meter::new(budget, graph);
-    let (set, upper) = independence::solve(&graph.clone().with_direction(false), &mut meter);
+    let (set, upper) = independence::solve(&graph.blind_where(|_| false).with_direction(false), &mut meter);
     Certificate { lower: set.len(), upper, set }
 }
 
@@ -86,5 +118,5 @@ pub fn independence(graph: &Graph, budget: Budget) -> Certificate {
 ///
 /// Two vertices that show each other form a cycle, so this is the upper bound on α for the graph of such pairs.
 pub fn acyclic_bound(graph: &Graph, budget: Budget) -> usize {
-    independence(&graph.two_way(), budget).upper
+    independence(&graph.blind_where(|_| false).two_way(), budget).upper
 }

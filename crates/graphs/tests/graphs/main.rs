@@ -1,5 +1,6 @@
 //! Tests of `sidelong-graphs` through its public interface.
 
+mod blind;
 mod files;
 mod generators;
 mod graph;

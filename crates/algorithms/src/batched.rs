@@ -2,8 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::error::{ensure, within};
-use crate::{ActionSpace, Bound, Feedback, Learner, LearnerError, MAX_HORIZON, Random, Setting, Stretch};
+use crate::error::ensure;
+use crate::saved::{SavedError, SavedState};
+use crate::{ActionSpace, Bound, Failure, Feedback, Learner, LearnerError, MAX_HORIZON, Random, Setting, Stretch};
+
+/// What the name of a learner in batches starts with.
+pub(crate) const PREFIX: &str = "batched ";
 
 /// The length of a mini-batch, b.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -50,17 +54,39 @@ impl<L: Learner> Batched<L> {
         batch: Batch,
         build: impl Fn(&Setting) -> Result<L, LearnerError>,
     ) -> Result<Self, LearnerError> {
+        Self::try_new(setting, batch, build)
+    }
+
+    /// [`new`](Self::new), for a constructor with an error type of its own.
+    pub fn try_new<E: From<LearnerError>>(
+        setting: &Setting,
+        batch: Batch,
+        build: impl Fn(&Setting) -> Result<L, E>,
+    ) -> Result<Self, E> {
         let batch = match batch {
-            Batch::Rounds(rounds) => within("the batch", rounds as f64, 1.0..=MAX_HORIZON as f64)?,
+            Batch::Rounds(rounds) => rounds,
             Batch::Auto => {
                 let constant = build(setting)?.root_regret_constant(setting).ok_or_else(|| {
                     let reason = "an automatic batch is for learners whose regret grows as √T: give a number of rounds";
                     LearnerError::Unfit(reason.into())
                 })?;
-                Batch::balanced(constant, setting.switching_cost() + (setting.memory() - 1) as f64, setting.horizon()?)
+                let price = setting.switching_cost() + (setting.memory() - 1) as f64;
+                Batch::balanced(constant, price, setting.horizon()?) as u64
             }
-        } as u64;
-        Ok(Self { batch, base: build(&setting.in_batches_of(batch))?, means: Vec::new() })
+        };
+        Ok(Self { batch, base: build(&setting.in_batches_of(batch)?)?, means: Vec::new() })
+    }
+
+    /// Gives `teach` the base learner, and the feedback in its rounds.
+    #[inline]
+    fn in_means<T>(&mut self, feedback: &Feedback<'_>, teach: impl FnOnce(&mut L, &Feedback<'_>) -> T) -> T {
+        // A batch counts as settled if any of its rounds is.
+        let settled = feedback.settled.div_ceil(self.batch);
+        let rounds_each = if settled == 0 { 1.0 } else { feedback.settled as f64 / settled as f64 };
+        self.means.clear();
+        self.means.extend(feedback.losses.iter().map(|total| total / rounds_each));
+        let (rounds, own_loss) = (feedback.rounds / self.batch, feedback.own_loss / self.batch as f64);
+        teach(&mut self.base, &Feedback { rounds, own_loss, settled, losses: &self.means, ..*feedback })
     }
 }
 
@@ -71,13 +97,16 @@ impl<L: Learner> Learner for Batched<L> {
     }
 
     fn learn(&mut self, feedback: &Feedback<'_>, space: &ActionSpace, random: &mut Random) {
-        // A batch counts as settled if any of its rounds is.
-        let settled = feedback.settled.div_ceil(self.batch);
-        let rounds_each = if settled == 0 { 1.0 } else { feedback.settled as f64 / settled as f64 };
-        self.means.clear();
-        self.means.extend(feedback.losses.iter().map(|total| total / rounds_each));
-        let (rounds, own_loss) = (feedback.rounds / self.batch, feedback.own_loss / self.batch as f64);
-        self.base.learn(&Feedback { rounds, own_loss, settled, losses: &self.means, ..*feedback }, space, random);
+        self.in_means(feedback, |base, means| base.learn(means, space, random));
+    }
+
+    #[inline]
+    fn try_act(&mut self, space: &ActionSpace, random: &mut Random) -> Result<Stretch, Failure> {
+        Ok(self.base.try_act(space, random)?.slowed(self.batch))
+    }
+
+    fn try_learn(&mut self, feedback: &Feedback<'_>, space: &ActionSpace, random: &mut Random) -> Result<(), Failure> {
+        self.in_means(feedback, |base, means| base.try_learn(means, space, random))
     }
 
     fn decision(&self) -> &[usize] {
@@ -85,7 +114,15 @@ impl<L: Learner> Learner for Batched<L> {
     }
 
     fn name(&self) -> String {
-        format!("batched {}", self.base.name())
+        format!("{PREFIX}{}", self.base.name())
+    }
+
+    fn state_version(&self) -> u32 {
+        self.base.state_version()
+    }
+
+    fn migrate(state: &mut SavedState) -> Result<(), SavedError> {
+        state.migrate_base::<u64, L>(PREFIX)
     }
 
     fn validate(&self, space: &ActionSpace) -> Result<(), LearnerError> {
@@ -109,7 +146,7 @@ impl<L: Learner> Learner for Batched<L> {
     fn bound(&self, setting: &Setting, best_loss: f64) -> Option<Bound> {
         let batch = self.batch as f64;
         let batches = (setting.oblivious_horizon()? / batch).ceil();
-        let base = self.base.bound(&setting.in_batches_of(self.batch), best_loss / batch)?;
+        let base = self.base.bound(&setting.in_batches_of(self.batch).ok()?, best_loss / batch)?;
         let switching = if base.includes_switching() { 0.0 } else { setting.switching_cost() * batches };
         Some(Bound::on_regret(batch * base.value() + switching))
     }

@@ -1,8 +1,16 @@
 //! Why a learner could not be built, or a move was refused.
 
+use std::error::Error;
+use std::fmt;
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
 use sidelong_graphs::GraphError;
+
+// What errors call the numbers that a kind's keys set. The catalogue leads each back to its key.
+pub(crate) const LEARNING_RATE: &str = "the learning rate";
+pub(crate) const BATCH_SCALE: &str = "the batch scale tau";
+pub(crate) const BEST_LOSS: &str = "the best loss";
 
 /// Why a learner or its setting could not be built.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
@@ -32,9 +40,22 @@ pub enum LearnerError {
     /// The actions or their hubs are not valid.
     #[error(transparent)]
     Graph(#[from] GraphError),
+    /// The [catalogue](crate::catalogue) has no kind of this name.
+    #[error("unknown learner `{0}`; the valid ones are {valid}", valid = crate::catalogue::listed())]
+    UnknownKind(String),
+    /// One of a kind's [options](crate::catalogue::Options) is unknown, or has a value that does not fit.
+    #[error("`{key}`: {cause}")]
+    #[non_exhaustive]
+    Key {
+        /// The option's key.
+        key: String,
+        /// What is wrong with it.
+        cause: Box<LearnerError>,
+    },
 }
 
-/// Why a move was refused. The refusal changes nothing, unless it is [`InvalidStretch`](Self::InvalidStretch).
+/// Why a move was refused. The refusal changes nothing, unless the fault is the learner's own:
+/// [`InvalidStretch`](Self::InvalidStretch) or [`Failed`](Self::Failed).
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum PlayError {
@@ -76,7 +97,43 @@ pub enum PlayError {
     /// The learner asked for something that the game does not allow. This is a fault in the learner.
     #[error("the learner {0}")]
     InvalidStretch(&'static str),
+    /// The learner's [`try_act`](crate::Learner::try_act) or [`try_learn`](crate::Learner::try_learn) failed.
+    #[error("the learner failed: {0}")]
+    Failed(Failure),
 }
+
+/// A learner's own error. `?` turns any error or text into it. Two are equal if they read the same.
+#[derive(Debug, Clone)]
+pub struct Failure(Arc<Box<dyn Error + Send + Sync>>);
+
+impl Failure {
+    /// The error that the learner gave, which can be downcast.
+    pub fn cause(&self) -> &(dyn Error + Send + Sync + 'static) {
+        &**self.0
+    }
+}
+
+impl<E: Into<Box<dyn Error + Send + Sync>>> From<E> for Failure {
+    fn from(error: E) -> Self {
+        Self(Arc::new(error.into()))
+    }
+}
+
+impl fmt::Display for Failure {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(formatter)
+    }
+}
+
+impl PartialEq for Failure {
+    fn eq(&self, other: &Self) -> bool {
+        self.to_string() == other.to_string()
+    }
+}
+
+// Nothing changes a failure once it is made, and `PlayError` has had both traits from its first release.
+impl std::panic::UnwindSafe for Failure {}
+impl std::panic::RefUnwindSafe for Failure {}
 
 /// Returns `value` if it is in range.
 pub(crate) fn within(name: &'static str, value: f64, range: RangeInclusive<f64>) -> Result<f64, LearnerError> {

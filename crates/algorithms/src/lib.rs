@@ -26,7 +26,8 @@
 //! | choose a route, a matching or another set of actions | [`FplTrix`], [`decisions`] |
 //! | compare with the standard learners | [`baselines`], [`Batched`] |
 //! | save and continue later | [`Live::save`], [`Live::load`] |
-//! | write a learner | [`Learner`] |
+//! | choose a learner by name, at run time | [`AnyLearner`], [`catalogue`] |
+//! | write a learner | [`Learner`], [`Weights`] |
 //!
 //! In these pages K is the number of actions, T the horizon, c the switching cost, m the adversary's memory and R the
 //! set of hubs. ‡ marks what was derived for this project and has had no peer review, and † a formula that was not
@@ -34,6 +35,7 @@
 
 pub mod baselines;
 mod batched;
+pub mod catalogue;
 pub mod decisions;
 mod error;
 mod game;
@@ -43,11 +45,14 @@ mod probing;
 pub mod saved;
 
 pub use batched::{Batch, Batched};
-pub use error::{LearnerError, PlayError};
+pub use catalogue::AnyLearner;
+pub use error::{Failure, LearnerError, PlayError};
 pub use game::{
-    ActionSpace, Bound, Feedback, Learner, Live, MAX_HORIZON, MAX_MEMORY, MAX_SWITCHING_COST, Player, Setting, Stretch,
-    Turn, Watch,
+    ActionSpace, Bound, Feature, Feedback, Learner, Live, MAX_HORIZON, MAX_MEMORY, MAX_SWITCHING_COST, Player, Setting,
+    Stretch, Turn, Watch,
 };
-pub use numerics::Random;
+pub use numerics::{Random, Weights};
 pub use perturbed::{FplGr, FplTrix, TrixTuning};
 pub use probing::{Corral, GraphBatch, PrintedBatch, SelfTuning, Tuning, log_barrier_step};
+/// The release of rand whose generator trait [`Random`] implements.
+pub use rand;

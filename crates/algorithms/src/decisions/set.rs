@@ -39,6 +39,23 @@ pub trait DecisionSet: Send + Sync {
     /// for each action. Costs are finite, and may be negative.
     fn minimise(&self, costs: &[f64], decision: &mut Vec<usize>, scratch: &mut Scratch);
 
+    /// Whether `decision`, whose actions exist and are in rising order, is a member of S. Every move is checked by it.
+    ///
+    /// The default asks the oracle: nothing else is as cheap as a member when its actions cost −1 and the rest 1.
+    fn contains(&self, decision: &[usize], scratch: &mut Scratch) -> bool {
+        if self.is_top_m() {
+            return decision.len() == self.max_size();
+        }
+        let (mut costs, mut cheapest) = (std::mem::take(&mut scratch.costs), std::mem::take(&mut scratch.decision));
+        costs.clear();
+        costs.resize(self.action_count(), 1.0);
+        decision.iter().for_each(|&action| costs[action] = -1.0);
+        self.minimise(&costs, &mut cheapest, scratch);
+        let is_member = cheapest == decision;
+        (scratch.costs, scratch.decision) = (costs, cheapest);
+        is_member
+    }
+
     /// The actions' names, if they are not "0", "1", ….
     fn action_names(&self) -> Option<Vec<String>> {
         None
@@ -56,11 +73,11 @@ pub trait DecisionSet: Send + Sync {
     /// and the chances are equal if relabelling the actions can take any member to any other. Override it where a
     /// uniform draw needs more.
     fn draw(&self, random: &mut Random, decision: &mut Vec<usize>, scratch: &mut Scratch) {
-        let mut costs = std::mem::take(&mut scratch.random_costs);
+        let mut costs = std::mem::take(&mut scratch.costs);
         costs.clear();
         costs.extend((0..self.action_count()).map(|_| random.uniform() - 0.5));
         self.minimise(&costs, decision, scratch);
-        scratch.random_costs = costs;
+        scratch.costs = costs;
     }
 
     /// Whether S is every set of exactly m actions. A learner can then tell whether the oracle would choose an action
@@ -75,7 +92,9 @@ pub trait DecisionSet: Send + Sync {
 pub struct Scratch {
     numbers: Vec<f64>,
     indices: Vec<usize>,
-    random_costs: Vec<f64>,
+    /// For the trait's own methods, which call the oracle.
+    costs: Vec<f64>,
+    decision: Vec<usize>,
 }
 
 impl Scratch {
@@ -97,12 +116,11 @@ fn carve<T: Clone + Default, const N: usize>(store: &mut Vec<T>, lengths: [usize
     lengths.map(|length| rest.split_off_mut(..length).unwrap_or_default())
 }
 
-/// Whether `decision` is a member of S. If it is, nothing else is as cheap when its actions cost −1 and the rest 1.
+/// Whether any list of numbers, such as a loaded one, is a member of S.
 pub(crate) fn contains(set: &dyn DecisionSet, decision: &[usize]) -> bool {
-    let cost = |action| if decision.binary_search(&action).is_ok() { -1.0 } else { 1.0 };
-    let (costs, mut cheapest) = ((0..set.action_count()).map(cost).collect::<Vec<_>>(), Vec::new());
-    set.minimise(&costs, &mut cheapest, &mut Scratch::default());
-    cheapest == decision
+    decision.is_sorted_by(|one, next| one < next)
+        && decision.last().is_some_and(|&last| last < set.action_count())
+        && set.contains(decision, &mut Scratch::default())
 }
 
 /// The share of 1,024 decisions from `draw` that include each action, whose standard error is at most 1/64. The draws

@@ -1,6 +1,7 @@
 //! The one trait that every learner implements.
 
-use crate::{ActionSpace, Feedback, LearnerError, Random, Setting, Stretch};
+use crate::saved::{SavedError, SavedState};
+use crate::{ActionSpace, Failure, Feedback, LearnerError, Random, Setting, Stretch};
 
 /// An online learner. Only [`act`](Self::act) and [`learn`](Self::learn) are required.
 ///
@@ -42,6 +43,25 @@ pub trait Learner: Send {
     /// Takes what the last stretch showed. It is called once for each watched stretch that is played to its end.
     fn learn(&mut self, feedback: &Feedback<'_>, space: &ActionSpace, random: &mut Random);
 
+    /// [`act`](Self::act), for a learner that can fail. [`Player`](crate::Player) calls this one, so the `act` of a
+    /// learner that implements it may simply unwrap it. A wrapper passes it on.
+    #[inline(always)]
+    fn try_act(&mut self, space: &ActionSpace, random: &mut Random) -> Result<Stretch, Failure> {
+        Ok(self.act(space, random))
+    }
+
+    /// [`learn`](Self::learn), for a learner that can fail, as [`try_act`](Self::try_act) is for `act`.
+    #[inline(always)]
+    fn try_learn(&mut self, feedback: &Feedback<'_>, space: &ActionSpace, random: &mut Random) -> Result<(), Failure> {
+        self.learn(feedback, space, random);
+        Ok(())
+    }
+
+    /// Whether it knows how to play a game that has this feature. One that does not is refused there.
+    fn supports(&self, _feature: Feature) -> bool {
+        false
+    }
+
     /// In the semi-bandit game, the actions that the last stretch plays, in rising order.
     fn decision(&self) -> &[usize] {
         &[]
@@ -50,6 +70,21 @@ pub trait Learner: Send {
     /// What a saved file calls this learner. The default, the type's name, may change with the compiler.
     fn name(&self) -> String {
         std::any::type_name::<Self>().into()
+    }
+
+    /// The version of its serialised fields, from 1. Raise it when they change, and implement
+    /// [`migrate`](Self::migrate). A wrapper gives its base's.
+    fn state_version(&self) -> u32 {
+        1
+    }
+
+    /// Brings a saved state of an earlier version up to this one: [`SavedState`] has an example. Loading calls it first.
+    /// A `Box` cannot pass it on, so save the learner itself.
+    fn migrate(_state: &mut SavedState) -> Result<(), SavedError>
+    where
+        Self: Sized,
+    {
+        Ok(())
     }
 
     /// Checks that this state could have come from the constructor and from play on these actions. Loading calls it.
@@ -86,37 +121,86 @@ pub trait Learner: Send {
     }
 }
 
+/// Every method of [`Learner`] but those of saving, passed on to the learner that `$this` holds.
+macro_rules! passed_on {
+    ($this:ident => $held:expr) => {
+        fn act(&mut $this, space: &$crate::ActionSpace, random: &mut $crate::Random) -> $crate::Stretch {
+            $held.act(space, random)
+        }
+        fn learn(
+            &mut $this,
+            feedback: &$crate::Feedback<'_>,
+            space: &$crate::ActionSpace,
+            random: &mut $crate::Random,
+        ) {
+            $held.learn(feedback, space, random);
+        }
+        fn try_act(
+            &mut $this,
+            space: &$crate::ActionSpace,
+            random: &mut $crate::Random,
+        ) -> Result<$crate::Stretch, $crate::Failure> {
+            $held.try_act(space, random)
+        }
+        fn try_learn(
+            &mut $this,
+            feedback: &$crate::Feedback<'_>,
+            space: &$crate::ActionSpace,
+            random: &mut $crate::Random,
+        ) -> Result<(), $crate::Failure> {
+            $held.try_learn(feedback, space, random)
+        }
+        fn supports(&$this, feature: $crate::Feature) -> bool {
+            $held.supports(feature)
+        }
+        fn decision(&$this) -> &[usize] {
+            $held.decision()
+        }
+        fn name(&$this) -> String {
+            $held.name()
+        }
+        fn validate(&$this, space: &$crate::ActionSpace) -> Result<(), $crate::LearnerError> {
+            $held.validate(space)
+        }
+        fn weights(&$this, space: &$crate::ActionSpace) -> Option<Vec<f64>> {
+            $held.weights(space)
+        }
+        fn leader(&$this, space: &$crate::ActionSpace) -> Option<Vec<usize>> {
+            $held.leader(space)
+        }
+        fn probability(&$this, space: &$crate::ActionSpace, action: usize, elapsed: u64) -> Option<f64> {
+            $held.probability(space, action, elapsed)
+        }
+        fn bound(&$this, setting: &$crate::Setting, best_loss: f64) -> Option<$crate::Bound> {
+            $held.bound(setting, best_loss)
+        }
+        fn root_regret_constant(&$this, setting: &$crate::Setting) -> Option<f64> {
+            $held.root_regret_constant(setting)
+        }
+    };
+}
+pub(crate) use passed_on;
+
 impl<L: Learner + ?Sized> Learner for Box<L> {
-    fn act(&mut self, space: &ActionSpace, random: &mut Random) -> Stretch {
-        (**self).act(space, random)
+    passed_on!(self => (**self));
+
+    fn state_version(&self) -> u32 {
+        (**self).state_version()
     }
-    fn learn(&mut self, feedback: &Feedback<'_>, space: &ActionSpace, random: &mut Random) {
-        (**self).learn(feedback, space, random);
-    }
-    fn decision(&self) -> &[usize] {
-        (**self).decision()
-    }
-    fn name(&self) -> String {
-        (**self).name()
-    }
-    fn validate(&self, space: &ActionSpace) -> Result<(), LearnerError> {
-        (**self).validate(space)
-    }
-    fn weights(&self, space: &ActionSpace) -> Option<Vec<f64>> {
-        (**self).weights(space)
-    }
-    fn leader(&self, space: &ActionSpace) -> Option<Vec<usize>> {
-        (**self).leader(space)
-    }
-    fn probability(&self, space: &ActionSpace, action: usize, elapsed: u64) -> Option<f64> {
-        (**self).probability(space, action, elapsed)
-    }
-    fn bound(&self, setting: &Setting, best_loss: f64) -> Option<Bound> {
-        (**self).bound(setting, best_loss)
-    }
-    fn root_regret_constant(&self, setting: &Setting) -> Option<f64> {
-        (**self).root_regret_constant(setting)
-    }
+}
+
+/// Something that a game may have beyond a fixed graph or decision set. See [`Learner::supports`].
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Feature {
+    /// Each round has its own graph, which the learner sees after it plays.
+    UninformedGraphs,
+    /// Each round has its own graph, which the learner sees before it plays.
+    InformedGraphs,
+    /// Some actions do not show their own loss.
+    BlindActions,
+    /// Only some actions can be played in each round.
+    Availability,
 }
 
 /// A proved upper bound on regret, averaged over runs.

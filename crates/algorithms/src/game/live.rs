@@ -9,7 +9,7 @@ use crate::{Learner, LearnerError, MAX_HORIZON, PlayError, Player, Setting};
 /// A learner in use: [`act`](Self::act), then [`report`](Self::report) the losses that it needs, once a round.
 ///
 /// A wrong call or a bad loss returns an error and changes nothing. The [crate's front page](crate) has an example.
-/// To choose the learner at run time, build a `Box<dyn Learner>`; only a named type can be [saved](Self::save).
+/// To choose the learner at run time, use [`AnyLearner`](crate::AnyLearner).
 #[derive(Debug, Clone)]
 pub struct Live<L> {
     pub(super) player: Player<L>,
@@ -20,20 +20,20 @@ pub struct Live<L> {
 
 /// How far the current stretch has got, and what it has shown so far.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
-pub(super) struct Position {
+pub(crate) struct Position {
     /// Rounds reported, in all and since the learner last learnt.
-    round: u64,
-    elapsed: u64,
+    pub(crate) round: u64,
+    pub(crate) elapsed: u64,
     /// Whether this round has been acted and not yet reported.
-    open: bool,
+    pub(crate) open: bool,
     /// Rounds of the stretch not yet reported.
-    remaining: u64,
+    pub(crate) remaining: u64,
     /// Rounds to go before play is settled.
-    unsettled: u64,
-    own_loss: f64,
-    settled: u64,
+    pub(crate) unsettled: u64,
+    pub(crate) own_loss: f64,
+    pub(crate) settled: u64,
     /// Empty until a settled round of a watched stretch is reported.
-    totals: Vec<f64>,
+    pub(crate) totals: Vec<f64>,
 }
 
 impl<L: Learner> Live<L> {
@@ -97,18 +97,20 @@ impl<L: Learner> Live<L> {
             _ => losses.iter().sum(),
         };
         let watched = !losses.is_empty();
-        if watched && self.player.rounds() == 1 && self.position.unsettled == 0 {
-            self.player.teach(own_loss, 1, losses);
+        let taught = if watched && self.player.rounds() == 1 && self.position.unsettled == 0 {
+            self.player.teach(own_loss, 1, losses)
         } else if watched {
-            self.accumulate(own_loss, losses);
-        }
+            self.accumulate(own_loss, losses)
+        } else {
+            Ok(())
+        };
         let position = &mut self.position;
         position.open = false;
         position.round += 1;
         position.remaining -= 1;
         position.unsettled = position.unsettled.saturating_sub(1);
         position.elapsed = if watched && position.remaining == 0 { 0 } else { position.elapsed + 1 };
-        Ok(())
+        taught
     }
 
     /// Ends the round as [`report`](Self::report) does, asking `loss_of` for each loss that is needed.
@@ -131,7 +133,7 @@ impl<L: Learner> Live<L> {
     }
 
     /// Adds a round of a watched stretch to its totals, and hands them over if it is the last.
-    fn accumulate(&mut self, own_loss: f64, losses: &[f64]) {
+    fn accumulate(&mut self, own_loss: f64, losses: &[f64]) -> Result<(), PlayError> {
         let Position { remaining, unsettled, own_loss: own_total, settled, totals, .. } = &mut self.position;
         *own_total += own_loss;
         if *unsettled == 0 {
@@ -139,11 +141,13 @@ impl<L: Learner> Live<L> {
             totals.resize(losses.len(), 0.0);
             totals.iter_mut().zip(losses).for_each(|(total, loss)| *total += loss);
         }
-        if *remaining == 1 {
-            totals.resize(self.player.watched().len(), 0.0);
-            self.player.teach(std::mem::take(own_total), std::mem::take(settled), totals);
-            totals.clear();
+        if *remaining > 1 {
+            return Ok(());
         }
+        totals.resize(self.player.watched().len(), 0.0);
+        let taught = self.player.teach(std::mem::take(own_total), std::mem::take(settled), totals);
+        totals.clear();
+        taught
     }
 
     #[inline(always)]

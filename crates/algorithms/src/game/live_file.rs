@@ -8,24 +8,59 @@ use serde::{Deserialize, Serialize};
 use sidelong_graphs::Graph;
 
 use super::live::Position;
+use super::player::State;
 use crate::decisions::{DecisionSet, Scratch};
-use crate::saved::{self, Format, SavedError};
-use crate::{ActionSpace, Learner, Live, Player, Random, Setting};
+use crate::saved::{self, Format, SavedError, SavedState, version_1};
+use crate::{ActionSpace, Learner, Live, Player, Random, Setting, catalogue};
 
-const FORMAT: Format = Format::new(*b"SDLGLIVE", 1);
+const FORMAT: Format = Format::new(*b"SDLGLIVE", 2);
 
 #[derive(Serialize, Deserialize)]
 struct LiveFile {
-    learner_name: String,
-    graph: Graph,
-    /// Kept because a later release may find another cover.
-    hubs: Option<Vec<usize>>,
-    decisions: Option<Vec<usize>>,
-    horizon: Option<u64>,
-    switching_cost: f64,
-    memory: u64,
+    setting: SavedSetting,
     position: Position,
-    player: Vec<u8>,
+    player: State,
+    learner: SavedState,
+}
+
+/// A setting, with a fingerprint in place of its decision set.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct SavedSetting {
+    pub(crate) graph: Graph,
+    /// Kept because a later release may find another cover.
+    pub(crate) hubs: Option<Vec<usize>>,
+    pub(crate) decisions: Option<Vec<usize>>,
+    pub(crate) horizon: Option<u64>,
+    pub(crate) switching_cost: f64,
+    pub(crate) memory: u64,
+}
+
+impl SavedSetting {
+    fn of(setting: &Setting) -> Self {
+        Self {
+            graph: setting.space().graph().clone(),
+            hubs: setting.space().known_hubs().map(<[usize]>::to_vec),
+            decisions: setting.space().decisions().map(fingerprint),
+            horizon: setting.horizon().ok(),
+            switching_cost: setting.switching_cost(),
+            memory: setting.memory(),
+        }
+    }
+
+    fn restore(self, decisions: Option<Arc<dyn DecisionSet>>) -> Result<Setting, SavedError> {
+        let space = decisions.map_or(Ok(ActionSpace::from(&self.graph)), ActionSpace::semi_bandit)?;
+        if space.decisions().map(fingerprint) != self.decisions || *space.graph() != self.graph {
+            return Err(SavedError::OtherDecisionSet);
+        }
+        let mut setting = Setting::new(space).with_switching_cost(self.switching_cost)?.with_memory(self.memory)?;
+        if let Some(hubs) = &self.hubs {
+            setting = setting.with_hubs(hubs)?;
+        }
+        if let Some(horizon) = self.horizon {
+            setting = setting.with_horizon(horizon)?;
+        }
+        Ok(setting)
+    }
 }
 
 impl<L: Learner + Serialize + DeserializeOwned> Live<L> {
@@ -59,40 +94,35 @@ impl<L: Learner + Serialize + DeserializeOwned> Live<L> {
 
     /// The bytes that [`save`](Self::save) writes, for storage other than a file.
     pub fn to_bytes(&self) -> Result<Vec<u8>, SavedError> {
-        let setting = self.setting();
         FORMAT.seal(&LiveFile {
-            learner_name: self.player.learner().name(),
-            graph: setting.space().graph().clone(),
-            hubs: setting.space().known_hubs().map(<[usize]>::to_vec),
-            decisions: setting.space().decisions().map(fingerprint),
-            horizon: setting.horizon().ok(),
-            switching_cost: setting.switching_cost(),
-            memory: setting.memory(),
+            setting: SavedSetting::of(self.setting()),
             position: self.position.clone(),
-            player: self.player.snapshot()?,
+            player: self.player.state.clone(),
+            learner: SavedState::of(self.learner())?,
         })
     }
 
     /// Continues from [`to_bytes`](Self::to_bytes), with the decision set if the game is the semi-bandit one.
     pub fn from_bytes(bytes: &[u8], decisions: Option<Arc<dyn DecisionSet>>) -> Result<Self, SavedError> {
-        let file: LiveFile = FORMAT.open(bytes)?;
-        let space = decisions.map_or(Ok(ActionSpace::from(&file.graph)), ActionSpace::semi_bandit)?;
-        if space.decisions().map(fingerprint) != file.decisions || *space.graph() != file.graph {
-            return Err(SavedError::OtherDecisionSet);
-        }
-        let mut setting = Setting::new(space).with_switching_cost(file.switching_cost)?.with_memory(file.memory)?;
-        if let Some(hubs) = &file.hubs {
-            setting = setting.with_hubs(hubs)?;
-        }
-        if let Some(horizon) = file.horizon {
-            setting = setting.with_horizon(horizon)?;
-        }
-        let state = match saved::decode::<super::player::State<L>>(&file.player) {
-            Ok(state) if state.learner.name() == file.learner_name => state,
-            _ => return Err(SavedError::OtherLearner(file.learner_name)),
+        let (setting, position, (learner, state)) = if FORMAT.version_of(bytes)? == 1 {
+            let (setting, position, kind, player) = version_1::live(bytes)?;
+            (setting.restore(decisions)?, position, named(kind.clone(), version_1::player(kind, player))?)
+        } else {
+            let LiveFile { setting, position, player, learner } = FORMAT.open(bytes)?;
+            let (setting, kind) = (setting.restore(decisions)?, learner.kind().to_owned());
+            (setting, position, named(kind, learner.into_learner().map(|learner| (learner, player)))?)
         };
-        Ok(Self::resume(Player::from_state(setting, state)?, file.position)?)
+        Ok(Self::resume(Player::from_state(setting, learner, state)?, position)?)
     }
+}
+
+/// Refuses what was decoded as an `L`, or was not, if the file holds a learner of another type.
+fn named<L: Learner>(kind: String, decoded: Result<(L, State), SavedError>) -> Result<(L, State), SavedError> {
+    let is_other = match &decoded {
+        Ok((learner, _)) => learner.name() != kind,
+        Err(_) => catalogue::rules_out::<L>(&kind),
+    };
+    if is_other { Err(SavedError::OtherLearner(kind)) } else { decoded }
 }
 
 /// The oracle's answers to some fixed costs with no ties, which tell one decision set from another.

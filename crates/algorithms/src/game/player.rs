@@ -3,9 +3,13 @@
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use crate::decisions::{self, Scratch};
 use crate::error::ensure;
-use crate::saved::{self, SavedError};
+use crate::saved::{Format, SavedError, SavedState, version_1};
 use crate::{ActionSpace, Feedback, Learner, LearnerError, PlayError, Random, Setting, Stretch, Watch};
+
+/// Version 1 had no header.
+const SNAPSHOT: Format = Format::new(*b"SDLGPLAY", 2);
 
 /// How far rounding may carry a total of losses past its number of rounds.
 const ROUNDING: f64 = 1.0 + 1e-9;
@@ -17,20 +21,22 @@ const ROUNDING: f64 = 1.0 + 1e-9;
 #[derive(Debug, Clone)]
 pub struct Player<L> {
     setting: Setting,
-    pub(super) state: State<L>,
+    learner: L,
+    pub(super) state: State,
+    scratch: Scratch,
 }
 
+/// All that a player holds but its setting and its learner.
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub(super) struct State<L> {
-    pub(super) learner: L,
-    random: Random,
+pub(crate) struct State {
+    pub(crate) random: Random,
     /// The action or decision of the last stretch, and nothing before the first.
-    played: Vec<usize>,
-    switched: bool,
+    pub(crate) played: Vec<usize>,
+    pub(crate) switched: bool,
     /// The last stretch's length.
-    rounds: u64,
+    pub(crate) rounds: u64,
     /// What the last stretch watches, until its losses arrive.
-    due: Watch,
+    pub(crate) due: Watch,
 }
 
 impl<L: Learner> Player<L> {
@@ -42,16 +48,18 @@ impl<L: Learner> Player<L> {
     ) -> Result<Self, LearnerError> {
         let learner = build(&setting)?;
         let random = Random::new(seed);
-        let state = State { learner, random, played: Vec::new(), switched: false, rounds: 0, due: Watch::Nothing };
-        Self::from_state(setting, state)
+        let state = State { random, played: Vec::new(), switched: false, rounds: 0, due: Watch::Nothing };
+        Self::from_state(setting, learner, state)
     }
 
-    pub(super) fn from_state(setting: Setting, state: State<L>) -> Result<Self, LearnerError> {
+    pub(super) fn from_state(setting: Setting, learner: L, state: State) -> Result<Self, LearnerError> {
         let space = setting.space();
-        state.learner.validate(space)?;
+        learner.validate(space)?;
         let fresh = state.played.is_empty() && state.due == Watch::Nothing;
         ensure(fresh || check_move(space, &state.played, state.rounds, state.due).is_ok(), "the current stretch")?;
-        Ok(Self { setting, state })
+        let is_member = |set| decisions::contains(set, &state.played);
+        ensure(fresh || space.decisions().is_none_or(is_member), "the current decision")?;
+        Ok(Self { setting, learner, state, scratch: Scratch::default() })
     }
 
     /// Asks the learner for its next stretch. Unless that watches nothing, [`learn`](Self::learn) must follow.
@@ -61,7 +69,7 @@ impl<L: Learner> Player<L> {
         if state.due != Watch::Nothing {
             return Err(PlayError::ReportDue);
         }
-        let stretch = state.learner.act(space, &mut state.random);
+        let stretch = self.learner.try_act(space, &mut state.random).map_err(PlayError::Failed)?;
         match (stretch.action(), space.decisions()) {
             (Some(action), None) => {
                 check_move(space, &[action], stretch.rounds(), stretch.watch())?;
@@ -71,10 +79,14 @@ impl<L: Learner> Player<L> {
                     None => state.played.push(action),
                 }
             }
-            (None, Some(_)) => {
-                let decision = state.learner.decision();
+            (None, Some(set)) => {
+                let decision = self.learner.decision();
                 check_move(space, decision, stretch.rounds(), stretch.watch())?;
-                state.switched = state.played != decision;
+                let switched = state.played != decision;
+                if switched && !set.contains(decision, &mut self.scratch) {
+                    return Err(PlayError::InvalidStretch("played a decision that is not in the decision set"));
+                }
+                state.switched = switched;
                 decision.clone_into(&mut state.played);
             }
             (Some(_), Some(_)) => return Err(PlayError::InvalidStretch("played one action in the semi-bandit game")),
@@ -92,22 +104,19 @@ impl<L: Learner> Player<L> {
         if *due == Watch::Nothing {
             return Err(PlayError::NothingDue);
         }
-        if settled > *rounds {
-            return Err(PlayError::SettledCount { settled, rounds: *rounds });
-        }
-        check_losses(self.watched(), losses, settled, settled as f64 * ROUNDING)?;
-        check_losses(&played[..1], &[own_loss], *rounds, *rounds as f64 * played.len() as f64 * ROUNDING)?;
-        self.teach(own_loss, settled, losses);
-        Ok(())
+        check_totals(played, *rounds, own_loss, settled, self.watched(), losses)?;
+        self.teach(own_loss, settled, losses)
     }
 
-    /// [`learn`](Self::learn), for losses that are due and have been checked.
+    /// [`learn`](Self::learn), for losses that are due and have been checked. If the learner fails, they are no longer
+    /// due.
     #[inline(always)]
-    pub(super) fn teach(&mut self, own_loss: f64, settled: u64, losses: &[f64]) {
-        let (space, State { learner, random, played, rounds, due, .. }) = (self.setting.space(), &mut self.state);
+    pub(super) fn teach(&mut self, own_loss: f64, settled: u64, losses: &[f64]) -> Result<(), PlayError> {
+        let (space, State { random, played, rounds, due, .. }) = (self.setting.space(), &mut self.state);
         let (action, rounds, watched) = (played[0], *rounds, watched(space, played, *due));
-        learner.learn(&Feedback { action, rounds, own_loss, settled, watched, losses }, space, random);
         *due = Watch::Nothing;
+        let feedback = Feedback { action, rounds, own_loss, settled, watched, losses };
+        self.learner.try_learn(&feedback, space, random).map_err(PlayError::Failed)
     }
 
     /// The action of the last stretch, or the actions of its decision.
@@ -130,7 +139,7 @@ impl<L: Learner> Player<L> {
 
     /// The learner.
     pub fn learner(&self) -> &L {
-        &self.state.learner
+        &self.learner
     }
 
     /// The setting.
@@ -147,14 +156,18 @@ impl<L: Learner> Player<L> {
 }
 
 impl<L: Learner + Serialize + DeserializeOwned> Player<L> {
-    /// Everything but the setting, as bytes for a caller's own [`saved::Format`].
+    /// Everything but the setting, as bytes for a caller's own [`Format`].
     pub fn snapshot(&self) -> Result<Vec<u8>, SavedError> {
-        saved::encode(&self.state)
+        SNAPSHOT.seal(&(SavedState::of(&self.learner)?, &self.state))
     }
 
-    /// Continues from a [`snapshot`](Self::snapshot) that was taken in the same setting.
+    /// Continues from a [`snapshot`](Self::snapshot) that this release or an earlier one took in the same setting.
     pub fn from_snapshot(setting: Setting, snapshot: &[u8]) -> Result<Self, SavedError> {
-        Ok(Self::from_state(setting, saved::decode(snapshot)?)?)
+        let (learner, state) = match SNAPSHOT.open::<(SavedState, State)>(snapshot) {
+            Err(SavedError::OtherFormat) => version_1::player(String::new(), snapshot.to_vec())?,
+            opened => opened.and_then(|(learner, state)| Ok((learner.into_learner()?, state)))?,
+        };
+        Ok(Self::from_state(setting, learner, state)?)
     }
 }
 
@@ -191,6 +204,23 @@ fn check_move(space: &ActionSpace, played: &[usize], rounds: u64, watch: Watch) 
         }
         _ => Ok(()),
     }
+}
+
+/// Checks what a whole stretch is said to have shown. `played` is not empty.
+#[inline(always)]
+pub(super) fn check_totals(
+    played: &[usize],
+    rounds: u64,
+    own_loss: f64,
+    settled: u64,
+    watched: &[usize],
+    losses: &[f64],
+) -> Result<(), PlayError> {
+    if settled > rounds {
+        return Err(PlayError::SettledCount { settled, rounds });
+    }
+    check_losses(watched, losses, settled, settled as f64 * ROUNDING)?;
+    check_losses(&played[..1], &[own_loss], rounds, rounds as f64 * played.len() as f64 * ROUNDING)
 }
 
 /// Checks that there is one loss for each action, from 0 to `most`. `rounds` is for the message.

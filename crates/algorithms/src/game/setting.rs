@@ -83,7 +83,7 @@ impl ActionSpace {
     }
 
     /// Refuses the semi-bandit game, for a learner that plays one action at a time.
-    pub(crate) fn require_graph_game(&self) -> Result<(), LearnerError> {
+    pub fn require_graph_game(&self) -> Result<(), LearnerError> {
         match self.decisions {
             None => Ok(()),
             Some(_) => Err(LearnerError::Unfit("this learner plays one action at a time, not a decision set".into())),
@@ -193,13 +193,14 @@ impl Setting {
         self.horizon.filter(|_| self.memory == 1).map(|rounds| rounds as f64)
     }
 
-    /// The game as it looks to a learner each of whose rounds lasts `batch` of these.
-    pub(crate) fn in_batches_of(&self, batch: u64) -> Self {
-        Self {
+    /// The game as it looks to a learner each of whose rounds lasts `batch` ≥ 1 of these.
+    pub fn in_batches_of(&self, batch: u64) -> Result<Self, LearnerError> {
+        within("the batch", batch as f64, 1.0..=MAX_HORIZON as f64)?;
+        Ok(Self {
             space: self.space.clone(),
             horizon: self.horizon.map(|rounds| rounds.div_ceil(batch)),
             switching_cost: self.switching_cost / batch as f64,
             memory: 1 + (self.memory - 1) / batch,
-        }
+        })
     }
 }

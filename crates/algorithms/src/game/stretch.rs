@@ -2,6 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::player::check_totals;
+use crate::PlayError;
+
 /// Whose losses a learner wants to be told. Losses that nobody watches are never drawn.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -57,7 +60,7 @@ impl Stretch {
 
     /// The same move with each round lasting `batch` rounds.
     #[inline]
-    pub(crate) fn slowed(self, batch: u64) -> Self {
+    pub fn slowed(self, batch: u64) -> Self {
         Self { rounds: self.rounds.saturating_mul(batch), ..self }
     }
 }
@@ -74,6 +77,21 @@ pub struct Feedback<'a> {
 }
 
 impl<'a> Feedback<'a> {
+    /// What a wrapper or a test tells a learner: `played` (an action, or a decision) was held for `rounds`, and the
+    /// other numbers are as the methods below give them. They are checked as [`Player`](crate::Player) checks them.
+    pub fn new(
+        played: &[usize],
+        rounds: u64,
+        own_loss: f64,
+        settled: u64,
+        watched: &'a [usize],
+        losses: &'a [f64],
+    ) -> Result<Self, PlayError> {
+        let &action = played.first().ok_or(PlayError::InvalidStretch("played an empty decision"))?;
+        check_totals(played, rounds, own_loss, settled, watched, losses)?;
+        Ok(Self { action, rounds, own_loss, settled, watched, losses })
+    }
+
     /// The action that was played, or the first of the decision.
     #[inline]
     pub fn action(&self) -> usize {

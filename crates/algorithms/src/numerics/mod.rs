@@ -6,4 +6,4 @@ mod weights;
 
 pub use random::Random;
 pub(crate) use random::{Geometric, locate};
-pub(crate) use weights::Weights;
+pub use weights::Weights;

@@ -1,23 +1,33 @@
 //! Exponential weights, with draws and updates in O(log K).
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
 use serde::{Deserialize, Serialize};
 
 use super::kernels::{decay, least, sums, vectorised, weighted_sum};
-use crate::error::{ensure, within};
+use crate::error::{LEARNING_RATE, ensure, within};
 use crate::{LearnerError, Random};
 
 /// When the total weight falls below this, the least estimate is taken off all of them.
 const FAINT: f64 = 1e-30;
 
+const RATES: RangeInclusive<f64> = 1e-100..=1e100;
+
 /// Hedge's distribution: q(i) ∝ exp(−η L(i)).
 ///
 /// Each weight is recomputed from its estimate, and each sum from its two parts, so nothing drifts, and a weight that
-/// has underflowed comes back when the others catch up. The estimates are kept only up to a common shift.
+/// has underflowed comes back when the others catch up. The estimates are kept only up to a common shift. A draw
+/// and a change to one estimate each cost O(log K). Methods that take a slot panic if there is no such slot.
+///
+/// ```
+/// let mut weights = sidelong_algorithms::Weights::new(2, 0.5)?;
+/// weights.charge(0, 2.0 * 3f64.ln())?;
+/// assert!((weights.probability(1) - 0.75).abs() < 1e-12);
+/// # Ok::<(), sidelong_algorithms::LearnerError>(())
+/// ```
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(try_from = "Stored")]
-pub(crate) struct Weights {
+pub struct Weights {
     learning_rate: f64,
     estimates: Vec<f64>,
     /// A binary heap of sums: node n has children 2n and 2n + 1, and the second half holds the weights.
@@ -26,16 +36,18 @@ pub(crate) struct Weights {
 }
 
 impl Weights {
-    /// Uniform weights on `count` ≥ 1 slots.
-    pub(crate) fn new(count: usize, learning_rate: f64) -> Result<Self, LearnerError> {
+    /// Uniform weights on `count` ≥ 1 slots, with the learning rate η.
+    pub fn new(count: usize, learning_rate: f64) -> Result<Self, LearnerError> {
         Self::try_from(Stored { learning_rate, estimates: vec![0.0; count] })
     }
 
-    pub(crate) fn validate(&self, count: usize) -> Result<(), LearnerError> {
+    /// Checks that loaded weights have `count` slots, for [`Learner::validate`](crate::Learner::validate).
+    pub fn validate(&self, count: usize) -> Result<(), LearnerError> {
         ensure(self.estimates.len() == count, "the number of weights")
     }
 
-    pub(crate) fn learning_rate(&self) -> f64 {
+    /// The learning rate, η.
+    pub fn learning_rate(&self) -> f64 {
         self.learning_rate
     }
 
@@ -58,12 +70,12 @@ impl Weights {
 
     /// q(slot).
     #[inline]
-    pub(crate) fn probability(&self, slot: usize) -> f64 {
+    pub fn probability(&self, slot: usize) -> f64 {
         self.unscaled()[slot] / self.total()
     }
 
     /// q, slot by slot.
-    pub(crate) fn probabilities(&self) -> impl Iterator<Item = f64> {
+    pub fn probabilities(&self) -> impl Iterator<Item = f64> {
         self.unscaled().iter().map(|weight| weight / self.total())
     }
 
@@ -86,7 +98,7 @@ impl Weights {
 
     /// A slot drawn from q.
     #[inline(always)]
-    pub(crate) fn draw(&self, random: &mut Random) -> usize {
+    pub fn draw(&self, random: &mut Random) -> usize {
         let leaves = self.tree.len() / 2;
         loop {
             let (mut rest, mut node) = (random.uniform() * self.total(), 1);
@@ -105,6 +117,19 @@ impl Weights {
                 return node - leaves;
             }
         }
+    }
+
+    /// Adds an estimated loss, which is not negative, to one slot's L.
+    #[inline]
+    pub fn charge(&mut self, slot: usize, loss: f64) -> Result<(), LearnerError> {
+        self.add(slot, within("an estimated loss", loss, 0.0..=1e150)?);
+        Ok(())
+    }
+
+    /// Takes a new learning rate, in O(K).
+    pub fn retune(&mut self, learning_rate: f64) -> Result<(), LearnerError> {
+        self.set_learning_rate(within(LEARNING_RATE, learning_rate, RATES)?);
+        Ok(())
     }
 
     /// Adds `amount` ≥ 0 to one estimate.
@@ -238,7 +263,7 @@ impl TryFrom<Stored> for Weights {
     type Error = LearnerError;
 
     fn try_from(Stored { learning_rate, estimates }: Stored) -> Result<Self, LearnerError> {
-        within("the learning rate", learning_rate, 1e-100..=1e100)?;
+        within(LEARNING_RATE, learning_rate, RATES)?;
         let in_range = |estimate| (0.0..=1e200).contains(estimate);
         ensure(!estimates.is_empty() && estimates.iter().all(in_range), "the estimates")?;
         let mut tree = vec![0.0; 2 * estimates.len().next_power_of_two()];

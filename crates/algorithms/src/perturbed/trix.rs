@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::engine::{Engine, Rates, Schedule, plays_its_engine};
 use super::{Sizes, decision_set};
 use crate::decisions::DecisionSet;
-use crate::error::within;
+use crate::error::{BEST_LOSS, LEARNING_RATE, within};
 use crate::numerics::Geometric;
 use crate::numerics::kernels::sums;
 use crate::{ActionSpace, Bound, Feedback, Learner, LearnerError, Random, Setting, Stretch};
@@ -100,7 +100,7 @@ impl Trix {
     pub(super) fn new(set: &dyn DecisionSet, tuning: TrixTuning) -> Result<Self, LearnerError> {
         let TrixTuning { best_loss, learning_rate, truncate, implicit_exploration } = tuning;
         let Sizes { actions, log_ratio, .. } = Sizes::of(set);
-        let best_loss = best_loss.map(|loss| within("the best loss", loss, 0.0..=MAX_BEST_LOSS)).transpose()?;
+        let best_loss = best_loss.map(|loss| within(BEST_LOSS, loss, 0.0..=MAX_BEST_LOSS)).transpose()?;
         let tuned = best_loss.map(|loss| (3.0 * log_ratio / (actions * loss).max(3.0 * log_ratio)).sqrt());
         let schedule = Self { static_rate: learning_rate.or(tuned), truncate, implicit_exploration };
         schedule.validate(set).map(|()| schedule)
@@ -109,7 +109,7 @@ impl Trix {
     fn validate(&self, set: &dyn DecisionSet) -> Result<(), LearnerError> {
         let Sizes { actions, largest, .. } = Sizes::of(set);
         let allowed = MIN_LEARNING_RATE..=actions / largest;
-        self.static_rate.map_or(Ok(()), |rate| within("the learning rate", rate, allowed).map(drop))
+        self.static_rate.map_or(Ok(()), |rate| within(LEARNING_RATE, rate, allowed).map(drop))
     }
 
     fn has_both_devices(&self) -> bool {

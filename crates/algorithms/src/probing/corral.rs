@@ -5,7 +5,7 @@ use sidelong_graphs::StarCover;
 
 use super::log_barrier;
 use super::mixture::by_action;
-use crate::error::{ensure, within};
+use crate::error::{LEARNING_RATE, ensure, within};
 use crate::numerics::locate;
 use crate::{ActionSpace, Feedback, GraphBatch, Learner, LearnerError, Random, Setting, Stretch, Tuning, Watch};
 
@@ -97,7 +97,7 @@ impl Corral {
         } else {
             ((count * libm::log(blocks) / blocks).sqrt(), (4.0 * count * log_actions / (block * horizon)).sqrt())
         };
-        let learning_rate = within("the learning rate", tuning.learning_rate(learning_rate), 1e-50..=1e50)?;
+        let learning_rate = within(LEARNING_RATE, tuning.learning_rate(learning_rate), 1e-50..=1e50)?;
         let threshold = 2.0 * count;
         let base = |star| {
             let learner = GraphBatch::on_star(cover, star, (base_rate / threshold, block))?;

@@ -1,6 +1,6 @@
 //! The choice of learning rate and batch length.
 
-use crate::error::within;
+use crate::error::{BATCH_SCALE, within};
 use crate::{LearnerError, Setting};
 
 /// The greatest τ.
@@ -39,7 +39,7 @@ impl Tuning {
     /// τ: the override, or else the formula's value raised to `least`.
     pub(super) fn batch_scale(&self, least: usize, formula: f64) -> Result<f64, LearnerError> {
         let least = least as f64;
-        within("the batch scale tau", self.batch_scale.unwrap_or(formula.max(least)), least..=MAX_BATCH_SCALE)
+        within(BATCH_SCALE, self.batch_scale.unwrap_or(formula.max(least)), least..=MAX_BATCH_SCALE)
     }
 
     /// η: the override, or else the formula's value.

@@ -106,6 +106,14 @@ impl DecisionSet for Paths {
         self.follow(decision, |node, _| best_step[node]);
     }
 
+    fn contains(&self, decision: &[usize], _: &mut Scratch) -> bool {
+        let onward = |node: usize| {
+            let steps = if node == END { &[] } else { self.unfolded.steps(node) };
+            steps.iter().find(|step| decision.binary_search(&step.action).is_ok()).map(|step| step.to)
+        };
+        decision.iter().try_fold(self.unfolded.start(), |node, _| onward(node)) == Some(END)
+    }
+
     fn action_names(&self) -> Option<Vec<String>> {
         Some(self.network.action_names())
     }

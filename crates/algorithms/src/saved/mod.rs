@@ -3,12 +3,17 @@
 //! A sealed value is an 8-byte magic number, a version (`u32`), the value in bincode 2's fixed-width form, and the
 //! CRC-32 of all that (`u32`), little-endian throughout. bincode is unmaintained, so no other module names it.
 
-use std::fs::File;
-use std::io::{self, Read, Write};
-use std::path::{Path, PathBuf};
+mod file;
+mod state;
+pub(crate) mod version_1;
 
+use std::io;
+use std::path::PathBuf;
+
+pub use file::{read, replace, sync};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+pub use state::SavedState;
 
 use crate::LearnerError;
 
@@ -34,7 +39,7 @@ pub enum SavedError {
     #[error("this is not the expected kind of Sidelong file: it starts with the wrong bytes")]
     OtherFormat,
     /// The format's version is not one that this release reads.
-    #[error("the file has format version {found}, and this release reads version {supported}")]
+    #[error("the file has format version {found}, and this release reads up to version {supported}")]
     Version {
         /// The file's version.
         found: u32,
@@ -50,6 +55,17 @@ pub enum SavedError {
     /// The file holds the learner with this name, which cannot be read as the type asked for.
     #[error("the file holds the learner `{0}`, which cannot be read as the type asked for")]
     OtherLearner(String),
+    /// The file is whole, but the learner's state in it does not have the layout of the type asked for.
+    #[error("the state of the learner `{kind}`, at version {version}, cannot be decoded: {cause}")]
+    #[non_exhaustive]
+    Undecodable {
+        /// The learner's [name](crate::Learner::name).
+        kind: String,
+        /// The [version](crate::Learner::state_version) of its state.
+        version: u32,
+        /// What went wrong.
+        cause: String,
+    },
     /// The decision set given, or the lack of one, is not what the learner was saved with.
     #[error("a learner of the semi-bandit game, and no other, must be loaded with the decision set that it had")]
     OtherDecisionSet,
@@ -80,6 +96,18 @@ impl Format {
 
     /// Checks and decodes what [`seal`](Self::seal) made.
     pub fn open<T: DeserializeOwned>(&self, bytes: &[u8]) -> Result<T, SavedError> {
+        match self.unseal(bytes)? {
+            (version, value) if version == self.version => decode(value),
+            (found, _) => Err(SavedError::Version { found, supported: self.version }),
+        }
+    }
+
+    /// The version of a whole file with this magic number, so that an earlier one can go to its own reader.
+    pub fn version_of(&self, bytes: &[u8]) -> Result<u32, SavedError> {
+        Ok(self.unseal(bytes)?.0)
+    }
+
+    fn unseal<'a>(&self, bytes: &'a [u8]) -> Result<(u32, &'a [u8]), SavedError> {
         if bytes.len() > MAX_BYTES {
             return Err(SavedError::TooLarge);
         }
@@ -89,39 +117,9 @@ impl Format {
         let (sealed, checksum) = bytes.split_last_chunk().ok_or(SavedError::Damaged)?;
         let after_magic = sealed.get(self.magic.len()..).ok_or(SavedError::Damaged)?;
         let (version, value) = after_magic.split_first_chunk().ok_or(SavedError::Damaged)?;
-        match u32::from_le_bytes(*version) {
-            _ if crc32fast::hash(sealed) != u32::from_le_bytes(*checksum) => Err(SavedError::Damaged),
-            found if found != self.version => Err(SavedError::Version { found, supported: self.version }),
-            _ => decode(value),
-        }
+        let whole = crc32fast::hash(sealed) == u32::from_le_bytes(*checksum);
+        if whole { Ok((u32::from_le_bytes(*version), value)) } else { Err(SavedError::Damaged) }
     }
-}
-
-/// Reads a file of at most [`MAX_BYTES`].
-pub fn read(path: &Path) -> Result<Vec<u8>, SavedError> {
-    let failed = |cause| SavedError::Io { path: path.into(), cause };
-    let file = File::open(path).map_err(failed)?;
-    if file.metadata().map_err(failed)?.len() > MAX_BYTES as u64 {
-        return Err(SavedError::TooLarge);
-    }
-    let mut bytes = Vec::new();
-    file.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes).map_err(failed)?;
-    Ok(bytes)
-}
-
-/// Writes `bytes` to a new file beside `path`, flushes it to disk and renames it over `path`.
-///
-/// Whatever interrupts it, `path` holds either the old bytes or the new. A kill may leave a file named `.partial-…`.
-pub fn replace(path: &Path, bytes: &[u8]) -> Result<(), SavedError> {
-    let write = || {
-        let folder = path.parent().unwrap_or(Path::new("."));
-        let mut file = tempfile::Builder::new().prefix(".partial-").make_in(folder, |path| File::create_new(path))?;
-        file.as_file_mut().write_all(bytes)?;
-        file.as_file().sync_all()?;
-        file.persist(path)?;
-        Ok(())
-    };
-    write().map_err(|cause| SavedError::Io { path: path.into(), cause })
 }
 
 fn configuration() -> impl bincode::config::Config {
@@ -133,10 +131,20 @@ pub(crate) fn encode(value: &impl Serialize) -> Result<Vec<u8>, SavedError> {
 }
 
 pub(crate) fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, SavedError> {
+    match decode_start(bytes).map_err(SavedError::Malformed)? {
+        (value, []) => Ok(value),
+        _ => Err(SavedError::Malformed(LEFT_OVER.into())),
+    }
+}
+
+const LEFT_OVER: &str = "bytes are left over";
+
+/// The value that `bytes` starts with and the bytes that follow it, or what is wrong.
+fn decode_start<T: DeserializeOwned>(bytes: &[u8]) -> Result<(T, &[u8]), String> {
     match bincode::serde::decode_from_slice(bytes, configuration()) {
-        Ok((value, used)) if used == bytes.len() => Ok(value),
-        Ok(_) => Err(SavedError::Malformed("bytes are left over".into())),
-        Err(bincode::error::DecodeError::OtherString(cause)) => Err(SavedError::Malformed(cause)),
-        Err(error) => Err(SavedError::Malformed(error.to_string())),
+        Ok((value, used)) => Ok((value, &bytes[used..])),
+        Err(bincode::error::DecodeError::OtherString(cause)) => Err(cause),
+        Err(bincode::error::DecodeError::UnexpectedEnd { .. }) => Err("it ends too soon".into()),
+        Err(error) => Err(error.to_string()),
     }
 }

@@ -1,0 +1,139 @@
+//! The declaration of each kind.
+
+use super::options::at_its_key;
+use super::{Kind, Options, Visitor};
+use crate::baselines::{Exp3, Exp3G, Exp3Ix, Exp3Set, Hedge, ShrinkingDartboard, Stay, TsallisInf, Uniform};
+use crate::{
+    Batch, Corral, FplGr, FplTrix, GraphBatch, LearnerError, PrintedBatch, SelfTuning, Setting, TrixTuning, Tuning,
+};
+
+type Built<L> = Result<L, LearnerError>;
+
+/// Shows `visitor` every built-in kind. A constructor leaves `batch` to its caller.
+pub fn visit(visitor: &mut impl Visitor) {
+    probing(visitor);
+    baselines(visitor);
+    semi_bandits(visitor);
+}
+
+fn probing(visitor: &mut impl Visitor) {
+    let kind = |name, about| {
+        Kind::new(name, about)
+            .with_parameter("tuning", "\"default\", or \"printed\" for the paper's parameters")
+            .with_parameter("eta", "the learning rate, in place of the tuning's")
+            .with_parameter("tau", "the scale of a batch, in place of the tuning's")
+    };
+    visitor.kind(
+        Kind::new("self-tuning", "Needs no horizon or tuning. Regret O((P|R| T² ln K)^(1/3)), with memory too ‡"),
+        |_, setting| SelfTuning::new(setting),
+    );
+    visitor.kind(
+        kind("graph-batch", "Algorithm 2, repaired. Regret ≤ 3 (P|R| T² ln K / 2)^(1/3) + 3c ‡"),
+        |options, setting| tuned(options, setting, GraphBatch::tuned),
+    );
+    visitor.kind(
+        kind("policy-batch", "Algorithm 5, repaired. Policy regret O((m|R| ln K)^(1/3) T^(2/3)) ‡"),
+        |options, setting| tuned(options, setting, GraphBatch::policy),
+    );
+    visitor.kind(
+        kind("star-batch", "Algorithm 1, where one action shows all. Regret ≤ (ln K + 2 + 4c) T^(2/3) + 3c"),
+        |options, setting| tuned(options, setting, GraphBatch::star),
+    );
+    visitor.kind(
+        kind("corral", "Algorithm 3. Regret Õ(√|R| T^(2/3)) as printed; the default tuning has no proof ‡"),
+        |options, setting| tuned(options, setting, Corral::tuned),
+    );
+    visitor.kind(kind("graph-batch-printed", "Algorithm 2 as printed. Linear regret"), |options, setting| {
+        tuned(options, setting, PrintedBatch::graph)
+    });
+    visitor.kind(kind("policy-batch-printed", "Algorithm 5 as printed. Linear regret"), |options, setting| {
+        tuned(options, setting, PrintedBatch::policy)
+    });
+}
+
+fn baselines(visitor: &mut impl Visitor) {
+    let kind = |name, about| Kind::new(name, about).with_parameter("eta", "the learning rate; tuned for T by default");
+    visitor.kind(
+        kind("exp3", "Exponential weights on its own losses. Loss regret ≤ √(2KT ln K)"),
+        |options, setting| rated(options, setting, Exp3::new, Exp3::with_learning_rate),
+    );
+    visitor.kind(
+        kind("exp3-set", "Exponential weights on every loss shown. Loss regret ≤ √(2αT ln K) †"),
+        |options, setting| rated(options, setting, Exp3Set::new, Exp3Set::with_learning_rate),
+    );
+    visitor.kind(
+        Kind::new("exp3-ix", "The same with implicit exploration and no horizon. Loss regret Õ(√(αT))"),
+        |_, setting| Exp3Ix::new(setting),
+    );
+    visitor.kind(
+        Kind::new("exp3-g", "The same, exploring the hubs. Loss regret O((|R| ln K)^(1/3) T^(2/3))"),
+        |_, setting| Exp3G::new(setting),
+    );
+    visitor.kind(
+        Kind::new("tsallis-inf", "Tsallis-INF on its own losses. Loss regret ≤ 4√(KT) + 1").with_parameter(
+            "estimator",
+            "\"importance-weighted\", or \"reduced-variance\" for ≤ 2√(KT) + 10 K ln T + 16",
+        ),
+        |options, setting| {
+            let reduced = options.one_of("estimator", &[("importance-weighted", false), ("reduced-variance", true)])?;
+            if reduced { TsallisInf::reduced_variance(setting) } else { TsallisInf::new(setting) }
+        },
+    );
+    visitor.kind(
+        Kind::new("tsallis-switch", "Tsallis-INF in growing blocks. Regret O((cK)^(1/3) T^(2/3) + √(KT)) †"),
+        |_, setting| TsallisInf::switch(setting),
+    );
+    visitor.kind(
+        kind("hedge", "Exponential weights on the complete graph. Loss regret ≤ √(T ln K / 2)"),
+        |options, setting| rated(options, setting, Hedge::new, Hedge::with_learning_rate),
+    );
+    visitor.kind(
+        Kind::new("shrinking-dartboard", "Hedge with few switches, on the complete graph. Regret O(√(cT ln K)) †"),
+        |_, setting| ShrinkingDartboard::new(setting),
+    );
+    visitor
+        .kind(Kind::new("uniform", "A control that draws afresh in every round"), |_, setting| Uniform::new(setting));
+    visitor.kind(Kind::new("stay", "A control that draws once and never moves"), |_, setting| Stay::new(setting));
+}
+
+fn semi_bandits(visitor: &mut impl Visitor) {
+    visitor.kind(
+        Kind::new("fpl-trix", "For [decisions]; needs no horizon. Loss regret Õ(m √(d L*)), and ≤ 13m √(dTD) + 9.49m")
+            .with_parameter("best_loss", "L*, for the poster's static rate in place of the self-confident one")
+            .with_parameter("eta", "a static learning rate, in place of either")
+            .with_parameter("truncate", "whether perturbations are truncated; true by default")
+            .with_parameter("implicit_exploration", "whether estimates are biased downwards; true by default"),
+        fpl_trix,
+    );
+    visitor.kind(
+        Kind::new("fpl-gr", "For [decisions]: the perturbed leader with resampling. Loss regret ≤ 3m √(2dTD)"),
+        |_, setting| FplGr::new(setting),
+    );
+}
+
+fn rated<L>(
+    options: &Options,
+    setting: &Setting,
+    new: fn(&Setting) -> Built<L>,
+    with_learning_rate: fn(&Setting, f64) -> Built<L>,
+) -> Built<L> {
+    options.number("eta")?.map_or_else(|| new(setting), |rate| with_learning_rate(setting, rate).map_err(at_its_key))
+}
+
+fn tuned<L>(options: &Options, setting: &Setting, new: fn(&Setting, Tuning) -> Built<L>) -> Built<L> {
+    let mut tuning = options.one_of("tuning", &[("default", Tuning::default()), ("printed", Tuning::printed())])?;
+    tuning = options.number("eta")?.map_or(tuning, |rate| tuning.with_learning_rate(rate));
+    tuning = options.number("tau")?.map_or(tuning, |scale| tuning.with_batch_scale(scale));
+    new(setting, tuning).map_err(at_its_key)
+}
+
+fn fpl_trix(options: &Options, setting: &Setting) -> Built<FplTrix> {
+    let mut tuning = TrixTuning::default()
+        .with_truncation(options.flag("truncate", true)?)
+        .with_implicit_exploration(options.flag("implicit_exploration", true)?);
+    // In batches the learner is fed mean losses.
+    let batch = if let Some(Batch::Rounds(rounds)) = options.batch()? { rounds as f64 } else { 1.0 };
+    tuning = options.number("best_loss")?.map_or(tuning, |loss| tuning.with_best_loss(loss / batch));
+    tuning = options.number("eta")?.map_or(tuning, |rate| tuning.with_learning_rate(rate));
+    FplTrix::tuned(setting, tuning).map_err(at_its_key)
+}

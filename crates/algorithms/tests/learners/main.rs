@@ -2,11 +2,14 @@
 //!
 //! Every test is seeded. Statistical ones allow five standard errors, a level of 6 × 10^−7 for each comparison.
 
+mod by_name;
 mod catalogue;
+mod extension;
 mod faults;
 mod guarantees;
 mod live;
 mod log_barrier;
+mod migration;
 mod properties;
 mod saved;
 mod table;

@@ -2,7 +2,7 @@
 
 use sidelong_algorithms::baselines::{Exp3, Exp3Set};
 use sidelong_algorithms::saved::{Format, SavedError};
-use sidelong_algorithms::{GraphBatch, Live, SelfTuning, Setting};
+use sidelong_algorithms::{AnyLearner, GraphBatch, Live, SelfTuning, Setting};
 use sidelong_graphs::generate;
 
 use crate::catalogue::{AnyLive, Entry, catalogue};
@@ -42,16 +42,24 @@ fn a_learner_reloaded_around_every_call_continues_identically() {
     }
 }
 
-/// Each fixture holds the bytes of [`in_mid_round`]. A new learner adds its own, and none is ever regenerated.
+/// Each fixture holds [`in_mid_round`] as a release wrote it, for each learner that the release had. None is ever
+/// regenerated.
 #[test]
-fn version_1_files_load_whole_and_continue() {
-    for entry in catalogue() {
-        let path = format!("{}/tests/fixtures/version-1/{}.bin", env!("CARGO_MANIFEST_DIR"), entry.name);
-        let (bytes, mut unbroken) = (std::fs::read(path).expect(entry.name), in_mid_round(&entry));
-        let mut loaded = unbroken.read(&bytes).unwrap();
-        assert_eq!(loaded.bytes(), bytes, "{}", entry.name);
-        let actions = |live: &mut dyn AnyLive| live.play(300).iter().map(|turn| turn.action).collect::<Vec<_>>();
-        assert_eq!(actions(&mut *loaded), actions(&mut *unbroken), "{}", entry.name);
+fn stored_files_load_by_type_or_without_it_and_continue_identically() {
+    for (version, count) in [(1, 23)] {
+        let mut found = 0;
+        for entry in catalogue() {
+            let path = format!("{}/tests/fixtures/version-{version}/{}.bin", env!("CARGO_MANIFEST_DIR"), entry.name);
+            let Ok(bytes) = std::fs::read(path) else { continue };
+            let mut unbroken = in_mid_round(&entry);
+            let mut typed = unbroken.read(&bytes).expect(entry.name);
+            let mut untyped = Live::<AnyLearner>::from_bytes(&bytes, None).expect(entry.name);
+            let expected = unbroken.play(300);
+            assert_eq!((typed.play(300), untyped.play(300)), (expected.clone(), expected), "{}", entry.name);
+            assert_eq!(untyped.bytes(), typed.bytes(), "{}", entry.name);
+            found += 1;
+        }
+        assert_eq!(found, count, "version {version}");
     }
 }
 
@@ -108,8 +116,8 @@ fn another_format_version_or_learner_is_named() {
     assert!(matches!(error(&bytes), SavedError::OtherLearner(name) if name == "exp3"));
     assert!(matches!(error(b"round,loss\n1,0.5\n"), SavedError::OtherFormat));
     let mut later = bytes;
-    later[8] = 2;
-    assert!(matches!(error(&resealed(later)), SavedError::Version { found: 2, supported: 1 }));
+    later[8] = 3;
+    assert!(matches!(error(&resealed(later)), SavedError::Version { found: 3, supported: 2 }));
 }
 
 #[test]
@@ -131,4 +139,22 @@ fn a_file_keeps_names_and_chosen_hubs_and_is_replaced_whole() {
     let missing = folder.path().join("absent").join("learner.bin");
     assert!(live.save(&missing).unwrap_err().to_string().contains("absent"));
     assert!(matches!(Live::<GraphBatch>::load(&missing), Err(SavedError::Io { .. })));
+}
+
+#[cfg(unix)]
+#[test]
+fn replacing_a_file_keeps_its_permissions_and_the_link_to_it() {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+
+    let folder = tempfile::tempdir().unwrap();
+    let (file, link) = (folder.path().join("learner.bin"), folder.path().join("current"));
+    let mut live = Live::new(Setting::new(&generate::path(4).unwrap()), 1, SelfTuning::new).unwrap();
+    symlink("learner.bin", &link).unwrap();
+    live.save(&link).unwrap();
+    std::fs::set_permissions(&file, PermissionsExt::from_mode(0o640)).unwrap();
+    live.play(10);
+    live.save(&link).unwrap();
+    assert!(link.is_symlink());
+    assert_eq!(file.metadata().unwrap().permissions().mode() & 0o777, 0o640);
+    assert_eq!(Live::<SelfTuning>::load(&file).unwrap().round(), 10);
 }

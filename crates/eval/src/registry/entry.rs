@@ -1,11 +1,9 @@
 //! Starts a learner's game, in batches if they are asked for.
 
-use std::cell::Cell;
-
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use sidelong_adversaries::Adversary;
-use sidelong_algorithms::{Batch, Batched, Learner, LearnerError, Player, Setting};
+use sidelong_algorithms::{Batch, Batched, Learner, Player, Setting};
 
 use crate::BuildError;
 use crate::game::{AnyGame, erased};
@@ -27,15 +25,8 @@ impl Entry {
             let learner = build(&self.setting)?;
             return self.seat(learner, adversary);
         };
-        // The wrapper passes on only a `LearnerError`, so the constructor's own error goes round it.
-        let failure = Cell::new(None);
-        let batched = Batched::new(&self.setting, batch, |setting| {
-            build(setting).map_err(|error| {
-                failure.set(Some(error));
-                LearnerError::Unfit(String::new())
-            })
-        });
-        self.seat(batched.map_err(|error| failure.take().unwrap_or(error.into()))?, adversary)
+        let batched = Batched::try_new(&self.setting, batch, build)?;
+        self.seat(batched, adversary)
     }
 
     fn seat<L: Learner + Serialize + DeserializeOwned + 'static>(

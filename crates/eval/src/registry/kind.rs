@@ -1,45 +1,9 @@
-//! A kind's name and parameters, and the list that it is looked up in.
+//! The list that a kind is looked up in.
 
 use std::sync::Arc;
 
 use crate::description::{first_repeat, unknown};
-use crate::{ExperimentError, Parameters};
-
-/// What `kind = "…"` names, with the words that `sidelong list` prints. A key that it does not declare is an error.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Kind {
-    name: String,
-    about: String,
-    parameters: Vec<(String, String)>,
-}
-
-impl Kind {
-    /// A kind with no parameters. `about` is a line on what it is and, for a learner, what it guarantees.
-    pub fn new(name: impl Into<String>, about: impl Into<String>) -> Self {
-        Self { name: name.into(), about: about.into(), parameters: Vec::new() }
-    }
-
-    /// Declares a key, with a few words on its meaning and its default.
-    pub fn with_parameter(mut self, key: impl Into<String>, about: impl Into<String>) -> Self {
-        self.parameters.push((key.into(), about.into()));
-        self
-    }
-
-    /// Its name.
-    pub fn name(&self) -> &str {
-        &self.name
-    }
-
-    /// What it is.
-    pub fn about(&self) -> &str {
-        &self.about
-    }
-
-    /// Each key, with its meaning.
-    pub fn parameters(&self) -> impl Iterator<Item = (&str, &str)> + Clone {
-        self.parameters.iter().map(|(key, about)| (key.as_str(), about.as_str()))
-    }
-}
+use crate::{ExperimentError, Kind, Parameters};
 
 /// The kinds of one layer, with constructors of type `F`.
 pub(super) struct Constructors<F: ?Sized> {
@@ -55,7 +19,7 @@ impl<F: ?Sized> Constructors<F> {
     }
 
     pub(super) fn put(&mut self, kind: Kind, build: Arc<F>) {
-        self.entries.retain(|(taken, _)| taken.name != kind.name);
+        self.entries.retain(|(taken, _)| taken.name() != kind.name());
         self.entries.push((kind, build));
     }
 
@@ -74,7 +38,7 @@ impl<F: ?Sized> Constructors<F> {
             let valid = names().collect::<Vec<_>>().join(", ");
             return Err(parameters.error("kind", format!("`kind` is missing; the valid ones are {valid}")));
         };
-        let found = self.entries.iter().find(|(kind, _)| kind.name == name);
+        let found = self.entries.iter().find(|(kind, _)| kind.name() == name);
         let (kind, build) = found.ok_or_else(|| parameters.error("kind", unknown(self.layer, &name, names())))?;
         if let Some(key) = first_repeat(&self.keys(kind).collect::<Vec<_>>()) {
             let clash =

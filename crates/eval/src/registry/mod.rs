@@ -14,11 +14,11 @@ use std::sync::Arc;
 pub use context::AdversaryContext;
 pub(crate) use entry::Entry;
 use kind::Constructors;
-pub use kind::Kind;
 pub(crate) use named_set::with_names;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use sidelong_adversaries::Adversary;
+pub use sidelong_algorithms::catalogue::Kind;
 use sidelong_algorithms::decisions::DecisionSet;
 use sidelong_algorithms::{Learner, Setting};
 use sidelong_graphs::Graph;
@@ -76,11 +76,19 @@ impl Registry {
         kind: Kind,
         build: impl Fn(&Parameters<'_>, &Setting) -> Built<L> + Send + Sync + 'static,
     ) -> Self {
+        self.add_learner(kind, build);
+        self
+    }
+
+    fn add_learner<L: Learner + Serialize + DeserializeOwned + 'static>(
+        &mut self,
+        kind: Kind,
+        build: impl Fn(&Parameters<'_>, &Setting) -> Built<L> + Send + Sync + 'static,
+    ) {
         let start = move |parameters: &Parameters<'_>, entry: Entry, adversary| {
             entry.start(&|setting| build(parameters, setting), adversary)
         };
         self.learners.put(kind, Arc::new(start));
-        self
     }
 
     /// Adds an adversary, which is built afresh for each run from the context's seed.

@@ -1,38 +1,12 @@
-//! The kinds for `[decisions]`, and the learners that play on them.
+//! The kinds for `[decisions]`.
 
 use sidelong_algorithms::decisions::{DecisionError, Groups, List, Matchings, Paths, SpanningTrees, TopM};
-use sidelong_algorithms::{FplGr, FplTrix, LearnerError, Setting, TrixTuning};
 use sidelong_graphs::read;
 use toml::Value;
 
 use crate::{BuildError, ExperimentError, Kind, Parameters, Registry};
 
 pub(super) fn add(registry: Registry) -> Registry {
-    let trix =
-        Kind::new("fpl-trix", "For [decisions]; needs no horizon. Loss regret Õ(m √(d L*)), and ≤ 13m √(dTD) + 9.49m")
-            .with_parameter("best_loss", "L*, for the poster's static rate in place of the self-confident one")
-            .with_parameter("eta", "a static learning rate, in place of either")
-            .with_parameter("truncate", "whether perturbations are truncated; true by default")
-            .with_parameter("implicit_exploration", "whether estimates are biased downwards; true by default");
-    let gr = Kind::new("fpl-gr", "For [decisions]: the perturbed leader with resampling. Loss regret ≤ 3m √(2dTD)");
-    add_sets(registry).with_learner(trix, fpl_trix).with_learner(gr, |_, setting| Ok(FplGr::new(setting)?))
-}
-
-fn fpl_trix(parameters: &Parameters<'_>, setting: &Setting) -> Result<FplTrix, BuildError> {
-    let mut tuning = TrixTuning::default()
-        .with_truncation(parameters.optional("truncate")?.unwrap_or(true))
-        .with_implicit_exploration(parameters.optional("implicit_exploration")?.unwrap_or(true));
-    // In batches the learner is fed mean losses. A batch that is not a number has been judged elsewhere.
-    let batch = parameters.optional::<u64>("batch").ok().flatten().unwrap_or(1) as f64;
-    tuning = parameters.optional::<f64>("best_loss")?.map_or(tuning, |loss| tuning.with_best_loss(loss / batch));
-    tuning = parameters.optional("eta")?.map_or(tuning, |rate| tuning.with_learning_rate(rate));
-    FplTrix::tuned(setting, tuning).map_err(|error| match error {
-        LearnerError::Parameter { name: "the best loss", .. } => parameters.error("best_loss", error).into(),
-        _ => parameters.learner_error(error),
-    })
-}
-
-fn add_sets(registry: Registry) -> Registry {
     let top_m = Kind::new("top-m", "Any m of d actions")
         .with_parameter("d", "how many actions")
         .with_parameter("m", "how many are played");

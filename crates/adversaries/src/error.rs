@@ -43,6 +43,17 @@ pub enum AdversaryError {
     /// An adversary with memory was given a base with a memory of its own.
     #[error("the base adversary must be oblivious, but it has a memory of {0}")]
     BaseHasMemory(u64),
+    /// A table of availability has an entry that is neither 0 nor 1.
+    #[error("action `{action}` has {value} in round {}, where 1 must mean available and 0 not", round + 1)]
+    #[non_exhaustive]
+    NotZeroOrOne {
+        /// The round, from 0.
+        round: u64,
+        /// The action's name, or its number from 0.
+        action: String,
+        /// The entry.
+        value: f64,
+    },
     /// The graph cannot carry a lower-bound construction.
     #[error("this graph cannot carry the construction `{active}`: {reason}")]
     UnfitGraph {

@@ -5,10 +5,12 @@
 //!
 //! | losses | types |
 //! |---|---|
-//! | random, with known means | [`Bernoulli`], [`Phases`], [`Drift`], [`Gaussian`] |
+//! | random, with known means | [`Bernoulli`], [`Phases`], [`Drift`], [`Gaussian`], [`random_walks`] |
 //! | from a file or a matrix | [`LossTable`] |
 //! | with memory, around any oblivious base | [`WarmUp`], [`Fatigue`], [`SwitchingCost`] |
 //! | built to prove lower bounds | [`Construction`], which draws a [`MultiScale`] |
+//!
+//! The graph may change too, as a [`GraphSequence`], and so may the actions that can be played: [`Availability`].
 //!
 //! ```
 //! use sidelong_adversaries::{Adversary, Bernoulli};
@@ -20,6 +22,7 @@
 //! ```
 
 mod adversary;
+mod changing;
 mod error;
 mod lower_bound;
 mod memory;
@@ -29,11 +32,12 @@ mod table;
 mod ziggurat;
 
 pub use adversary::{Adversary, MAX_MEMORY};
+pub use changing::{Availability, Fading, GraphSequence, ListedGraphs, RovingHub};
 pub use error::AdversaryError;
 pub use lower_bound::{ActiveSet, Construction, MultiScale, MultiScaleWalk};
 pub use memory::{Fatigue, History, SwitchingCost, WarmUp};
 /// The version of nalgebra whose matrices this crate takes.
 pub use nalgebra;
 pub use noise::Noise;
-pub use stochastic::{Bernoulli, Drift, Gaussian, Phases};
+pub use stochastic::{Bernoulli, Drift, Gaussian, Phases, random_walks};
 pub use table::{LossTable, MAX_TABLE_CELLS, TableError, TableFault, TableOptions};

@@ -21,6 +21,9 @@ pub enum ActiveSet {
     /// A random maximal set of which no action shows two, on any graph. It has at most γ members. This extension is
     /// our own, and is not peer reviewed.
     Packing,
+    /// A maximal set of which none shows another, taken from those with the fewest neighbours first. On the union of
+    /// a [`RovingHub`](crate::RovingHub) it is the first a actions (their Appendix I, from memory).
+    Independent,
 }
 
 impl fmt::Display for ActiveSet {
@@ -30,6 +33,7 @@ impl fmt::Display for ActiveSet {
             Self::Pair => "pair",
             Self::Leaves => "leaves",
             Self::Packing => "packing",
+            Self::Independent => "independent",
         })
     }
 }
@@ -43,6 +47,8 @@ pub(super) enum Chooser {
         pairs_so_far: Vec<u64>,
     },
     Leaves(StarCover),
+    /// The same actions in every draw.
+    Fixed(Vec<usize>),
     /// A vertex that is in some packing of two.
     Packing {
         starter: usize,
@@ -84,6 +90,10 @@ impl Chooser {
             ActiveSet::Packing => find_starter(graph)
                 .map(|starter| Self::Packing { starter })
                 .ok_or("it needs two active actions, and every two actions are shown together by some action"),
+            ActiveSet::Independent => Some(independent(graph))
+                .filter(|active| active.len() > 1)
+                .map(Self::Fixed)
+                .ok_or("it needs two actions of which neither shows the other, and every pair is joined"),
         }
     }
 
@@ -92,6 +102,7 @@ impl Chooser {
         let vertices = 0..graph.vertex_count();
         let mut active = match self {
             Self::All => vertices.collect(),
+            Self::Fixed(active) => active.clone(),
             Self::Pair { pairs_so_far } => {
                 let pair = random.random_range(0..pairs_so_far[vertices.end - 1]);
                 let first = pairs_so_far.partition_point(|&pairs| pairs <= pair);
@@ -118,6 +129,18 @@ impl Chooser {
 
 fn shows(graph: &Graph, from: usize, to: usize) -> bool {
     graph.shows(from).binary_search(&to).is_ok()
+}
+
+fn independent(graph: &Graph) -> Vec<usize> {
+    let neighbours = |vertex: usize| graph.shows(vertex).iter().chain(graph.shown_by(vertex));
+    let mut order: Vec<usize> = (0..graph.vertex_count()).collect();
+    order.sort_by_cached_key(|&vertex| neighbours(vertex).count());
+    let mut is_taken = vec![false; order.len()];
+    order.retain(|&vertex| {
+        is_taken[vertex] = neighbours(vertex).all(|&other| !is_taken[other]);
+        is_taken[vertex]
+    });
+    order
 }
 
 /// Takes each vertex in turn, unless some action would then show two.

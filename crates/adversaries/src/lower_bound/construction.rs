@@ -40,8 +40,10 @@ pub struct Construction {
 }
 
 impl Construction {
-    /// Refuses a graph that cannot carry two or more active actions of this kind.
+    /// Refuses a graph that cannot carry two or more active actions of this kind. Blindness only makes a game
+    /// harder, and is ignored.
     pub fn new(graph: &Graph, active: ActiveSet) -> Result<Self, AdversaryError> {
+        let graph = &graph.clone().with_blind([]).unwrap_or_else(|_| graph.clone());
         let chooser = Chooser::new(graph, active).map_err(|reason| AdversaryError::UnfitGraph { active, reason })?;
         let (graph, chooser) = (graph.clone(), Arc::new(chooser));
         Ok(Self { graph, chooser, switching_cost: 1.0, epsilon: None, sigma: None, independent_noise: None })

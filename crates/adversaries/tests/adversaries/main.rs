@@ -2,6 +2,7 @@
 //!
 //! Statistical tests are seeded and allow five standard errors, a level of 6 × 10⁻⁷ for each comparison.
 
+mod changing;
 mod contract;
 mod lower_bound;
 mod memory;

@@ -48,6 +48,21 @@ pub trait Adversary: Send {
         }
     }
 
+    /// Does a few milliseconds of the work that [`mean_total`](Self::mean_total) needs for `rounds` and these
+    /// `actions`, and says whether it is all done. Override it if totals visit every round, so that a game can be saved
+    /// or stopped inside a long stretch.
+    ///
+    /// `progress` starts empty. The caller keeps it, perhaps in a file, and gives it back with the same arguments until
+    /// the answer is `true`. No total may depend on whether this was called.
+    fn prepare_totals(&mut self, _rounds: Range<u64>, _actions: &[usize], _progress: &mut Vec<f64>) -> bool {
+        true
+    }
+
+    /// The next round after `round` whose means may differ from its own. By default each round is a phase to itself.
+    fn phase_end(&mut self, round: u64) -> u64 {
+        round.saturating_add(1)
+    }
+
     /// The number of rounds that it has losses for, if they end.
     fn round_count(&self) -> Option<u64> {
         None
@@ -90,6 +105,12 @@ impl<A: Adversary + ?Sized> Adversary for Box<A> {
     }
     fn loss_totals(&mut self, rounds: Range<u64>, actions: &[usize], totals: &mut [f64]) {
         (**self).loss_totals(rounds, actions, totals);
+    }
+    fn prepare_totals(&mut self, rounds: Range<u64>, actions: &[usize], progress: &mut Vec<f64>) -> bool {
+        (**self).prepare_totals(rounds, actions, progress)
+    }
+    fn phase_end(&mut self, round: u64) -> u64 {
+        (**self).phase_end(round)
     }
     fn round_count(&self) -> Option<u64> {
         (**self).round_count()

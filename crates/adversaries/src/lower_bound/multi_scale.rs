@@ -65,6 +65,17 @@ impl MultiScale {
     fn level(&self, action: usize) -> f64 {
         if action == self.parts.best { 0.5 - self.parts.epsilon } else { 0.5 }
     }
+
+    /// The totals of an ordinary active action and of the best, carried on through `rounds`, which is not empty.
+    #[inline]
+    fn added(&mut self, mut totals: [f64; 2], rounds: Range<u64>) -> [f64; 2] {
+        let levels = [0.5, self.level(self.parts.best)];
+        let mut add = |value: f64| totals = [0, 1].map(|kind| totals[kind] + clip(value + levels[kind]));
+        // The last time is taken apart, because the one after it may not fit in 64 bits.
+        self.parts.walk.for_each(rounds.start + 1..rounds.end, &mut add);
+        add(self.parts.walk.at(rounds.end));
+        totals
+    }
 }
 
 /// Unlike `clamp`, this is two instructions.
@@ -102,14 +113,28 @@ impl Adversary for MultiScale {
             return length(&rounds);
         }
         if self.totalled.0 != rounds {
-            let (levels, mut totals) = ([0.5, self.level(self.parts.best)], [0.0; 2]);
-            let mut add = |value: f64| totals = [0, 1].map(|kind| totals[kind] + clip(value + levels[kind]));
-            // The last time is taken apart, because the one after it may not fit in 64 bits.
-            self.parts.walk.for_each(rounds.start + 1..rounds.end, &mut add);
-            add(self.parts.walk.at(rounds.end));
-            self.totalled = (rounds, totals);
+            self.totalled = (rounds.clone(), self.added([0.0; 2], rounds));
         }
         self.totalled.1[usize::from(action == self.parts.best)]
+    }
+
+    fn prepare_totals(&mut self, rounds: Range<u64>, actions: &[usize], progress: &mut Vec<f64>) -> bool {
+        const PIECE: u64 = 1 << 20;
+        let (pieces, totals) = match progress[..] {
+            [pieces, ordinary, best] => (pieces as u64, [ordinary, best]),
+            _ => (0, [0.0; 2]),
+        };
+        let start = rounds.start.saturating_add(pieces.saturating_mul(PIECE));
+        if start >= rounds.end || self.totalled.0 == rounds || !actions.iter().any(|&action| self.is_active[action]) {
+            return true;
+        }
+        let end = start.saturating_add(PIECE).min(rounds.end);
+        let totals = self.added(totals, start..end);
+        *progress = vec![(pieces + 1) as f64, totals[0], totals[1]];
+        if end == rounds.end {
+            self.totalled = (rounds.clone(), totals);
+        }
+        end == rounds.end
     }
 
     fn loss_totals(&mut self, rounds: Range<u64>, actions: &[usize], totals: &mut [f64]) {

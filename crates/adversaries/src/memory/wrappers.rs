@@ -136,6 +136,14 @@ macro_rules! blended_adversaries {
                 totals.iter_mut().for_each(|total| *total = blend.of(*total, length));
             }
 
+            fn prepare_totals(&mut self, rounds: Range<u64>, actions: &[usize], progress: &mut Vec<f64>) -> bool {
+                self.base.prepare_totals(rounds, actions, progress)
+            }
+
+            fn phase_end(&mut self, round: u64) -> u64 {
+                self.base.phase_end(round)
+            }
+
             fn round_count(&self) -> Option<u64> {
                 self.base.round_count()
             }

@@ -49,6 +49,10 @@ impl Adversary for Bernoulli {
         self.means[action] * length(&rounds)
     }
 
+    fn phase_end(&mut self, _round: u64) -> u64 {
+        u64::MAX
+    }
+
     #[inline]
     fn loss_totals(&mut self, rounds: Range<u64>, actions: &[usize], totals: &mut [f64]) {
         match (actions, &mut *totals) {

@@ -124,6 +124,10 @@ impl Adversary for Gaussian {
         self.model.clipped_means[action]
     }
 
+    fn phase_end(&mut self, _round: u64) -> u64 {
+        u64::MAX
+    }
+
     fn mean_total(&mut self, rounds: Range<u64>, action: usize) -> f64 {
         self.model.clipped_means[action] * length(&rounds)
     }

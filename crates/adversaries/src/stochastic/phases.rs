@@ -127,6 +127,10 @@ impl Adversary for Phases {
             + self.add_up(rounds.end - length % cycle..rounds.end, action)
     }
 
+    fn phase_end(&mut self, round: u64) -> u64 {
+        self.locate(round).0
+    }
+
     fn loss_totals(&mut self, mut rounds: Range<u64>, actions: &[usize], totals: &mut [f64]) {
         let (piece, coins) = self.take_piece(&mut rounds).unwrap_or_default();
         self.coins[coins].loss_totals(piece, actions, totals);

@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use rayon::prelude::*;
 
 use crate::folder::{Finished, Folder};
+use crate::game::Stop;
 use crate::{Experiment, ExperimentError, FolderError, GameError, Results, Run, Shard};
 
 /// The most threads that can be asked for.
@@ -167,11 +168,15 @@ impl SharedWork<'_> {
         let (mut stretches, mut parts, mut saved_at) = (16u64, 0, Instant::now());
         while !self.failed.load(Ordering::Relaxed) {
             let began = Instant::now();
-            let over = game.advance(stretches).map_err(broken)?;
-            stretches = if began.elapsed() < SLICE { stretches.saturating_mul(2) } else { stretches.div_ceil(2) };
+            let stop = game.advance(stretches).map_err(broken)?;
+            stretches = match stop {
+                _ if began.elapsed() >= SLICE => stretches.div_ceil(2),
+                Stop::Done => stretches.saturating_mul(2),
+                _ => stretches,
+            };
             let reached = (game.round() as f64 / series.horizon as f64 * PARTS as f64) as u64;
             self.report(reached - std::mem::replace(&mut parts, reached));
-            if over {
+            if stop == Stop::Over {
                 let outcome = game.outcome().kept_as_repeat(repeat);
                 self.folder.map_or(Ok(()), |folder| folder.finish(run, &outcome))?;
                 return Ok(Some((run, outcome)));

@@ -12,7 +12,7 @@ use sidelong_algorithms::saved::{Format, SavedError};
 use super::Finished;
 use crate::{FolderError, Run};
 
-const FORMAT: Format = Format::new(*b"SDLGRUNS", 1);
+const FORMAT: Format = Format::new(*b"SDLGRUNS", 2);
 
 /// The open log. It holds the lock on its folder, which the system releases however the process ends.
 #[derive(Debug)]
@@ -91,7 +91,11 @@ fn scan(file: &File, path: &Path, belongs: impl Fn(u64, &Run) -> bool) -> Result
             return Err(damaged(SavedError::Damaged));
         }
         let Some(sealed) = take(&mut reader, length).map_err(FolderError::io(path))? else { break };
-        let (number, run): (u64, Run) = FORMAT.open(&sealed).map_err(damaged)?;
+        let (number, run): (u64, Run) = match FORMAT.open(&sealed) {
+            Err(SavedError::Version { found: 1, .. }) => super::version_1::record(&sealed),
+            opened => opened,
+        }
+        .map_err(damaged)?;
         if !belongs(number, &run) {
             return Err(damaged(SavedError::Malformed("it holds a run of another experiment".into())));
         }

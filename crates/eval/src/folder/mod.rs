@@ -7,6 +7,7 @@ mod error;
 mod journal;
 mod merge;
 mod shard;
+mod version_1;
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -26,7 +27,7 @@ use crate::results::Outline;
 use crate::{Results, Run};
 
 const MANIFEST_FORMAT: Format = Format::new(*b"SDLGPLAN", 1);
-const CHECKPOINT_FORMAT: Format = Format::new(*b"SDLGGAME", 1);
+const CHECKPOINT_FORMAT: Format = Format::new(*b"SDLGGAME", 2);
 
 const STATE: &str = "state";
 const MANIFEST: &str = "state/manifest.bin";
@@ -125,11 +126,14 @@ impl Folder {
         if !path.exists() {
             return Ok(());
         }
-        let restored =
-            saved::read(&path).and_then(|bytes| match CHECKPOINT_FORMAT.open::<(_, Checkpoint)>(&bytes)? {
-                (owner, checkpoint) if self.owner(number) == owner => game.restore(checkpoint),
-                _ => Err(SavedError::Malformed("it is the checkpoint of another run".into())),
-            });
+        let open = |bytes: &[u8]| match CHECKPOINT_FORMAT.open::<(_, Checkpoint)>(bytes) {
+            Err(SavedError::Version { found: 1, .. }) => version_1::checkpoint(bytes),
+            opened => opened,
+        };
+        let restored = saved::read(&path).and_then(|bytes| match open(&bytes)? {
+            (owner, checkpoint) if self.owner(number) == owner => game.restore(checkpoint),
+            _ => Err(SavedError::Malformed("it is the checkpoint of another run".into())),
+        });
         restored.map_err(FolderError::unreadable(&path, "Delete it, and that one run starts again"))
     }
 

@@ -8,11 +8,13 @@ use sidelong_adversaries::Adversary;
 use sidelong_algorithms::saved::SavedError;
 use sidelong_algorithms::{Learner, Player};
 
-use super::{Account, Game, GameError, Run};
+use super::{Account, Game, GameError, OpenStretch, Recording, Run, Stop};
 
 pub(crate) trait AnyGame {
-    /// Plays up to `stretches` more stretches, and says whether the game is over.
-    fn advance(&mut self, stretches: u64) -> Result<bool, GameError>;
+    /// Plays up to `stretches` more stretches.
+    fn advance(&mut self, stretches: u64) -> Result<Stop, GameError>;
+    /// Chooses what is recorded, before the first round.
+    fn record(&mut self, recording: Recording) -> Result<(), GameError>;
     fn round(&self) -> u64;
     fn outcome(&self) -> Run;
     fn checkpoint(&self) -> Result<Checkpoint, SavedError>;
@@ -23,9 +25,11 @@ pub(crate) trait AnyGame {
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Checkpoint {
     /// Kept because a later release may find another cover.
-    hubs: Vec<usize>,
-    account: Account,
-    player: Vec<u8>,
+    pub(crate) hubs: Vec<usize>,
+    pub(crate) account: Account,
+    pub(crate) player: Vec<u8>,
+    /// The stretch that play paused in, with the watched losses drawn for it so far.
+    pub(crate) open: Option<(OpenStretch, Vec<f64>)>,
 }
 
 type BoxedGame<L> = Game<L, dyn Adversary, Box<dyn Adversary>>;
@@ -35,12 +39,19 @@ pub(crate) fn erased<L: Learner + Serialize + DeserializeOwned + 'static>(
     player: Player<L>,
     adversary: Box<dyn Adversary>,
 ) -> Result<Box<dyn AnyGame>, GameError> {
-    Ok(Box::new(BoxedGame::new(player, adversary)?))
+    Ok(Box::new(BoxedGame::new(player, adversary, Recording::default())?))
 }
 
 impl<L: Learner + Serialize + DeserializeOwned> AnyGame for BoxedGame<L> {
-    fn advance(&mut self, stretches: u64) -> Result<bool, GameError> {
+    fn advance(&mut self, stretches: u64) -> Result<Stop, GameError> {
         Game::advance(self, stretches)
+    }
+
+    fn record(&mut self, recording: Recording) -> Result<(), GameError> {
+        if recording != Recording::default() {
+            self.account = Account::new(self.player.setting(), self.player.setting().horizon()?, recording);
+        }
+        Ok(())
     }
 
     fn round(&self) -> u64 {
@@ -53,16 +64,25 @@ impl<L: Learner + Serialize + DeserializeOwned> AnyGame for BoxedGame<L> {
 
     fn checkpoint(&self) -> Result<Checkpoint, SavedError> {
         let hubs = self.player.setting().space().cover().hubs().to_vec();
-        Ok(Checkpoint { hubs, account: self.account.clone(), player: self.player.snapshot()? })
+        let open = self.open.map(|open| (open, self.totals[..self.player.watched().len()].to_vec()));
+        Ok(Checkpoint { hubs, open, account: self.account.clone(), player: self.player.snapshot()? })
     }
 
     fn restore(&mut self, checkpoint: Checkpoint) -> Result<(), SavedError> {
+        if checkpoint.account.is_traced() != self.account.is_traced() {
+            // A trace starts at the first round, and so must this run.
+            return Ok(());
+        }
         if !checkpoint.account.can_replace(&self.account) {
             return Err(SavedError::Malformed("its account is for another game".into()));
         }
         let setting = self.player.setting().clone().with_hubs(&checkpoint.hubs)?;
         self.player = Player::from_snapshot(setting, &checkpoint.player)?;
         self.account = checkpoint.account;
+        if let Some((open, totals)) = checkpoint.open {
+            self.open = Some(open);
+            self.totals.iter_mut().zip(totals).for_each(|(total, saved)| *total = saved);
+        }
         Ok(())
     }
 }

@@ -1,17 +1,28 @@
 //! The game loop, which plays one learner against one adversary and keeps the account.
 
 mod account;
+mod comparator;
 mod erased;
+mod marks;
+mod recorder;
 mod run;
 
 use std::borrow::BorrowMut;
 use std::marker::PhantomData;
+use std::ops::Range;
 
-pub(crate) use account::{Account, curve_rounds, timeline_rounds};
+pub(crate) use account::Account;
+pub(crate) use comparator::Sum;
 pub(crate) use erased::{AnyGame, Checkpoint, erased};
+pub(crate) use marks::Spacing;
+pub(crate) use recorder::Recording;
 pub use run::{Choice, Run};
+use serde::{Deserialize, Serialize};
 use sidelong_adversaries::Adversary;
 use sidelong_algorithms::{Learner, LearnerError, PlayError, Player, Watch};
+
+/// Work on more rounds, or more losses, than this is done in pieces, between which a game can be saved or stopped.
+const LONG: u64 = 1 << 20;
 
 /// Why a game could not be played to its end.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
@@ -60,15 +71,43 @@ pub enum GameError {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn play<L: Learner, A: Adversary + ?Sized>(player: Player<L>, adversary: &mut A) -> Result<Run, GameError> {
-    let mut game = Game::<L, A, _>::new(player, adversary)?;
-    while !game.advance(u64::MAX)? {}
+    let mut game = Game::<L, A, _>::new(player, adversary, Recording::default())?;
+    while game.advance(u64::MAX)? != Stop::Over {}
     Ok(game.outcome())
+}
+
+/// Why [`Game::advance`] came back.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Stop {
+    /// It played all the stretches that it was allowed.
+    Done,
+    /// It did a piece of a long stretch.
+    Paused,
+    /// The horizon is reached.
+    Over,
+}
+
+/// A stretch that has begun and is not yet paid for, or not yet learnt from.
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub(crate) struct OpenStretch {
+    start: u64,
+    end: u64,
+    /// What the learner is to be told. A stretch that reaches the horizon has nothing left to teach.
+    watch: Watch,
+    /// The loss drawn for its unsettled rounds.
+    own_loss: f64,
+    /// Its first settled round, once that is known.
+    settled_from: Option<u64>,
+    /// How many settled rounds' losses the game's `totals` hold.
+    gathered: u64,
 }
 
 /// A game in progress, against an adversary `A` that is owned or borrowed as `H`.
 pub(crate) struct Game<L, A: ?Sized, H> {
     pub(crate) player: Player<L>,
     pub(crate) account: Account,
+    /// The stretch that play paused in.
+    open: Option<OpenStretch>,
     adversary: H,
     /// The watched actions' losses.
     totals: Vec<f64>,
@@ -76,7 +115,7 @@ pub(crate) struct Game<L, A: ?Sized, H> {
 }
 
 impl<L: Learner, A: Adversary + ?Sized, H: BorrowMut<A>> Game<L, A, H> {
-    pub(crate) fn new(player: Player<L>, adversary: H) -> Result<Self, GameError> {
+    pub(crate) fn new(player: Player<L>, adversary: H, recording: Recording) -> Result<Self, GameError> {
         let (setting, losses): (_, &A) = (player.setting(), adversary.borrow());
         let (horizon, actions) = (setting.horizon()?, setting.space().action_count());
         for (what, adversary, setting) in [
@@ -88,49 +127,107 @@ impl<L: Learner, A: Adversary + ?Sized, H: BorrowMut<A>> Game<L, A, H> {
                 return Err(GameError::Mismatch { what, adversary, setting });
             }
         }
-        let account = Account::new(setting, horizon);
-        Ok(Self { player, account, adversary, totals: vec![0.0; actions], adversary_type: PhantomData })
+        let account = Account::new(setting, horizon, recording);
+        Ok(Self { player, account, open: None, adversary, totals: vec![0.0; actions], adversary_type: PhantomData })
     }
 
-    /// Plays up to `stretches` more stretches, and says whether the game is over.
-    pub(crate) fn advance(&mut self, stretches: u64) -> Result<bool, GameError> {
-        let Self { player, account, adversary, totals, .. } = self;
-        let adversary: &mut A = adversary.borrow_mut();
-        let horizon = player.setting().horizon()?;
+    /// Plays up to `stretches` more stretches.
+    pub(crate) fn advance(&mut self, stretches: u64) -> Result<Stop, GameError> {
+        let horizon = self.player.setting().horizon()?;
+        if let Some(open) = self.open.take()
+            && !self.resume(open)?
+        {
+            return Ok(Stop::Paused);
+        }
         for _ in 0..stretches {
-            let start = account.round();
+            let start = self.account.round();
             if start == horizon {
                 break;
             }
-            let refused = |cause| GameError::Play { round: start, cause };
-            let stretch = player.act().map_err(refused)?;
+            let stretch = self.player.act().map_err(|cause| GameError::Play { round: start, cause })?;
             let end = start.saturating_add(stretch.rounds()).min(horizon);
-            // A stretch that reaches the horizon has nothing left to teach.
-            let watched = stretch.watch() != Watch::Nothing && end < horizon;
-            account.count_switch(player.switched());
-            let mut own_loss = 0.0;
-            if player.setting().memory() > 1 {
-                own_loss = account.charge_unsettled(adversary, player.setting(), player.played()[0], end, watched)?;
-            }
-            let settled = account.round()..end;
-            account.charge_settled(adversary, player.setting(), player.played(), end)?;
-            if watched {
-                let actions = player.watched();
-                let totals = &mut totals[..actions.len()];
-                adversary.loss_totals(settled.clone(), actions, totals);
-                own_loss += match stretch.watch() {
-                    Watch::Own => totals.iter().sum(),
-                    Watch::Star => totals[0],
-                    _ => totals[actions.partition_point(|&action| action < player.played()[0])],
-                };
-                player.learn(own_loss, settled.end - settled.start, totals).map_err(refused)?;
+            let watch = if end < horizon { stretch.watch() } else { Watch::Nothing };
+            self.account.begin(&self.player, stretch.watch());
+            if !self.finish(OpenStretch { start, end, watch, own_loss: 0.0, settled_from: None, gathered: 0 })? {
+                return Ok(Stop::Paused);
             }
         }
-        Ok(account.round() == horizon)
+        Ok(if self.account.round() == horizon { Stop::Over } else { Stop::Done })
+    }
+
+    #[cold]
+    fn resume(&mut self, open: OpenStretch) -> Result<bool, GameError> {
+        self.finish(open)
+    }
+
+    /// Pays for a stretch and teaches the learner, or pauses, keeps the stretch open and answers `false`.
+    #[inline(always)]
+    fn finish(&mut self, mut stretch: OpenStretch) -> Result<bool, GameError> {
+        let Self { player, account, open, adversary, totals, .. } = self;
+        let adversary: &mut A = adversary.borrow_mut();
+        let (setting, played, OpenStretch { start, end, watch, .. }) = (player.setting(), player.played(), stretch);
+        let mut pause = |stretch| {
+            *open = Some(stretch);
+            Ok(false)
+        };
+        if setting.memory() > 1 && stretch.settled_from.is_none() {
+            let mut own_loss = stretch.own_loss;
+            let drawn = (watch != Watch::Nothing).then_some(&mut own_loss);
+            let charged = account.charge_unsettled(adversary, setting, played[0], end, drawn)?;
+            (stretch.own_loss, stretch.settled_from) = (own_loss, charged.then_some(account.round()));
+            if !charged {
+                return pause(stretch);
+            }
+        }
+        if !account.charge_settled(adversary, setting, played, end)? {
+            return pause(stretch);
+        }
+        if watch == Watch::Nothing {
+            return Ok(true);
+        }
+        let (actions, settled) = (player.watched(), stretch.settled_from.unwrap_or(start)..end);
+        let (totals, length) = (&mut totals[..actions.len()], settled.end - settled.start);
+        if length.saturating_mul(actions.len() as u64) <= MAX_DRAWS {
+            adversary.loss_totals(settled, actions, totals);
+        } else {
+            stretch.gathered = gather(adversary, settled, stretch.gathered, actions, totals);
+            if stretch.gathered < length {
+                return pause(stretch);
+            }
+        }
+        let own_loss = stretch.own_loss
+            + match watch {
+                Watch::Own => totals.iter().sum(),
+                Watch::Star => totals[0],
+                _ => totals[actions.partition_point(|&action| action < played[0])],
+            };
+        player.learn(own_loss, length, totals).map_err(|cause| GameError::Play { round: start, cause })?;
+        Ok(true)
     }
 
     /// The account of a game that is over.
     pub(crate) fn outcome(&self) -> Run {
         self.account.close(self.player.setting(), self.player.learner())
     }
+}
+
+/// The most watched losses that are drawn without a pause.
+const MAX_DRAWS: u64 = 16 * LONG;
+
+/// Adds one more piece of `rounds` to `totals`, which hold the first `gathered` of them, and says how many they now hold.
+#[cold]
+fn gather<A: Adversary + ?Sized>(
+    adversary: &mut A,
+    rounds: Range<u64>,
+    gathered: u64,
+    actions: &[usize],
+    totals: &mut [f64],
+) -> u64 {
+    // Where no machine could draw them all, totals have a closed form, and the number of pieces must stay small.
+    let length = (MAX_DRAWS / actions.len() as u64).max(rounds.end / MAX_DRAWS).max(1);
+    let (start, mut piece) = (rounds.start + gathered, vec![0.0; actions.len()]);
+    let end = rounds.end.min(start + length);
+    adversary.loss_totals(start..end, actions, &mut piece);
+    totals.iter_mut().zip(piece).for_each(|(total, part)| *total = if gathered == 0 { part } else { *total + part });
+    end - rounds.start
 }

@@ -1,24 +1,56 @@
 //! The outcome of one game.
 
 use serde::{Deserialize, Serialize};
-use sidelong_algorithms::{ActionSpace, Bound};
+use sidelong_algorithms::{ActionSpace, Bound, Watch};
 
-use super::{curve_rounds, timeline_rounds};
+use super::marks::{Spacing, timeline_rounds};
 
 /// One game's account, on the adversary's mean losses. Against memory, regret is policy regret.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Run {
-    pub(super) horizon: u64,
-    pub(super) loss_regret: f64,
-    pub(super) switches: u64,
-    pub(super) best_loss: f64,
-    pub(super) best: Choice,
+    pub(crate) horizon: u64,
+    pub(crate) loss_regret: f64,
+    pub(crate) switches: u64,
+    pub(crate) best_loss: f64,
+    pub(crate) best: Choice,
     /// The value, and whether it covers switching costs.
-    pub(super) bound: Option<(f64, bool)>,
-    pub(super) curve: Vec<f64>,
+    pub(crate) bound: Option<(f64, bool)>,
+    pub(crate) curve: Vec<f64>,
     /// Indices into `choices`.
-    pub(super) timeline: Vec<u8>,
-    pub(super) choices: Vec<Choice>,
+    pub(crate) timeline: Vec<u8>,
+    pub(crate) choices: Vec<Choice>,
+    #[serde(default)]
+    pub(crate) spacing: Spacing,
+    #[serde(default)]
+    pub(crate) extras: Option<Box<Extras>>,
+}
+
+/// What a run holds only on request. A curve has a value for each recorded round, or none.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Extras {
+    pub(crate) switches: Vec<f64>,
+    pub(crate) realised: Vec<f64>,
+    pub(crate) dynamic: Vec<f64>,
+    pub(crate) trace: Option<Trace>,
+}
+
+/// A run's first stretches, up to [`MAX_TRACED`](super::MAX_TRACED).
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Trace {
+    pub(crate) stretches: Vec<TracedStretch>,
+    /// The name of each action or decision that was played.
+    pub(crate) names: Vec<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct TracedStretch {
+    pub(crate) rounds: u64,
+    /// An index into the trace's names.
+    pub(crate) played: usize,
+    pub(crate) watch: Watch,
+    pub(crate) switched: bool,
+    /// The player's mean loss over the stretch.
+    pub(crate) loss: f64,
 }
 
 impl Run {
@@ -30,6 +62,18 @@ impl Run {
     /// Regret without the switching costs.
     pub fn loss_regret(&self) -> f64 {
         self.loss_regret
+    }
+
+    /// Regret on the losses that were drawn, against the best fixed action or decision on those losses. It is there if
+    /// the experiment's `[record]` has `realised = true`.
+    pub fn realised_regret(&self) -> Option<f64> {
+        self.extras.as_ref()?.realised.last().copied()
+    }
+
+    /// Regret against the best action or decision of each round or phase, which switches for free. It is there if the
+    /// experiment's `[record]` has `dynamic`.
+    pub fn dynamic_regret(&self) -> Option<f64> {
+        self.extras.as_ref()?.dynamic.last().copied()
     }
 
     /// The number of switches. The first round counts as one.
@@ -53,9 +97,9 @@ impl Run {
     }
 
     /// Regret after up to 100 rounds, counted from 1 and evenly spaced in their logarithm, each against the best
-    /// action up to then.
+    /// action up to then. An experiment's `[record]` can choose other rounds.
     pub fn curve(&self) -> impl Iterator<Item = (u64, f64)> {
-        curve_rounds(self.horizon).into_iter().zip(self.curve.iter().copied())
+        self.spacing.rounds(self.horizon).into_iter().zip(self.curve.iter().copied())
     }
 
     /// What was played in up to 100 evenly spaced rounds, counted from 1. An experiment keeps this for its first 32
@@ -77,15 +121,15 @@ impl Run {
 
     /// Whether a run that was read from a file is a whole one with this horizon.
     pub(crate) fn is_for(&self, horizon: u64) -> bool {
-        self.horizon == horizon && self.curve.len() == curve_rounds(horizon).len()
+        self.horizon == horizon && self.curve.len() as u64 == self.spacing.points.min(horizon)
     }
 }
 
 /// An action or a decision, with its name.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Choice {
-    actions: Vec<usize>,
-    name: String,
+    pub(crate) actions: Vec<usize>,
+    pub(crate) name: String,
 }
 
 impl Choice {

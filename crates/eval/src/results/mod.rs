@@ -93,7 +93,7 @@ impl Series {
 
     /// Mean regret after each round of [`Run::curve`].
     pub fn curve(&self) -> Vec<(u64, Estimate)> {
-        let rounds = crate::game::curve_rounds(self.horizon()).into_iter().enumerate();
+        let rounds = self.runs[0].spacing.rounds(self.horizon()).into_iter().enumerate();
         rounds.map(|(mark, round)| (round, self.mean_of(|run| run.regrets()[mark]))).collect()
     }
 

@@ -4,7 +4,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::ensure;
 use crate::saved::{SavedError, SavedState};
-use crate::{ActionSpace, Bound, Failure, Feedback, Learner, LearnerError, MAX_HORIZON, Random, Setting, Stretch};
+use crate::{
+    ActionSpace, Bound, Failure, Feature, Feedback, Learner, LearnerError, MAX_HORIZON, Random, Setting, Stretch,
+};
 
 /// What the name of a learner in batches starts with.
 pub(crate) const PREFIX: &str = "batched ";
@@ -31,7 +33,8 @@ impl Batch {
 /// Any learner, with each of its rounds held for b rounds (Arora, Dekel and Tewari 2012).
 ///
 /// The base learner is tuned for T/b rounds and fed mean losses. Under memory, others' losses are means over the
-/// settled rounds.
+/// settled rounds. Where graphs change it is fed every round, each for a [share](Feedback::share) of 1/b, and it is
+/// not informed.
 ///
 /// ```
 /// # use sidelong_algorithms::{Batch, Batched, Live, Setting, baselines::Exp3Set};
@@ -79,7 +82,15 @@ impl<L: Learner> Batched<L> {
 
     /// Gives `teach` the base learner, and the feedback in its rounds.
     #[inline]
-    fn in_means<T>(&mut self, feedback: &Feedback<'_>, teach: impl FnOnce(&mut L, &Feedback<'_>) -> T) -> T {
+    fn in_means<T>(
+        &mut self,
+        feedback: &Feedback<'_>,
+        space: &ActionSpace,
+        teach: impl FnOnce(&mut L, &Feedback<'_>) -> T,
+    ) -> T {
+        if space.graphs_change() {
+            return teach(&mut self.base, &Feedback { share: feedback.share / self.batch as f64, ..*feedback });
+        }
         // A batch counts as settled if any of its rounds is.
         let settled = feedback.settled.div_ceil(self.batch);
         let rounds_each = if settled == 0 { 1.0 } else { feedback.settled as f64 / settled as f64 };
@@ -97,7 +108,7 @@ impl<L: Learner> Learner for Batched<L> {
     }
 
     fn learn(&mut self, feedback: &Feedback<'_>, space: &ActionSpace, random: &mut Random) {
-        self.in_means(feedback, |base, means| base.learn(means, space, random));
+        self.in_means(feedback, space, |base, means| base.learn(means, space, random));
     }
 
     #[inline]
@@ -106,7 +117,16 @@ impl<L: Learner> Learner for Batched<L> {
     }
 
     fn try_learn(&mut self, feedback: &Feedback<'_>, space: &ActionSpace, random: &mut Random) -> Result<(), Failure> {
-        self.in_means(feedback, |base, means| base.try_learn(means, space, random))
+        self.in_means(feedback, space, |base, means| base.try_learn(means, space, random))
+    }
+
+    fn supports(&self, feature: Feature) -> bool {
+        match feature {
+            // What one round's graph says is no guide to a batch, and what one round offers may be gone in the next.
+            Feature::UninformedGraphs | Feature::InformedGraphs => self.base.supports(Feature::UninformedGraphs),
+            Feature::BlindActions => self.base.supports(feature),
+            Feature::Availability => false,
+        }
     }
 
     fn decision(&self) -> &[usize] {

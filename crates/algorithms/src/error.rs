@@ -7,6 +7,8 @@ use std::sync::Arc;
 
 use sidelong_graphs::GraphError;
 
+use crate::Feature;
+
 // What errors call the numbers that a kind's keys set. The catalogue leads each back to its key.
 pub(crate) const LEARNING_RATE: &str = "the learning rate";
 pub(crate) const BATCH_SCALE: &str = "the batch scale tau";
@@ -34,6 +36,22 @@ pub enum LearnerError {
     /// The learner cannot play on these actions, for this reason.
     #[error("{0}")]
     Unfit(String),
+    /// The learner does not [support](crate::Learner::supports) something that the game has.
+    #[error("`{learner}` cannot play a game in which {feature}; {advice}")]
+    #[non_exhaustive]
+    Unsupported {
+        /// Its [name](crate::Learner::name).
+        learner: String,
+        /// What the game has.
+        feature: Feature,
+        /// What to use in its place.
+        advice: String,
+    },
+    /// This action is blind, and no other shows it.
+    #[error(
+        "no action shows the loss of `{0}`, not even itself, so any learner's regret can be a quarter of the horizon"
+    )]
+    Unobservable(String),
     /// The learner holds something that its constructor and its play could not have produced.
     #[error("the learner's state is not valid for this setting: {0}")]
     State(&'static str),
@@ -94,6 +112,33 @@ pub enum PlayError {
         /// The stretch's length.
         rounds: u64,
     },
+    /// Graphs change, and this round's is needed now.
+    #[error("this round's graph has not been shown yet")]
+    GraphDue,
+    /// The available actions change, and this round's are needed now.
+    #[error("this round's available actions have not been offered yet")]
+    OfferDue,
+    /// A round's graph is not on the game's actions.
+    #[error("a round's graph has {given} vertices, but there are {needed} actions")]
+    #[non_exhaustive]
+    GraphSize {
+        /// Its number of vertices.
+        given: usize,
+        /// The number of actions.
+        needed: usize,
+    },
+    /// An action that was offered does not exist.
+    #[error("action {action} was offered, but the {action_count} actions are numbered from 0")]
+    #[non_exhaustive]
+    NoSuchAction {
+        /// The number given.
+        action: usize,
+        /// How many actions there are.
+        action_count: usize,
+    },
+    /// A round's graph or available actions cannot be taken, for this reason.
+    #[error("{0}")]
+    Unwanted(&'static str),
     /// The learner asked for something that the game does not allow. This is a fault in the learner.
     #[error("the learner {0}")]
     InvalidStretch(&'static str),

@@ -23,7 +23,8 @@
 //! | learn with no horizon and no tuning | [`SelfTuning`] |
 //! | have a bound with constants, switches included | [`GraphBatch`] |
 //! | reproduce Arora, Marinov and Mohri (2019) | [`GraphBatch::star`], [`PrintedBatch`], [`Corral`] |
-//! | choose a route, a matching or another set of actions | [`FplTrix`], [`decisions`] |
+//! | choose a route, a matching or another set of actions | [`CombScout`], [`FplTrix`], [`decisions`] |
+//! | play where graphs or available actions change, or actions are blind | [`Feature`], [`Live::show_graph`], [`Live::offer`] |
 //! | compare with the standard learners | [`baselines`], [`Batched`] |
 //! | save and continue later | [`Live::save`], [`Live::load`] |
 //! | choose a learner by name, at run time | [`AnyLearner`], [`catalogue`] |
@@ -36,6 +37,7 @@
 pub mod baselines;
 mod batched;
 pub mod catalogue;
+mod comb_scout;
 pub mod decisions;
 mod error;
 mod game;
@@ -46,13 +48,14 @@ pub mod saved;
 
 pub use batched::{Batch, Batched};
 pub use catalogue::AnyLearner;
+pub use comb_scout::CombScout;
 pub use error::{Failure, LearnerError, PlayError};
 pub use game::{
     ActionSpace, Bound, Feature, Feedback, Learner, Live, MAX_HORIZON, MAX_MEMORY, MAX_SWITCHING_COST, Player, Setting,
     Stretch, Turn, Watch,
 };
 pub use numerics::{Random, Weights};
-pub use perturbed::{FplGr, FplTrix, TrixTuning};
+pub use perturbed::{FplGr, FplTrix, SleepingCat, TrixTuning};
 pub use probing::{Corral, GraphBatch, PrintedBatch, SelfTuning, Tuning, log_barrier_step};
 /// The release of rand whose generator trait [`Random`] implements.
 pub use rand;

@@ -27,12 +27,14 @@ pub const HOLDING: [Entry; 12] = [
 pub const STAY: Entry = ("stay", "kind = 'stay'");
 
 /// Those that draw afresh in every round. They cost ten times as much to run, so they get fewer runs.
-pub const RESTLESS: [Entry; 6] = [
+pub const RESTLESS: [Entry; 8] = [
     ("exp3", "kind = 'exp3'"),
     ("exp3-set", "kind = 'exp3-set'"),
     ("exp3-ix", "kind = 'exp3-ix'"),
     ("exp3-g", "kind = 'exp3-g'"),
     ("tsallis-inf", "kind = 'tsallis-inf'"),
+    ("ucb-n", "kind = 'ucb-n'"),
+    ("thompson-n", "kind = 'thompson-n'"),
     ("uniform", "kind = 'uniform'"),
 ];
 

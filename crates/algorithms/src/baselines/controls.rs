@@ -1,10 +1,10 @@
-//! Two players that do not learn. Both play either game.
+//! Two players that do not learn. Both play every game.
 
 use serde::{Deserialize, Serialize};
 
 use crate::decisions::{self, Scratch};
 use crate::error::ensure;
-use crate::{ActionSpace, Feedback, Learner, LearnerError, Random, Setting, Stretch, Watch};
+use crate::{ActionSpace, Feature, Feedback, Learner, LearnerError, Random, Setting, Stretch, Watch};
 
 /// `uniform`: draws a uniform action in every round.
 ///
@@ -29,7 +29,7 @@ impl Uniform {
 impl Learner for Uniform {
     #[inline]
     fn act(&mut self, space: &ActionSpace, random: &mut Random) -> Stretch {
-        let Some(set) = space.decisions() else {
+        let Some(set) = space.round_decisions() else {
             return Stretch::new(random.below(space.action_count()), 1, Watch::Nothing);
         };
         set.draw(random, &mut self.decision, &mut self.scratch);
@@ -37,6 +37,10 @@ impl Learner for Uniform {
     }
 
     fn learn(&mut self, _: &Feedback<'_>, _: &ActionSpace, _: &mut Random) {}
+
+    fn supports(&self, _: Feature) -> bool {
+        true
+    }
 
     fn decision(&self) -> &[usize] {
         &self.decision
@@ -60,6 +64,8 @@ impl Learner for Uniform {
 }
 
 /// `stay`: draws once, as [`Uniform`] does, and never moves. A learner that does not beat it has shown nothing.
+///
+/// Where the available actions change, it draws again only when its decision cannot be played.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Stay {
     /// The action or the decision, and nothing before the first round.
@@ -75,18 +81,23 @@ impl Stay {
 
 impl Learner for Stay {
     fn act(&mut self, space: &ActionSpace, random: &mut Random) -> Stretch {
-        match space.decisions() {
-            _ if !self.held.is_empty() => {}
+        match space.round_decisions() {
+            _ if !self.held.is_empty() && self.held.iter().all(|&action| space.is_available(action)) => {}
             Some(set) => set.draw(random, &mut self.held, &mut Scratch::default()),
             None => self.held.push(random.below(space.action_count())),
         }
         match space.decisions() {
+            Some(_) if space.feature() == Some(Feature::Availability) => Stretch::of_decision(1, Watch::Nothing),
             Some(_) => Stretch::of_decision(u64::MAX, Watch::Nothing),
             None => Stretch::new(self.held[0], u64::MAX, Watch::Nothing),
         }
     }
 
     fn learn(&mut self, _: &Feedback<'_>, _: &ActionSpace, _: &mut Random) {}
+
+    fn supports(&self, _: Feature) -> bool {
+        true
+    }
 
     fn decision(&self) -> &[usize] {
         &self.held

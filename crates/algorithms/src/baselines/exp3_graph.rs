@@ -1,6 +1,6 @@
 //! Exponential weights on every loss that the graph shows.
 //!
-//! All three divide a loss by o(i), the total probability of the actions that show i.
+//! They divide a loss by o(i), the total probability of the actions that show i in that round's graph.
 
 use serde::{Deserialize, Serialize};
 use sidelong_graphs::Graph;
@@ -8,18 +8,19 @@ use sidelong_graphs::Graph;
 use super::{HedgeAnalysis, plays_its_weights};
 use crate::error::ensure;
 use crate::numerics::Weights;
-use crate::{ActionSpace, Batch, Bound, Feedback, Learner, LearnerError, Random, Setting, Stretch, Watch};
+use crate::saved::{SavedError, SavedState};
+use crate::{ActionSpace, Batch, Bound, Feature, Feedback, Learner, LearnerError, Random, Setting, Stretch, Watch};
 
 /// o(action) under q.
 #[inline]
-fn chance_of_seeing(weights: &Weights, graph: &Graph, action: usize) -> f64 {
+pub(super) fn chance_of_seeing(weights: &Weights, graph: &Graph, action: usize) -> f64 {
     let showing = graph.shown_by(action);
     if showing.len() == graph.vertex_count() { 1.0 } else { weights.mass(showing) }
 }
 
 /// Adds ℓ(i)/divisor(i) to each watched action's estimate, with every divisor taken before any weight changes.
 #[inline]
-fn learn_shown(
+pub(super) fn learn_shown(
     weights: &mut Weights,
     estimates: &mut Vec<f64>,
     feedback: &Feedback<'_>,
@@ -31,15 +32,50 @@ fn learn_shown(
     weights.add_each(feedback.watched(), estimates);
 }
 
+/// Estimates on their way to the weights.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+struct Estimates {
+    /// In a batch whose graphs change, each action's sum so far. It is empty between batches.
+    pending: Vec<f64>,
+    #[serde(skip)]
+    of_round: Vec<f64>,
+}
+
+impl Estimates {
+    /// [`learn_shown`], but a batch's estimates wait for its last round, since all are for the q that drew its action.
+    #[inline]
+    fn learn(&mut self, weights: &mut Weights, feedback: &Feedback<'_>, divisor: impl Fn(&Weights, usize) -> f64) {
+        if feedback.share() == 1.0 {
+            return learn_shown(weights, &mut self.of_round, feedback, divisor);
+        }
+        self.pending.resize(weights.unscaled().len(), 0.0);
+        for (&action, &loss) in feedback.watched().iter().zip(feedback.losses()).filter(|seen| *seen.1 > 0.0) {
+            self.pending[action] += feedback.share() * loss / divisor(weights, action);
+        }
+        if feedback.is_last() {
+            weights.add_run(0..self.pending.len(), &self.pending, 1.0);
+            self.pending.clear();
+        }
+    }
+
+    fn validate(&self, space: &ActionSpace) -> Result<(), LearnerError> {
+        let in_range = self.pending.iter().all(|estimate| (0.0..=1e150).contains(estimate));
+        let is_whole = space.graphs_change() && self.pending.len() == space.action_count();
+        ensure(in_range && (self.pending.is_empty() || is_whole), "the batch's estimates")
+    }
+}
+
 /// `exp3-set` † (Alon et al. 2013): Hedge on ℓ(i)/o(i) for each action i shown.
 ///
 /// With η = √(2 ln K/(αT)), loss regret is at most √(2αT ln K), where α is the
 /// [independence bound](ActionSpace::independence_bound). A round costs the in-degrees of the actions shown.
+///
+/// Where graphs change, α is the mean of theirs. In [batches](crate::Batched) it then sums ℓ(i)/o(i) with each round's
+/// own graph, and at the automatic length, regret is at most 3 (c α T² ln K / 2)^(1/3) + c ‡, up to rounding.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Exp3Set {
     weights: Weights,
-    #[serde(skip)]
-    estimates: Vec<f64>,
+    estimates: Estimates,
 }
 
 impl Exp3Set {
@@ -51,7 +87,10 @@ impl Exp3Set {
     /// With this η, and no need of a horizon.
     pub fn with_learning_rate(setting: &Setting, learning_rate: f64) -> Result<Self, LearnerError> {
         setting.space().require_graph_game()?;
-        Ok(Self { weights: Weights::new(setting.space().action_count(), learning_rate)?, estimates: Vec::new() })
+        Ok(Self {
+            weights: Weights::new(setting.space().action_count(), learning_rate)?,
+            estimates: Estimates::default(),
+        })
     }
 
     /// The bound on regret, switches included, of this learner in [automatic batches](Batch::Auto) where α is at most
@@ -77,17 +116,31 @@ impl Learner for Exp3Set {
     }
 
     fn learn(&mut self, feedback: &Feedback<'_>, space: &ActionSpace, _: &mut Random) {
-        let divisor = |weights: &Weights, action| chance_of_seeing(weights, space.graph(), action);
-        learn_shown(&mut self.weights, &mut self.estimates, feedback, divisor);
+        let graph = space.round_graph();
+        let divisor = |weights: &Weights, action| chance_of_seeing(weights, graph, action);
+        self.estimates.learn(&mut self.weights, feedback, divisor);
+    }
+
+    fn supports(&self, feature: Feature) -> bool {
+        matches!(feature, Feature::UninformedGraphs | Feature::InformedGraphs)
+    }
+
+    fn state_version(&self) -> u32 {
+        2
+    }
+
+    fn migrate(state: &mut SavedState) -> Result<(), SavedError> {
+        state.upgrade(1, |weights: Weights| (weights, Estimates::default()))
     }
 
     fn validate(&self, space: &ActionSpace) -> Result<(), LearnerError> {
         space.require_graph_game()?;
+        self.estimates.validate(space)?;
         self.weights.validate(space.action_count())
     }
 
     fn bound(&self, setting: &Setting, _: f64) -> Option<Bound> {
-        Self::analysis(setting).bound(self.weights.learning_rate())
+        Self::analysis(setting).bound(self.weights.learning_rate()).filter(|_| setting.space().allows_bounds())
     }
 
     fn root_regret_constant(&self, setting: &Setting) -> Option<f64> {
@@ -95,7 +148,7 @@ impl Learner for Exp3Set {
     }
 }
 
-/// `exp3-ix` † (Kocák et al. 2014): Hedge on ℓ(i)/(o(i) + η), which explores implicitly. It needs no horizon.
+/// `exp3-ix` (Kocák et al. 2014): Hedge on ℓ(i)/(o(i) + η), which explores implicitly. It needs no horizon.
 ///
 /// η = √(ln K/(K + ΣQ)), where each past round adds Q = Σ q(i)/(o(i) + η). Loss regret is at most
 /// 4 E √((K + ΣQ) ln K), which depends on the run, so no bound is reported. A round costs O(K + edges).
@@ -105,8 +158,7 @@ pub struct Exp3Ix {
     /// K + ΣQ.
     variance: f64,
     weights: Weights,
-    #[serde(skip)]
-    estimates: Vec<f64>,
+    estimates: Estimates,
 }
 
 impl Exp3Ix {
@@ -115,7 +167,7 @@ impl Exp3Ix {
         setting.space().require_graph_game()?;
         let (actions, log_actions) = (setting.space().action_count(), setting.log_actions());
         let weights = Weights::new(actions, (log_actions / actions as f64).sqrt())?;
-        Ok(Self { log_actions, variance: actions as f64, weights, estimates: Vec::new() })
+        Ok(Self { log_actions, variance: actions as f64, weights, estimates: Estimates::default() })
     }
 }
 
@@ -127,89 +179,40 @@ impl Learner for Exp3Ix {
     }
 
     fn learn(&mut self, feedback: &Feedback<'_>, space: &ActionSpace, _: &mut Random) {
-        let rate = self.weights.learning_rate();
-        let divisor = |weights: &Weights, action| chance_of_seeing(weights, space.graph(), action) + rate;
+        let (graph, rate) = (space.round_graph(), self.weights.learning_rate());
+        let divisor = |weights: &Weights, action| chance_of_seeing(weights, graph, action) + rate;
         let terms = self.weights.probabilities().enumerate().map(|(action, q)| q / divisor(&self.weights, action));
-        self.variance += terms.sum::<f64>();
-        learn_shown(&mut self.weights, &mut self.estimates, feedback, divisor);
-        self.weights.set_learning_rate((self.log_actions / self.variance).sqrt());
+        self.variance += feedback.share() * terms.sum::<f64>();
+        self.estimates.learn(&mut self.weights, feedback, divisor);
+        if feedback.is_last() {
+            self.weights.set_learning_rate((self.log_actions / self.variance).sqrt());
+        }
+    }
+
+    fn supports(&self, feature: Feature) -> bool {
+        matches!(feature, Feature::UninformedGraphs | Feature::InformedGraphs)
+    }
+
+    fn state_version(&self) -> u32 {
+        2
+    }
+
+    fn migrate(state: &mut SavedState) -> Result<(), SavedError> {
+        state.upgrade(1, |fields: (f64, f64, Weights)| (fields, Estimates::default()))
     }
 
     fn validate(&self, space: &ActionSpace) -> Result<(), LearnerError> {
         space.require_graph_game()?;
         let rate = (self.log_actions / self.variance).sqrt();
-        ensure(self.variance >= 1.0 && self.weights.learning_rate() == rate, "the learning rate")?;
+        // Within a batch the sum has moved on, and the rate has not.
+        let is_behind = !self.estimates.pending.is_empty() && (1e-50..=self.weights.learning_rate()).contains(&rate);
+        ensure(self.variance >= 1.0 && (self.weights.learning_rate() == rate || is_behind), "the learning rate")?;
+        self.estimates.validate(space)?;
         self.weights.validate(space.action_count())
     }
 
     /// Q is α up to a logarithm.
     fn root_regret_constant(&self, setting: &Setting) -> Option<f64> {
         Some(4.0 * (setting.space().independence_bound() as f64 * self.log_actions).sqrt())
-    }
-}
-
-/// `exp3-g` (Alon et al. 2015): plays (1 − g) q + g · uniform(R), with Hedge on ℓ(i)/o(i).
-///
-/// g = min(1/2, (|R| ln K/T)^(1/3)) and η = g²/|R|. Loss regret is O((|R| ln K)^(1/3) T^(2/3)).
-#[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Exp3G {
-    /// g.
-    exploration: f64,
-    weights: Weights,
-    /// The share of the hubs that show each action, filled when first needed.
-    #[serde(skip)]
-    hub_shares: Vec<f64>,
-    #[serde(skip)]
-    estimates: Vec<f64>,
-}
-
-impl Exp3G {
-    /// Tuned for the setting's horizon.
-    pub fn new(setting: &Setting) -> Result<Self, LearnerError> {
-        let space = setting.space();
-        space.require_graph_game()?;
-        let hubs = space.cover().hubs().len() as f64;
-        let exploration = libm::cbrt(hubs * setting.log_actions() / setting.horizon()? as f64).min(0.5);
-        let weights = Weights::new(space.action_count(), exploration * exploration / hubs)?;
-        Ok(Self { exploration, weights, hub_shares: Vec::new(), estimates: Vec::new() })
-    }
-}
-
-impl Learner for Exp3G {
-    fn act(&mut self, space: &ActionSpace, random: &mut Random) -> Stretch {
-        let hubs = space.cover().hubs();
-        let explores = random.uniform() < self.exploration;
-        Stretch::new(if explores { hubs[random.below(hubs.len())] } else { self.weights.draw(random) }, 1, Watch::Shown)
-    }
-
-    fn learn(&mut self, feedback: &Feedback<'_>, space: &ActionSpace, _: &mut Random) {
-        let (graph, hubs, exploration) = (space.graph(), space.cover().hubs(), self.exploration);
-        if self.hub_shares.is_empty() {
-            self.hub_shares.resize(space.action_count(), 0.0);
-            let shown = hubs.iter().flat_map(|&hub| graph.shows(hub));
-            shown.for_each(|&action| self.hub_shares[action] += 1.0 / hubs.len() as f64);
-        }
-        learn_shown(&mut self.weights, &mut self.estimates, feedback, |weights, action| {
-            (1.0 - exploration) * chance_of_seeing(weights, graph, action) + exploration * self.hub_shares[action]
-        });
-    }
-
-    fn name(&self) -> String {
-        "exp3-g".into()
-    }
-
-    fn validate(&self, space: &ActionSpace) -> Result<(), LearnerError> {
-        space.require_graph_game()?;
-        ensure((1e-6..=0.5).contains(&self.exploration), "the exploration rate")?;
-        self.weights.validate(space.action_count())
-    }
-
-    fn weights(&self, _: &ActionSpace) -> Option<Vec<f64>> {
-        Some(self.weights.probabilities().collect())
-    }
-
-    fn probability(&self, space: &ActionSpace, action: usize, _: u64) -> Option<f64> {
-        let explored = f64::from(space.cover().is_hub(action)) / space.cover().hubs().len() as f64;
-        Some((1.0 - self.exploration) * self.weights.probability(action) + self.exploration * explored)
     }
 }

@@ -5,14 +5,18 @@
 //! from settled rounds only, and no bound is claimed.
 
 mod controls;
+mod counting;
 mod exp3;
+mod exp3_g;
 mod exp3_graph;
 mod full_information;
 mod tsallis;
 
 pub use controls::{Stay, Uniform};
+pub use counting::Counting;
 pub use exp3::Exp3;
-pub use exp3_graph::{Exp3G, Exp3Ix, Exp3Set};
+pub use exp3_g::Exp3G;
+pub use exp3_graph::{Exp3Ix, Exp3Set};
 pub use full_information::{Hedge, ShrinkingDartboard};
 pub use tsallis::TsallisInf;
 

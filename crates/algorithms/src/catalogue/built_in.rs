@@ -2,9 +2,10 @@
 
 use super::options::at_its_key;
 use super::{Kind, Options, Visitor};
-use crate::baselines::{Exp3, Exp3G, Exp3Ix, Exp3Set, Hedge, ShrinkingDartboard, Stay, TsallisInf, Uniform};
+use crate::baselines::{Counting, Exp3, Exp3G, Exp3Ix, Exp3Set, Hedge, ShrinkingDartboard, Stay, TsallisInf, Uniform};
 use crate::{
-    Batch, Corral, FplGr, FplTrix, GraphBatch, LearnerError, PrintedBatch, SelfTuning, Setting, TrixTuning, Tuning,
+    Batch, CombScout, Corral, FplGr, FplTrix, GraphBatch, LearnerError, PrintedBatch, SelfTuning, Setting, SleepingCat,
+    TrixTuning, Tuning,
 };
 
 type Built<L> = Result<L, LearnerError>;
@@ -66,7 +67,10 @@ fn baselines(visitor: &mut impl Visitor) {
         |_, setting| Exp3Ix::new(setting),
     );
     visitor.kind(
-        Kind::new("exp3-g", "The same, exploring the hubs. Loss regret O((|R| ln K)^(1/3) T^(2/3))"),
+        Kind::new(
+            "exp3-g",
+            "The same, exploring. Loss regret O((|R| ln K)^(1/3) T^(2/3)); with blind actions, by the graph's class",
+        ),
         |_, setting| Exp3G::new(setting),
     );
     visitor.kind(
@@ -91,6 +95,17 @@ fn baselines(visitor: &mut impl Visitor) {
         Kind::new("shrinking-dartboard", "Hedge with few switches, on the complete graph. Regret O(√(cT ln K)) †"),
         |_, setting| ShrinkingDartboard::new(setting),
     );
+    visitor.kind(
+        Kind::new(
+            "ucb-n",
+            "Confidence bounds on every loss shown. On independent losses, loss regret O(√(αT) ln KT) †",
+        ),
+        |_, setting| Counting::ucb_n(setting),
+    );
+    visitor.kind(
+        Kind::new("thompson-n", "Thompson sampling on every loss shown. On independent losses, loss regret Õ(√(αT))"),
+        |_, setting| Counting::thompson_n(setting),
+    );
     visitor
         .kind(Kind::new("uniform", "A control that draws afresh in every round"), |_, setting| Uniform::new(setting));
     visitor.kind(Kind::new("stay", "A control that draws once and never moves"), |_, setting| Stay::new(setting));
@@ -108,6 +123,25 @@ fn semi_bandits(visitor: &mut impl Visitor) {
     visitor.kind(
         Kind::new("fpl-gr", "For [decisions]: the perturbed leader with resampling. Loss regret ≤ 3m √(2dTD)"),
         |_, setting| FplGr::new(setting),
+    );
+    visitor.kind(
+        Kind::new("comb-scout", "For [decisions] on ordinary data; weighs the switching cost. No worst-case bound ‡"),
+        |_, setting| CombScout::new(setting),
+    );
+    visitor.kind(
+        Kind::new("comb-ucb", "For [decisions]: confidence bounds. On independent losses, loss regret O(√(mdT ln T))"),
+        |_, setting| Counting::comb_ucb(setting),
+    );
+    visitor.kind(
+        Kind::new("comb-thompson", "For [decisions]: Thompson sampling, for independent losses †"),
+        |_, setting| Counting::comb_thompson(setting),
+    );
+    visitor.kind(
+        Kind::new(
+            "sleeping-cat",
+            "For [decisions] with [availability]. Loss regret ≤ 3 (2m²d²T² (ln d + 1)/e)^(1/3) ‡",
+        ),
+        |_, setting| SleepingCat::new(setting),
     );
 }
 

@@ -66,11 +66,23 @@ pub enum DecisionError {
     /// The network has cycles, and its simple paths pass the limits of [`Paths`].
     #[error(
         "the network has cycles, and its simple paths are too many to list (the limits are {} steps kept and {} \
-         searched); remove arcs until it has no cycle, and any size will do",
+         searched); at any size, `routes = \"efficient\"` (`Paths::efficient`) keeps to the arcs that lead nearer the \
+         target",
         Paths::MAX_LISTED_STEPS,
         Paths::MAX_SEARCH_STEPS
     )]
     TooManyPaths,
+    /// An arc's length is negative, or is not a finite number.
+    #[error("arc {arc}, `{name}`, has the length {length}, but a length must be finite and at least 0")]
+    #[non_exhaustive]
+    Length {
+        /// Its place in the list, from 1.
+        arc: usize,
+        /// Its name.
+        name: String,
+        /// The length given.
+        length: String,
+    },
     /// No chain of links joins these two vertices.
     #[error("there is no spanning tree: no chain of links joins `{0}` to `{1}`")]
     Disconnected(String, String),

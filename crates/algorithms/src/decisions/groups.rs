@@ -42,4 +42,10 @@ impl DecisionSet for Groups {
         decision.clear();
         decision.extend(self.groups.iter().filter_map(cheapest));
     }
+
+    fn keep_usable(&self, marked: &mut [bool], _: &mut Scratch) {
+        if !self.groups.iter().all(|group| marked[group.clone()].contains(&true)) {
+            marked.fill(false);
+        }
+    }
 }

@@ -7,7 +7,7 @@
 //! |---|---|---|
 //! | any m of d actions | [`TopM`] | O(d) |
 //! | one action from each group | [`Groups`] | O(d) |
-//! | a route through a network | [`Paths`] | O(d), if there is no cycle |
+//! | a route through a network | [`Paths`] | O(d), if there is no cycle or the paths are [efficient](Paths::efficient) |
 //! | links that connect a network | [`SpanningTrees`] | O(d log d) |
 //! | an assignment | [`Matchings`] | O(m (d + mn)), where the larger side has n vertices |
 //! | one of a list | [`List`] | the length of the list |
@@ -18,6 +18,7 @@ mod groups;
 mod list;
 mod matchings;
 mod network;
+mod offer;
 mod paths;
 mod set;
 mod spanning_trees;
@@ -27,8 +28,9 @@ pub use error::DecisionError;
 pub use groups::Groups;
 pub use list::List;
 pub use matchings::Matchings;
+pub(crate) use offer::Offer;
 pub use paths::Paths;
 pub use set::{DecisionSet, Scratch};
-pub(crate) use set::{contains, estimate_marginals};
+pub(crate) use set::{contains, estimate_marginals, outweighing};
 pub use spanning_trees::SpanningTrees;
 pub use top_m::TopM;

@@ -17,6 +17,8 @@ pub(super) struct Step {
 pub(super) struct Network {
     pub(super) names: Vec<String>,
     pub(super) arcs: Vec<(usize, usize)>,
+    /// How many times each arc has been listed, up to and including that time.
+    repeats: Vec<usize>,
 }
 
 impl Network {
@@ -35,7 +37,9 @@ impl Network {
             .map(|((from, to), count)| check_action_count(count).map(|_| (number(from.as_ref()), number(to.as_ref()))));
         let arcs = numbered.collect::<Result<Vec<_>, _>>()?;
         check_action_count(arcs.len())?;
-        Ok(Self { names, arcs })
+        let mut seen = HashMap::new();
+        let repeats = arcs.iter().map(|arc| *seen.entry(arc).and_modify(|times| *times += 1).or_insert(1)).collect();
+        Ok(Self { names, arcs, repeats })
     }
 
     pub(super) fn vertex(&self, name: &str) -> Result<usize, DecisionError> {
@@ -47,12 +51,17 @@ impl Network {
 
     /// `from->to` for each arc, with `#2`, `#3`, … after its repeats.
     pub(super) fn action_names(&self) -> Vec<String> {
-        let mut seen = HashMap::new();
-        let name = |&(from, to): &(usize, usize)| match *seen.entry((from, to)).and_modify(|n| *n += 1).or_insert(1) {
-            1_usize => format!("{}->{}", self.names[from], self.names[to]),
-            repeat => format!("{}->{}#{repeat}", self.names[from], self.names[to]),
-        };
-        self.arcs.iter().map(name).collect()
+        self.numbered_arcs()
+            .map(|(action, (from, _))| format!("{}->{}", self.names[from], self.arrival(action)))
+            .collect()
+    }
+
+    /// What follows the arrow in an action's name.
+    pub(super) fn arrival(&self, action: usize) -> String {
+        match (&self.names[self.arcs[action].1], self.repeats[action]) {
+            (to, 1) => to.clone(),
+            (to, repeat) => format!("{to}#{repeat}"),
+        }
     }
 
     /// Each action with its arc.

@@ -39,6 +39,49 @@ pub trait DecisionSet: Send + Sync {
     /// for each action. Costs are finite, and may be negative.
     fn minimise(&self, costs: &[f64], decision: &mut Vec<usize>, scratch: &mut Scratch);
 
+    /// [`minimise`](Self::minimise), over the members that use only `available` actions. It returns whether there is
+    /// one; if not, `decision` means nothing.
+    ///
+    /// The default makes each other action dearer than any two decisions can differ by, and asks the oracle once.
+    fn minimise_available(
+        &self,
+        costs: &[f64],
+        available: &[bool],
+        decision: &mut Vec<usize>,
+        scratch: &mut Scratch,
+    ) -> bool {
+        let dear = outweighing(costs, self.max_size());
+        let mut masked = std::mem::take(&mut scratch.masked);
+        masked.clear();
+        masked.extend(costs.iter().zip(available).map(|(&cost, &available)| if available { cost } else { dear }));
+        self.minimise(&masked, decision, scratch);
+        scratch.masked = masked;
+        decision.iter().all(|&action| available[action])
+    }
+
+    /// Leaves `marked` only the actions that are in some member that uses marked actions alone.
+    ///
+    /// The default asks the oracle for a member with the most actions not yet found, until there is none: at most d
+    /// times, and often about d/m.
+    fn keep_usable(&self, marked: &mut [bool], scratch: &mut Scratch) {
+        if self.is_top_m() {
+            if marked.iter().filter(|&&marked| marked).count() < self.max_size() {
+                marked.fill(false);
+            }
+            return;
+        }
+        let (mut costs, mut member) = (std::mem::take(&mut scratch.costs), std::mem::take(&mut scratch.decision));
+        costs.clear();
+        costs.resize(marked.len(), -1.0);
+        while self.minimise_available(&costs, marked, &mut member, scratch)
+            && member.iter().any(|&action| costs[action] < 0.0)
+        {
+            member.iter().for_each(|&action| costs[action] = 0.0);
+        }
+        marked.iter_mut().zip(&costs).for_each(|(marked, &cost)| *marked = cost == 0.0);
+        (scratch.costs, scratch.decision) = (costs, member);
+    }
+
     /// Whether `decision`, whose actions exist and are in rising order, is a member of S. Every move is checked by it.
     ///
     /// The default asks the oracle: nothing else is as cheap as a member when its actions cost −1 and the rest 1.
@@ -73,11 +116,7 @@ pub trait DecisionSet: Send + Sync {
     /// and the chances are equal if relabelling the actions can take any member to any other. Override it where a
     /// uniform draw needs more.
     fn draw(&self, random: &mut Random, decision: &mut Vec<usize>, scratch: &mut Scratch) {
-        let mut costs = std::mem::take(&mut scratch.costs);
-        costs.clear();
-        costs.extend((0..self.action_count()).map(|_| random.uniform() - 0.5));
-        self.minimise(&costs, decision, scratch);
-        scratch.costs = costs;
+        draw_by_costs(self, random, decision, scratch);
     }
 
     /// Whether S is every set of exactly m actions. A learner can then tell whether the oracle would choose an action
@@ -94,6 +133,7 @@ pub struct Scratch {
     indices: Vec<usize>,
     /// For the trait's own methods, which call the oracle.
     costs: Vec<f64>,
+    masked: Vec<f64>,
     decision: Vec<usize>,
 }
 
@@ -114,6 +154,26 @@ fn carve<T: Clone + Default, const N: usize>(store: &mut Vec<T>, lengths: [usize
     store.resize(store.len().max(lengths.iter().sum()), T::default());
     let mut rest = store.as_mut_slice();
     lengths.map(|length| rest.split_off_mut(..length).unwrap_or_default())
+}
+
+/// A cost that is more than any two decisions of at most `size` actions can differ by.
+pub(crate) fn outweighing(costs: &[f64], size: usize) -> f64 {
+    let greatest = costs.iter().fold(0.0, |greatest, cost| if cost.abs() > greatest { cost.abs() } else { greatest });
+    if greatest == 0.0 { 1.0 } else { 4.0 * size as f64 * greatest }
+}
+
+/// The oracle's answer to independent costs, uniform in [−1/2, 1/2).
+pub(super) fn draw_by_costs<S: DecisionSet + ?Sized>(
+    set: &S,
+    random: &mut Random,
+    decision: &mut Vec<usize>,
+    scratch: &mut Scratch,
+) {
+    let mut costs = std::mem::take(&mut scratch.costs);
+    costs.clear();
+    costs.extend((0..set.action_count()).map(|_| random.uniform() - 0.5));
+    set.minimise(&costs, decision, scratch);
+    scratch.costs = costs;
 }
 
 /// Whether any list of numbers, such as a loaded one, is a member of S.

@@ -1,7 +1,7 @@
 //! The one trait that every learner implements.
 
 use crate::saved::{SavedError, SavedState};
-use crate::{ActionSpace, Failure, Feedback, LearnerError, Random, Setting, Stretch};
+use crate::{ActionSpace, Failure, Feature, Feedback, LearnerError, Random, Setting, Stretch};
 
 /// An online learner. Only [`act`](Self::act) and [`learn`](Self::learn) are required.
 ///
@@ -40,7 +40,8 @@ pub trait Learner: Send {
     /// The next stretch. All randomness must come from `random`.
     fn act(&mut self, space: &ActionSpace, random: &mut Random) -> Stretch;
 
-    /// Takes what the last stretch showed. It is called once for each watched stretch that is played to its end.
+    /// Takes what the last stretch showed. It is called once for each watched stretch that is played to its end,
+    /// or where graphs change, once for each of its rounds.
     fn learn(&mut self, feedback: &Feedback<'_>, space: &ActionSpace, random: &mut Random);
 
     /// [`act`](Self::act), for a learner that can fail. [`Player`](crate::Player) calls this one, so the `act` of a
@@ -61,6 +62,15 @@ pub trait Learner: Send {
     fn supports(&self, _feature: Feature) -> bool {
         false
     }
+
+    /// Where graphs change and it is informed of them, whether its next [`act`](Self::act) reads the
+    /// [round's](ActionSpace::round_graph). If not, the graph is kept from it, and need not be built.
+    fn looks_ahead(&self) -> bool {
+        false
+    }
+
+    /// Called in place of [`act`](Self::act) for a round in which no decision is available.
+    fn sit_out(&mut self) {}
 
     /// In the semi-bandit game, the actions that the last stretch plays, in rising order.
     fn decision(&self) -> &[usize] {
@@ -153,6 +163,12 @@ macro_rules! passed_on {
         fn supports(&$this, feature: $crate::Feature) -> bool {
             $held.supports(feature)
         }
+        fn looks_ahead(&$this) -> bool {
+            $held.looks_ahead()
+        }
+        fn sit_out(&mut $this) {
+            $held.sit_out();
+        }
         fn decision(&$this) -> &[usize] {
             $held.decision()
         }
@@ -187,20 +203,6 @@ impl<L: Learner + ?Sized> Learner for Box<L> {
     fn state_version(&self) -> u32 {
         (**self).state_version()
     }
-}
-
-/// Something that a game may have beyond a fixed graph or decision set. See [`Learner::supports`].
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Feature {
-    /// Each round has its own graph, which the learner sees after it plays.
-    UninformedGraphs,
-    /// Each round has its own graph, which the learner sees before it plays.
-    InformedGraphs,
-    /// Some actions do not show their own loss.
-    BlindActions,
-    /// Only some actions can be played in each round.
-    Availability,
 }
 
 /// A proved upper bound on regret, averaged over runs.

@@ -1,6 +1,7 @@
 //! Drives a learner a round at a time.
 
 use serde::{Deserialize, Serialize};
+use sidelong_graphs::Graph;
 
 use super::player::check_losses;
 use crate::error::ensure;
@@ -52,25 +53,88 @@ impl<L: Learner> Live<L> {
         let horizon = player.setting().horizon().unwrap_or(MAX_HORIZON);
         ensure(elapsed <= round && round <= horizon - u64::from(open), "the round")?;
         ensure(remaining <= player.rounds() && unsettled < player.setting().memory(), "the place in the stretch")?;
-        ensure(if remaining == 0 { !open && watched.is_empty() } else { !player.played().is_empty() }, "the turn")?;
-        ensure(settled <= reported && (settled == 0) == totals.is_empty(), "the count of settled rounds")?;
+        ensure(if remaining == 0 { !open && !player.is_due() } else { !player.played().is_empty() }, "the turn")?;
+        let left = player.setting().space().rounds_left();
+        ensure(!player.is_due() || left.is_none_or(|left| left == remaining), "the rounds left")?;
+        let is_summed = player.is_due() && left.is_none();
+        ensure(if settled == 0 { totals.is_empty() } else { is_summed && settled <= reported }, "the settled rounds")?;
         ensure(settled == 0 || check_losses(watched, totals, settled, settled as f64).is_ok(), "the losses so far")?;
         ensure((0.0..=reported as f64 * player.played().len() as f64).contains(&own_loss), "the own loss so far")?;
         Ok(Self { player, position, gathered: Vec::new() })
     }
 
+    /// Gives this round's graph, in a game [whose graph changes](crate::ActionSpace::with_changing_graphs): before
+    /// [`act`](Self::act) if the learner is informed, and otherwise at any time before [`report`](Self::report). An
+    /// uninformed learner does not see it until it has played.
+    ///
+    /// ```
+    /// use sidelong_algorithms::{ActionSpace, Live, Setting, baselines::Exp3Ix};
+    /// use sidelong_graphs::generate;
+    ///
+    /// let space = ActionSpace::from(&generate::complete(5)?).with_changing_graphs(false)?;
+    /// let mut live = Live::new(Setting::new(space), 7, Exp3Ix::new)?;
+    /// for round in 0..1_000 {
+    ///     live.act()?; // play the turn's `action()`, and find out what it showed
+    ///     live.show_graph(generate::erdos_renyi(5, 0.3, round)?)?;
+    ///     live.report_with(|action| [0.9, 0.6, 0.2, 0.5, 0.7][action])?;
+    /// }
+    /// assert_eq!(live.leader(), Some(vec![2]));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn show_graph(&mut self, graph: Graph) -> Result<(), PlayError> {
+        // Until the round is started nothing has been played on an earlier one, even in the middle of a stretch.
+        if self.position.open { self.player.show_graph(graph) } else { self.player.replace_graph(graph) }
+    }
+
+    /// Whether the next call, of [`act`](Self::act) or of [`report`](Self::report), waits for this round's graph.
+    /// Most rounds of a learner that holds its action need none.
+    pub fn needs_graph(&self) -> bool {
+        let is_asked = if self.position.open { self.player.is_due() } else { self.position.remaining == 0 };
+        is_asked && self.player.needs_graph()
+    }
+
+    /// Gives the actions that can be played in this round, in a game with
+    /// [availability](crate::ActionSpace::with_availability), before [`act`](Self::act). If they make no decision it
+    /// returns `false`: that round is then over, and has cost nothing.
+    ///
+    /// ```
+    /// use std::sync::Arc;
+    /// use sidelong_algorithms::{ActionSpace, CombScout, Live, Setting, decisions::TopM};
+    ///
+    /// let space = ActionSpace::semi_bandit(Arc::new(TopM::new(4, 2)?))?.with_availability(false)?;
+    /// let mut live = Live::new(Setting::new(space), 7, CombScout::new)?;
+    /// assert!(!live.offer([2])?);
+    /// assert!(live.offer([1, 3])?);
+    /// assert_eq!(live.act()?.decision(), [1, 3]);
+    /// live.report(&[0.2, 0.7])?;
+    /// assert_eq!(live.round(), 2);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn offer(&mut self, available: impl IntoIterator<Item = usize>) -> Result<bool, PlayError> {
+        self.check_can_start()?;
+        let is_playable = self.player.offer(available)?;
+        self.position.round += u64::from(!is_playable);
+        Ok(is_playable)
+    }
+
+    #[inline(always)]
+    fn check_can_start(&self) -> Result<(), PlayError> {
+        match self.position {
+            Position { open: true, .. } => Err(PlayError::ReportDue),
+            Position { round, .. } if round == self.player.setting().horizon().unwrap_or(MAX_HORIZON) => {
+                Err(PlayError::HorizonReached(round))
+            }
+            _ => Ok(()),
+        }
+    }
+
     /// Starts a round: says what to play, and which losses to report.
     #[inline]
     pub fn act(&mut self) -> Result<Turn<'_, L>, PlayError> {
+        self.check_can_start()?;
         let position = &mut self.position;
-        if position.open {
-            return Err(PlayError::ReportDue);
-        }
-        if position.round == self.player.setting().horizon().unwrap_or(MAX_HORIZON) {
-            return Err(PlayError::HorizonReached(position.round));
-        }
         if position.remaining == 0 {
-            position.remaining = self.player.act()?.rounds();
+            position.remaining = self.player.start()?.rounds();
             let fresh = self.player.setting().memory() - 1;
             position.unsettled = if self.player.switched() { fresh } else { position.unsettled };
         }
@@ -89,13 +153,10 @@ impl<L: Learner> Live<L> {
         if !self.position.open {
             return Err(PlayError::NothingDue);
         }
-        let needed = self.needed();
-        check_losses(needed, losses, 1, 1.0)?;
-        let own_loss = match (losses, self.player.played()) {
-            (&[loss], _) => loss,
-            (_, &[action]) => needed.iter().position(|&seen| seen == action).map_or(0.0, |own| losses[own]),
-            _ => losses.iter().sum(),
-        };
+        if !self.player.setting().space().is_plain() {
+            return self.report_with_feature(losses);
+        }
+        let own_loss = self.own_loss(losses)?;
         let watched = !losses.is_empty();
         let taught = if watched && self.player.rounds() == 1 && self.position.unsettled == 0 {
             self.player.teach(own_loss, 1, losses)
@@ -104,13 +165,49 @@ impl<L: Learner> Live<L> {
         } else {
             Ok(())
         };
+        self.close_round(watched);
+        taught
+    }
+
+    /// [`report`](Self::report), where a watched round may show no loss, or be learnt from by itself.
+    #[inline(never)]
+    fn report_with_feature(&mut self, losses: &[f64]) -> Result<(), PlayError> {
+        if self.needs_graph() {
+            return Err(PlayError::GraphDue);
+        }
+        let (own_loss, watched) = (self.own_loss(losses)?, self.player.is_due());
+        let taught = if !watched {
+            self.player.end_round();
+            Ok(())
+        } else if self.player.setting().space().graphs_change() {
+            self.player.learn_with_feature(own_loss, 1, losses)
+        } else {
+            self.accumulate(own_loss, losses)
+        };
+        self.close_round(watched);
+        taught
+    }
+
+    /// Checks a round's losses, and finds the player's own among them.
+    #[inline(always)]
+    fn own_loss(&self, losses: &[f64]) -> Result<f64, PlayError> {
+        let needed = self.needed();
+        check_losses(needed, losses, 1, 1.0)?;
+        Ok(match (losses, self.player.played()) {
+            (&[loss], _) => loss,
+            (_, &[action]) => needed.iter().position(|&seen| seen == action).map_or(0.0, |own| losses[own]),
+            _ => losses.iter().sum(),
+        })
+    }
+
+    #[inline(always)]
+    fn close_round(&mut self, watched: bool) {
         let position = &mut self.position;
         position.open = false;
         position.round += 1;
         position.remaining -= 1;
         position.unsettled = position.unsettled.saturating_sub(1);
         position.elapsed = if watched && position.remaining == 0 { 0 } else { position.elapsed + 1 };
-        taught
     }
 
     /// Ends the round as [`report`](Self::report) does, asking `loss_of` for each loss that is needed.
@@ -145,7 +242,11 @@ impl<L: Learner> Live<L> {
             return Ok(());
         }
         totals.resize(self.player.watched().len(), 0.0);
-        let taught = self.player.teach(std::mem::take(own_total), std::mem::take(settled), totals);
+        let (own_loss, settled) = (std::mem::take(own_total), std::mem::take(settled));
+        let taught = match self.player.setting().space().is_plain() {
+            true => self.player.teach(own_loss, settled, totals),
+            false => self.player.learn_with_feature(own_loss, settled, totals),
+        };
         totals.clear();
         taught
     }
@@ -153,7 +254,11 @@ impl<L: Learner> Live<L> {
     #[inline(always)]
     fn needed(&self) -> &[usize] {
         let watched = self.player.watched();
-        if self.position.unsettled == 0 || watched.is_empty() { watched } else { self.player.played() }
+        match self.player.played() {
+            _ if self.position.unsettled == 0 || watched.is_empty() => watched,
+            &[action] if self.setting().space().graph().is_blind(action) => &[],
+            played => played,
+        }
     }
 
     /// How many rounds have been reported.
@@ -209,7 +314,8 @@ impl<'a, L: Learner> Turn<'a, L> {
         self.live.player.played()
     }
 
-    /// The actions whose losses must be reported. It is often empty, and the round must be reported even so.
+    /// The actions whose losses must be reported. It is often empty, and the round must be reported even so. It never
+    /// lists a blind action that is being played. Where graphs change, it is empty until the round's has been shown.
     #[inline]
     pub fn needed(&self) -> &'a [usize] {
         self.live.needed()
@@ -223,7 +329,8 @@ impl<'a, L: Learner> Turn<'a, L> {
     /// action that has a chance in that round.
     ///
     /// [`PrintedBatch`](crate::PrintedBatch) has no such number, and documents its own. It is `None` for the
-    /// perturbed-leader learners, whose probabilities have no closed form.
+    /// learners that perturb or sample their losses, whose probabilities have no closed form, and for those that
+    /// choose by a fixed rule.
     pub fn probability(&self) -> Option<f64> {
         let Live { player, position, .. } = self.live;
         player.learner().probability(player.setting().space(), self.action(), position.elapsed)

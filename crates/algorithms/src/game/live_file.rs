@@ -7,6 +7,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use sidelong_graphs::Graph;
 
+use super::changes::{SavedChanges, SavedRound};
 use super::live::Position;
 use super::player::State;
 use crate::decisions::{DecisionSet, Scratch};
@@ -20,6 +21,7 @@ struct LiveFile {
     setting: SavedSetting,
     position: Position,
     player: State,
+    round: SavedRound,
     learner: SavedState,
 }
 
@@ -33,6 +35,7 @@ pub(crate) struct SavedSetting {
     pub(crate) horizon: Option<u64>,
     pub(crate) switching_cost: f64,
     pub(crate) memory: u64,
+    pub(crate) changes: SavedChanges,
 }
 
 impl SavedSetting {
@@ -44,6 +47,7 @@ impl SavedSetting {
             horizon: setting.horizon().ok(),
             switching_cost: setting.switching_cost(),
             memory: setting.memory(),
+            changes: setting.space().saved_changes(),
         }
     }
 
@@ -52,6 +56,7 @@ impl SavedSetting {
         if space.decisions().map(fingerprint) != self.decisions || *space.graph() != self.graph {
             return Err(SavedError::OtherDecisionSet);
         }
+        let space = space.with_saved_changes(self.changes)?;
         let mut setting = Setting::new(space).with_switching_cost(self.switching_cost)?.with_memory(self.memory)?;
         if let Some(hubs) = &self.hubs {
             setting = setting.with_hubs(hubs)?;
@@ -98,21 +103,27 @@ impl<L: Learner + Serialize + DeserializeOwned> Live<L> {
             setting: SavedSetting::of(self.setting()),
             position: self.position.clone(),
             player: self.player.state.clone(),
+            round: self.setting().space().saved_round(),
             learner: SavedState::of(self.learner())?,
         })
     }
 
     /// Continues from [`to_bytes`](Self::to_bytes), with the decision set if the game is the semi-bandit one.
     pub fn from_bytes(bytes: &[u8], decisions: Option<Arc<dyn DecisionSet>>) -> Result<Self, SavedError> {
-        let (setting, position, (learner, state)) = if FORMAT.version_of(bytes)? == 1 {
+        let (setting, position, round, (learner, state)) = if FORMAT.version_of(bytes)? == 1 {
             let (setting, position, kind, player) = version_1::live(bytes)?;
-            (setting.restore(decisions)?, position, named(kind.clone(), version_1::player(kind, player))?)
+            (
+                setting.restore(decisions)?,
+                position,
+                SavedRound::default(),
+                named(kind.clone(), version_1::player(kind, player))?,
+            )
         } else {
-            let LiveFile { setting, position, player, learner } = FORMAT.open(bytes)?;
+            let LiveFile { setting, position, player, round, learner } = FORMAT.open(bytes)?;
             let (setting, kind) = (setting.restore(decisions)?, learner.kind().to_owned());
-            (setting, position, named(kind, learner.into_learner().map(|learner| (learner, player)))?)
+            (setting, position, round, named(kind, learner.into_learner().map(|learner| (learner, player)))?)
         };
-        Ok(Self::resume(Player::from_state(setting, learner, state)?, position)?)
+        Ok(Self::resume(Player::from_state(setting, learner, state, round)?, position)?)
     }
 }
 

@@ -2,11 +2,13 @@
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+use sidelong_graphs::Graph;
 
+use super::changes::SavedRound;
 use crate::decisions::{self, Scratch};
 use crate::error::ensure;
 use crate::saved::{Format, SavedError, SavedState, version_1};
-use crate::{ActionSpace, Feedback, Learner, LearnerError, PlayError, Random, Setting, Stretch, Watch};
+use crate::{ActionSpace, Feature, Feedback, Learner, LearnerError, PlayError, Random, Setting, Stretch, Watch};
 
 /// Version 1 had no header.
 const SNAPSHOT: Format = Format::new(*b"SDLGPLAY", 2);
@@ -18,6 +20,10 @@ const ROUNDING: f64 = 1.0 + 1e-9;
 ///
 /// This is the interface for simulators, which can total losses over many rounds at once. It does not count rounds:
 /// the caller stops at the horizon. [`Live`](crate::Live) is the same thing a round at a time.
+///
+/// Where graphs change, [`show_graph`](Self::show_graph) whenever it [needs one](Self::needs_graph), and
+/// [`learn`](Self::learn) from each round of a watched stretch in turn. Where the available actions change,
+/// [`offer`](Self::offer) them before each stretch.
 #[derive(Debug, Clone)]
 pub struct Player<L> {
     setting: Setting,
@@ -46,29 +52,88 @@ impl<L: Learner> Player<L> {
         seed: u64,
         build: impl FnOnce(&Setting) -> Result<L, LearnerError>,
     ) -> Result<Self, LearnerError> {
+        setting.space().require_observable()?;
         let learner = build(&setting)?;
         let random = Random::new(seed);
         let state = State { random, played: Vec::new(), switched: false, rounds: 0, due: Watch::Nothing };
-        Self::from_state(setting, learner, state)
+        Self::from_state(setting, learner, state, SavedRound::default())
     }
 
-    pub(super) fn from_state(setting: Setting, learner: L, state: State) -> Result<Self, LearnerError> {
+    pub(super) fn from_state(
+        mut setting: Setting,
+        learner: L,
+        state: State,
+        round: SavedRound,
+    ) -> Result<Self, LearnerError> {
+        setting.space.restore_round(round)?;
         let space = setting.space();
+        space.require_observable()?;
+        space.require_support(&learner)?;
         learner.validate(space)?;
         let fresh = state.played.is_empty() && state.due == Watch::Nothing;
         ensure(fresh || check_move(space, &state.played, state.rounds, state.due).is_ok(), "the current stretch")?;
         let is_member = |set| decisions::contains(set, &state.played);
         ensure(fresh || space.decisions().is_none_or(is_member), "the current decision")?;
+        let is_due = state.due != Watch::Nothing;
+        ensure(space.rounds_left().is_none_or(|left| left <= state.rounds && (left > 0) == is_due), "the rounds left")?;
         Ok(Self { setting, learner, state, scratch: Scratch::default() })
+    }
+
+    /// Whether the next call, of [`act`](Self::act) or of [`learn`](Self::learn), waits for this round's graph.
+    pub fn needs_graph(&self) -> bool {
+        let space = self.setting.space();
+        let is_read = match self.state.due {
+            Watch::Nothing => space.feature() == Some(Feature::InformedGraphs) && self.learner.looks_ahead(),
+            due => due == Watch::Shown && space.graphs_change(),
+        };
+        is_read && !space.knows_round_graph()
+    }
+
+    /// Gives this round's graph, where graphs change. An uninformed learner does not see it until it has played.
+    pub fn show_graph(&mut self, graph: Graph) -> Result<(), PlayError> {
+        if self.is_due() && self.setting.space().knows_round_graph() {
+            return Err(PlayError::Unwanted("this round is being played on the graph that was shown already"));
+        }
+        self.replace_graph(graph)
+    }
+
+    pub(super) fn replace_graph(&mut self, graph: Graph) -> Result<(), PlayError> {
+        self.setting.space.show_graph(graph)
+    }
+
+    /// Gives the actions that are available in this round, where they change, and says whether they make any decision.
+    /// If they do not, the round is over, and has cost nothing.
+    pub fn offer(&mut self, available: impl IntoIterator<Item = usize>) -> Result<bool, PlayError> {
+        if self.is_due() {
+            return Err(PlayError::ReportDue);
+        }
+        let is_playable = self.setting.space.offer(&mut available.into_iter(), &mut self.scratch)?;
+        if !is_playable {
+            self.learner.sit_out();
+        }
+        Ok(is_playable)
     }
 
     /// Asks the learner for its next stretch. Unless that watches nothing, [`learn`](Self::learn) must follow.
     #[inline]
     pub fn act(&mut self) -> Result<Stretch, PlayError> {
-        let (space, state) = (self.setting.space(), &mut self.state);
-        if state.due != Watch::Nothing {
+        let stretch = self.start()?;
+        if !self.setting.space().is_plain() && !self.is_due() {
+            self.end_round();
+        }
+        Ok(stretch)
+    }
+
+    /// [`act`](Self::act), which leaves the round open even if it is not watched.
+    #[inline]
+    pub(super) fn start(&mut self) -> Result<Stretch, PlayError> {
+        if self.is_due() {
             return Err(PlayError::ReportDue);
         }
+        if !self.setting.space().is_plain() {
+            self.setting.space.before_move(self.learner.looks_ahead())?;
+        }
+        let (space, state) = (self.setting.space(), &mut self.state);
         let stretch = self.learner.try_act(space, &mut state.random).map_err(PlayError::Failed)?;
         match (stretch.action(), space.decisions()) {
             (Some(action), None) => {
@@ -82,6 +147,9 @@ impl<L: Learner> Player<L> {
             (None, Some(set)) => {
                 let decision = self.learner.decision();
                 check_move(space, decision, stretch.rounds(), stretch.watch())?;
+                if !space.is_plain() && !decision.iter().all(|&action| space.is_available(action)) {
+                    return Err(PlayError::InvalidStretch("played an action that is not available"));
+                }
                 let switched = state.played != decision;
                 if switched && !set.contains(decision, &mut self.scratch) {
                     return Err(PlayError::InvalidStretch("played a decision that is not in the decision set"));
@@ -93,29 +161,54 @@ impl<L: Learner> Player<L> {
             (None, None) => return Err(PlayError::InvalidStretch("played a decision in the graph game")),
         }
         (state.rounds, state.due) = (stretch.rounds(), stretch.watch());
+        if !space.is_plain() {
+            self.setting.space.after_move(stretch);
+        }
         Ok(stretch)
     }
 
     /// Gives the learner what the whole of its last stretch showed: the player's own total loss, the number of settled
-    /// rounds, and the total over those rounds for each action in [`watched`](Self::watched).
+    /// rounds, and the total over those rounds for each action in [`watched`](Self::watched). A blind action's own loss
+    /// is not passed on, so any number will do.
     #[inline]
     pub fn learn(&mut self, own_loss: f64, settled: u64, losses: &[f64]) -> Result<(), PlayError> {
         let State { played, rounds, due, .. } = &self.state;
         if *due == Watch::Nothing {
             return Err(PlayError::NothingDue);
         }
+        if !self.setting.space().is_plain() {
+            return self.learn_with_feature(own_loss, settled, losses);
+        }
         check_totals(played, *rounds, own_loss, settled, self.watched(), losses)?;
         self.teach(own_loss, settled, losses)
     }
 
-    /// [`learn`](Self::learn), for losses that are due and have been checked. If the learner fails, they are no longer
-    /// due.
+    /// [`learn`](Self::learn), for losses that are due in a game with a feature.
+    #[inline(never)]
+    pub(super) fn learn_with_feature(&mut self, own_loss: f64, settled: u64, losses: &[f64]) -> Result<(), PlayError> {
+        if self.needs_graph() {
+            return Err(PlayError::GraphDue);
+        }
+        let (space, State { random, played, rounds, due, .. }) = (self.setting.space(), &mut self.state);
+        let (rounds, is_last) = space.rounds_left().map_or((*rounds, true), |left| (1, left == 1));
+        let (action, watched) = (played[0], watched(space, played, *due));
+        let own_loss = if space.graph().is_blind(action) { 0.0 } else { own_loss };
+        check_totals(played, rounds, own_loss, settled, watched, losses)?;
+        *due = if is_last { Watch::Nothing } else { *due };
+        let feedback = Feedback { action, rounds, own_loss, settled, watched, losses, share: 1.0, is_last };
+        let taught = self.learner.try_learn(&feedback, space, random);
+        self.end_round();
+        taught.map_err(PlayError::Failed)
+    }
+
+    /// [`learn`](Self::learn), for losses that are due in a game with no feature, and have been checked. If the learner
+    /// fails, they are no longer due.
     #[inline(always)]
     pub(super) fn teach(&mut self, own_loss: f64, settled: u64, losses: &[f64]) -> Result<(), PlayError> {
         let (space, State { random, played, rounds, due, .. }) = (self.setting.space(), &mut self.state);
         let (action, rounds, watched) = (played[0], *rounds, watched(space, played, *due));
         *due = Watch::Nothing;
-        let feedback = Feedback { action, rounds, own_loss, settled, watched, losses };
+        let feedback = Feedback { action, rounds, own_loss, settled, watched, losses, share: 1.0, is_last: true };
         self.learner.try_learn(&feedback, space, random).map_err(PlayError::Failed)
     }
 
@@ -131,7 +224,7 @@ impl<L: Learner> Player<L> {
         self.state.switched
     }
 
-    /// The actions whose losses are due.
+    /// The actions whose losses are due. While it [needs a graph](Self::needs_graph), none is known to be.
     #[inline(always)]
     pub fn watched(&self) -> &[usize] {
         watched(self.setting.space(), &self.state.played, self.state.due)
@@ -153,21 +246,33 @@ impl<L: Learner> Player<L> {
     pub(super) fn rounds(&self) -> u64 {
         self.state.rounds
     }
+
+    /// Whether the last stretch is watched, and has not been learnt from. It may show no loss even so.
+    #[inline(always)]
+    pub(super) fn is_due(&self) -> bool {
+        self.state.due != Watch::Nothing
+    }
+
+    pub(super) fn end_round(&mut self) {
+        self.setting.space.end_round();
+    }
 }
 
 impl<L: Learner + Serialize + DeserializeOwned> Player<L> {
     /// Everything but the setting, as bytes for a caller's own [`Format`].
     pub fn snapshot(&self) -> Result<Vec<u8>, SavedError> {
-        SNAPSHOT.seal(&(SavedState::of(&self.learner)?, &self.state))
+        SNAPSHOT.seal(&(SavedState::of(&self.learner)?, &self.state, self.setting.space().saved_round()))
     }
 
     /// Continues from a [`snapshot`](Self::snapshot) that this release or an earlier one took in the same setting.
     pub fn from_snapshot(setting: Setting, snapshot: &[u8]) -> Result<Self, SavedError> {
-        let (learner, state) = match SNAPSHOT.open::<(SavedState, State)>(snapshot) {
-            Err(SavedError::OtherFormat) => version_1::player(String::new(), snapshot.to_vec())?,
-            opened => opened.and_then(|(learner, state)| Ok((learner.into_learner()?, state)))?,
+        let ((learner, state), round) = match SNAPSHOT.open::<(SavedState, State, SavedRound)>(snapshot) {
+            Err(SavedError::OtherFormat) => {
+                (version_1::player(String::new(), snapshot.to_vec())?, SavedRound::default())
+            }
+            opened => opened.and_then(|(learner, state, round)| Ok(((learner.into_learner()?, state), round)))?,
         };
-        Ok(Self::from_state(setting, learner, state)?)
+        Ok(Self::from_state(setting, learner, state, round)?)
     }
 }
 
@@ -181,7 +286,12 @@ fn watched<'a>(space: &'a ActionSpace, played: &'a [usize], watch: Watch) -> &'a
 }
 
 fn neighbours(space: &ActionSpace, action: usize, watch: Watch) -> &[usize] {
-    if watch == Watch::Star { space.cover().star(space.cover().star_of(action)) } else { space.graph().shows(action) }
+    match watch {
+        Watch::Star => space.cover().star(space.cover().star_of(action)),
+        _ if space.is_plain() => space.graph().shows(action),
+        _ if space.graphs_change() && !space.knows_round_graph() => &[],
+        _ => space.round_graph().shows(action),
+    }
 }
 
 #[inline(always)]
@@ -202,7 +312,8 @@ fn check_move(space: &ActionSpace, played: &[usize], rounds: u64, watch: Watch) 
         Some(&action) if watch == Watch::Star && !space.cover().is_hub(action) => {
             refuse("asked for a star's losses from an action that is not a hub")
         }
-        _ => Ok(()),
+        _ if space.is_plain() => Ok(()),
+        _ => space.check_feature(played, rounds, watch),
     }
 }
 

@@ -1,12 +1,7 @@
 //! Everything that a learner is told before the first round.
 
-use std::sync::{Arc, OnceLock};
-
-use sidelong_graphs::{Budget, Graph, StarCover, acyclic_bound, generate};
-
-use crate::LearnerError;
-use crate::decisions::DecisionSet;
 use crate::error::within;
+use crate::{ActionSpace, LearnerError};
 
 /// The longest horizon. Counts of rounds up to it are exact in an `f64`.
 pub const MAX_HORIZON: u64 = 1_000_000_000_000_000;
@@ -16,89 +11,6 @@ pub const MAX_MEMORY: u64 = 1_000_000;
 
 /// The greatest switching cost, in units of the greatest loss.
 pub const MAX_SWITCHING_COST: f64 = 1e12;
-
-/// What can be played, and what playing it shows.
-///
-/// In the *graph game* a learner plays one action and may watch those that it shows. In the *semi-bandit game* it
-/// plays a decision, which is a set of actions, and may watch those. Clones share their storage, and the cover and
-/// the independence bound are each computed once, when first asked for.
-#[derive(Clone)]
-pub struct ActionSpace {
-    graph: Graph,
-    decisions: Option<Arc<dyn DecisionSet>>,
-    cover: Arc<OnceLock<StarCover>>,
-    alpha: Arc<OnceLock<usize>>,
-}
-
-impl From<&Graph> for ActionSpace {
-    /// The graph game, with the cover of [`StarCover::best`].
-    fn from(graph: &Graph) -> Self {
-        Self { graph: graph.clone(), decisions: None, cover: Arc::default(), alpha: Arc::default() }
-    }
-}
-
-impl ActionSpace {
-    /// The semi-bandit game on this decision set.
-    pub fn semi_bandit(decisions: Arc<dyn DecisionSet>) -> Result<Self, LearnerError> {
-        let mut graph = generate::empty(decisions.action_count())?;
-        within("the largest decision's size", decisions.max_size() as f64, 1.0..=graph.vertex_count() as f64)?;
-        if let Some(names) = decisions.action_names() {
-            graph = graph.with_names(names)?;
-        }
-        Ok(Self { decisions: Some(decisions), ..Self::from(&graph) })
-    }
-
-    /// The number of actions: K, or d in the semi-bandit game.
-    #[inline]
-    pub fn action_count(&self) -> usize {
-        self.graph.vertex_count()
-    }
-
-    /// The feedback graph, which also names the actions. In the semi-bandit game it has no edges.
-    #[inline]
-    pub fn graph(&self) -> &Graph {
-        &self.graph
-    }
-
-    /// The decision set, in the semi-bandit game.
-    #[inline]
-    pub fn decisions(&self) -> Option<&dyn DecisionSet> {
-        self.decisions.as_deref()
-    }
-
-    /// The star cover, whose hubs are R.
-    #[inline]
-    pub fn cover(&self) -> &StarCover {
-        self.cover.get_or_init(|| StarCover::best(&self.graph))
-    }
-
-    /// An upper bound on the independence number α or, on a directed graph, on the largest acyclic induced subgraph.
-    pub fn independence_bound(&self) -> usize {
-        *self.alpha.get_or_init(|| acyclic_bound(&self.graph, Budget::default()))
-    }
-
-    /// The hubs, if anything has chosen or asked for them.
-    pub(crate) fn known_hubs(&self) -> Option<&[usize]> {
-        self.cover.get().map(StarCover::hubs)
-    }
-
-    /// Refuses the semi-bandit game, for a learner that plays one action at a time.
-    pub fn require_graph_game(&self) -> Result<(), LearnerError> {
-        match self.decisions {
-            None => Ok(()),
-            Some(_) => Err(LearnerError::Unfit("this learner plays one action at a time, not a decision set".into())),
-        }
-    }
-}
-
-impl std::fmt::Debug for ActionSpace {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        (formatter.debug_struct("ActionSpace"))
-            .field("actions", &self.action_count())
-            .field("semi_bandit", &self.decisions.is_some())
-            .finish_non_exhaustive()
-    }
-}
 
 /// The actions, the horizon, the switching cost and the adversary's memory.
 ///
@@ -111,7 +23,7 @@ impl std::fmt::Debug for ActionSpace {
 /// ```
 #[derive(Debug, Clone)]
 pub struct Setting {
-    space: ActionSpace,
+    pub(super) space: ActionSpace,
     horizon: Option<u64>,
     switching_cost: f64,
     memory: u64,
@@ -137,19 +49,22 @@ impl Setting {
     /// Sets how many actions a loss depends on, this round's included: m, from 1 to [`MAX_MEMORY`].
     ///
     /// A round is *settled* when those actions are all the same. Only a settled round shows the losses of others.
-    /// The semi-bandit game has no memory.
+    /// The semi-bandit game has no memory, and nor has a game whose graph changes.
     pub fn with_memory(self, memory: u64) -> Result<Self, LearnerError> {
         within("the memory", memory as f64, 1.0..=MAX_MEMORY as f64)?;
-        if memory > 1 && self.space.decisions.is_some() {
+        if memory > 1 && self.space.decisions().is_some() {
             return Err(LearnerError::Unfit("the semi-bandit game needs an adversary with no memory".into()));
+        }
+        if memory > 1 && self.space.graphs_change() {
+            return Err(LearnerError::Unfit("a graph that changes needs an adversary with no memory".into()));
         }
         Ok(Self { memory, ..self })
     }
 
-    /// Takes the cover with these hubs in place of the default. The paper's are those of [`StarCover::greedy`].
+    /// Takes the cover with these hubs in place of the default. The paper's are those of
+    /// [`StarCover::greedy`](sidelong_graphs::StarCover::greedy).
     pub fn with_hubs(self, hubs: &[usize]) -> Result<Self, LearnerError> {
-        let cover = StarCover::from_hubs(&self.space.graph, hubs.iter().copied())?;
-        Ok(Self { space: ActionSpace { cover: Arc::new(cover.into()), ..self.space }, ..self })
+        Ok(Self { space: self.space.with_hubs(hubs)?, ..self })
     }
 
     /// What can be played.

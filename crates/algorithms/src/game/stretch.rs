@@ -74,6 +74,8 @@ pub struct Feedback<'a> {
     pub(crate) settled: u64,
     pub(crate) watched: &'a [usize],
     pub(crate) losses: &'a [f64],
+    pub(crate) share: f64,
+    pub(crate) is_last: bool,
 }
 
 impl<'a> Feedback<'a> {
@@ -89,7 +91,7 @@ impl<'a> Feedback<'a> {
     ) -> Result<Self, PlayError> {
         let &action = played.first().ok_or(PlayError::InvalidStretch("played an empty decision"))?;
         check_totals(played, rounds, own_loss, settled, watched, losses)?;
-        Ok(Self { action, rounds, own_loss, settled, watched, losses })
+        Ok(Self { action, rounds, own_loss, settled, watched, losses, share: 1.0, is_last: true })
     }
 
     /// The action that was played, or the first of the decision.
@@ -98,13 +100,14 @@ impl<'a> Feedback<'a> {
         self.action
     }
 
-    /// The stretch's length.
+    /// The stretch's length, or 1 where graphs change.
     #[inline]
     pub fn rounds(&self) -> u64 {
         self.rounds
     }
 
-    /// The player's own total loss over all those rounds, without the switching cost.
+    /// The player's own total loss over all those rounds, without the switching cost. A blind action's is
+    /// withheld, and this is 0.
     #[inline]
     pub fn own_loss(&self) -> f64 {
         self.own_loss
@@ -126,5 +129,18 @@ impl<'a> Feedback<'a> {
     #[inline]
     pub fn losses(&self) -> &'a [f64] {
         self.losses
+    }
+
+    /// How much of one of the learner's own rounds this stands for. It is 1, unless graphs change and the learner is
+    /// [batched](crate::Batched): it is then shown each of a batch's b rounds as it was, with a share of 1/b.
+    #[inline]
+    pub fn share(&self) -> f64 {
+        self.share
+    }
+
+    /// Whether the stretch ends here. Only where graphs change is there feedback before that.
+    #[inline]
+    pub fn is_last(&self) -> bool {
+        self.is_last
     }
 }

@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Sizes;
 use super::engine::{Engine, Rates, Schedule, plays_its_engine};
-use super::{Sizes, decision_set};
 use crate::decisions::DecisionSet;
 use crate::error::ensure;
 use crate::{ActionSpace, Bound, Feedback, Learner, LearnerError, MAX_HORIZON, Random, Setting, Stretch};
@@ -22,8 +22,8 @@ pub struct FplGr {
 /// η and M.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub(super) struct Fixed {
-    learning_rate: f64,
-    cap: u64,
+    pub(super) learning_rate: f64,
+    pub(super) cap: u64,
 }
 
 impl Fixed {
@@ -47,7 +47,7 @@ impl Schedule for Fixed {
 impl FplGr {
     /// Tuned for the setting's horizon.
     pub fn new(setting: &Setting) -> Result<Self, LearnerError> {
-        let set = decision_set(setting.space())?;
+        let set = setting.space().require_decisions()?;
         Ok(Self { engine: Engine::new(set, Fixed::new(set, setting.horizon()?)) })
     }
 }
@@ -55,8 +55,12 @@ impl FplGr {
 impl Learner for FplGr {
     plays_its_engine!("fpl-gr");
 
+    fn learn(&mut self, feedback: &Feedback<'_>, space: &ActionSpace, random: &mut Random) {
+        self.engine.learn(space.accepted_decisions(), feedback, random);
+    }
+
     fn validate(&self, space: &ActionSpace) -> Result<(), LearnerError> {
-        let (set, Fixed { learning_rate, cap }) = (decision_set(space)?, &self.engine.schedule);
+        let (set, Fixed { learning_rate, cap }) = (space.require_decisions()?, &self.engine.schedule);
         let (shortest, longest) = (Fixed::new(set, 1), Fixed::new(set, MAX_HORIZON));
         ensure((longest.learning_rate..=shortest.learning_rate).contains(learning_rate), "the learning rate")?;
         ensure((shortest.cap..=longest.cap).contains(cap), "the cap on redraws")?;

@@ -2,13 +2,13 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Sizes;
 use super::engine::{Engine, Rates, Schedule, plays_its_engine};
-use super::{Sizes, decision_set};
 use crate::decisions::DecisionSet;
 use crate::error::{BEST_LOSS, LEARNING_RATE, within};
 use crate::numerics::Geometric;
 use crate::numerics::kernels::sums;
-use crate::{ActionSpace, Bound, Feedback, Learner, LearnerError, Random, Setting, Stretch};
+use crate::{ActionSpace, Bound, Feature, Feedback, Learner, LearnerError, Random, Setting, Stretch};
 
 /// The least η that can be set, and the greatest L*, which gives an η above it.
 const MIN_LEARNING_RATE: f64 = 1e-20;
@@ -149,7 +149,7 @@ impl FplTrix {
 
     /// With a static rate, or without one of its devices.
     pub fn tuned(setting: &Setting, tuning: TrixTuning) -> Result<Self, LearnerError> {
-        let set = decision_set(setting.space())?;
+        let set = setting.space().require_decisions()?;
         Ok(Self { engine: Engine::new(set, Trix::new(set, tuning)?) })
     }
 
@@ -162,15 +162,24 @@ impl FplTrix {
 impl Learner for FplTrix {
     plays_its_engine!("fpl-trix");
 
+    fn learn(&mut self, feedback: &Feedback<'_>, space: &ActionSpace, random: &mut Random) {
+        self.engine.learn(space.accepted_decisions(), feedback, random);
+    }
+
+    /// It asks the oracle for the best of each round's decisions, and claims no bound.
+    fn supports(&self, feature: Feature) -> bool {
+        feature == Feature::Availability
+    }
+
     fn validate(&self, space: &ActionSpace) -> Result<(), LearnerError> {
-        let set = decision_set(space)?;
+        let set = space.require_decisions()?;
         self.engine.schedule.validate(set)?;
         self.engine.validate(set)
     }
 
     fn bound(&self, setting: &Setting, best_loss: f64) -> Option<Bound> {
         let Sizes { actions, largest, log_ratio } = Sizes::of(setting.space().decisions()?);
-        let schedule = Some(&self.engine.schedule).filter(|schedule| schedule.has_both_devices())?;
+        let schedule = Some(&self.engine.schedule).filter(|it| it.has_both_devices() && setting.space().is_plain())?;
         Some(Bound::on_loss_regret(match schedule.static_rate {
             None => self.root_regret_constant(setting)? * setting.oblivious_horizon()?.sqrt() + 9.49 * largest,
             Some(rate) => {

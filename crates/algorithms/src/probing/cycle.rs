@@ -3,16 +3,18 @@
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
-use sidelong_graphs::StarCover;
 
 use crate::error::ensure;
 use crate::numerics::Geometric;
-use crate::{LearnerError, MAX_MEMORY, Random, Stretch, Watch};
+use crate::{ActionSpace, Feedback, LearnerError, MAX_MEMORY, Random, Stretch, Watch};
 
 /// The schedule that the repaired learners share.
 ///
 /// Each batch is a probe of any one hub with probability π. So a cycle holds one action, unwatched, for a geometric
 /// number of batches; warms up at a uniform hub; and watches that hub's star for one batch.
+///
+/// A blind hub cannot show its star, which includes itself. Where any action is blind, a probe therefore watches all
+/// that its hub shows, and each loss is [`shared`] among the hubs that show it.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub(super) struct Cycle {
     warm_up: u64,
@@ -75,19 +77,26 @@ impl Cycle {
         if chance > 1.0 - 1e-9 { 1.0 } else { chance }
     }
 
+    /// The number of batches before a probe of one of so many hubs.
+    #[inline]
+    pub(super) fn draw_hold(&mut self, hubs: usize, random: &mut Random) -> u64 {
+        self.hold.retune(self.probe_chance(hubs));
+        self.hold.draw(random)
+    }
+
     /// The next stretch. `held` draws the action to hold, and is called only if there is a hold.
     #[inline]
     pub(super) fn act(
         &mut self,
-        cover: &StarCover,
+        space: &ActionSpace,
         stars: Range<usize>,
         random: &mut Random,
         held: impl FnOnce(&mut Random) -> usize,
     ) -> Stretch {
+        let cover = space.cover();
         if self.next == Step::Hold {
             self.next = Step::ChooseHub;
-            self.hold.retune(self.probe_chance(stars.len()));
-            let batches = self.hold.draw(random);
+            let batches = self.draw_hold(stars.len(), random);
             if batches > 0 {
                 return Stretch::new(held(random), batches.saturating_mul(self.batch), Watch::Nothing);
             }
@@ -101,7 +110,7 @@ impl Cycle {
             return Stretch::new(cover.hubs()[star], self.warm_up, Watch::Nothing);
         }
         self.next = Step::Hold;
-        Stretch::new(cover.hubs()[star], self.batch, Watch::Star)
+        Stretch::new(cover.hubs()[star], self.batch, if space.is_plain() { Watch::Star } else { Watch::Shown })
     }
 
     /// The probability of an action in the round after `elapsed` rounds of the cycle, given that the cycle reaches
@@ -114,4 +123,12 @@ impl Cycle {
         let visiting = if is_hub { (1.0 - held_so_far * hold_chance) / hubs as f64 } else { 0.0 };
         (held_so_far * unprobed + visiting).min(1.0)
     }
+}
+
+/// Each action that a probe showed, its loss, and one over the number of the round's hubs that show it. Weighted so,
+/// the probes of all the hubs count each loss once.
+pub(super) fn shared(space: &ActionSpace, feedback: &Feedback<'_>) -> impl Iterator<Item = (usize, f64, f64)> {
+    let (graph, cover) = (space.round_graph(), space.round_cover());
+    let seen = feedback.watched().iter().zip(feedback.losses());
+    seen.map(move |(&action, &loss)| (action, loss, 1.0 / cover.hubs_showing(graph, action).max(1) as f64))
 }

@@ -5,9 +5,9 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 use sidelong_graphs::StarCover;
 
-use super::cycle::Cycle;
+use super::cycle::{Cycle, shared};
 use super::mixture::{Mixture, by_action};
-use crate::{ActionSpace, Bound, Feedback, Learner, LearnerError, Random, Setting, Stretch, Tuning};
+use crate::{ActionSpace, Bound, Feature, Feedback, Learner, LearnerError, Random, Setting, Stretch, Tuning};
 
 /// Adaptive mini-batches on a feedback graph: Algorithm 2 of Arora, Marinov and Mohri (2019), repaired ‡.
 ///
@@ -19,6 +19,9 @@ use crate::{ActionSpace, Bound, Feedback, Learner, LearnerError, Random, Setting
 ///
 /// By default τ = max(|R|, (2 P² |R|² T / ln K)^(1/3)) and η = √(2 ln K/(τT)), and mean regret, switches included, is
 /// at most 3 (P |R| T² ln K / 2)^(1/3) + 3c. [`Tuning::printed`] takes η = (|R| T²)^(−1/3) and τ = (|R|² T)^(1/3).
+///
+/// Where actions are blind, every action has a hub that shows it, which for a blind hub is another. A loss that n hubs
+/// show is then taken from all of them, over nπ, and the bounds hold as they are ‡.
 ///
 /// A cycle costs O(star + log K), however long it holds. Every variant needs a horizon.
 #[doc(alias = "StarBatch", alias = "PolicyBatch")]
@@ -138,7 +141,7 @@ impl Learner for GraphBatch {
         }
         let hub_chance = self.cycle.hub_chance();
         // Rejection takes π off each hub. A hold is as rare as an acceptance, so it costs one draw a cycle on average.
-        self.cycle.act(cover, mixture.stars(), random, |random| {
+        self.cycle.act(space, mixture.stars(), random, |random| {
             loop {
                 let place = mixture.draw(cover, random);
                 let action = cover.members()[place];
@@ -152,7 +155,16 @@ impl Learner for GraphBatch {
     #[inline]
     fn learn(&mut self, feedback: &Feedback<'_>, space: &ActionSpace, _: &mut Random) {
         let cover = space.cover();
-        self.learn_star(cover, cover.star_of(feedback.action()), feedback.losses());
+        if space.is_plain() {
+            return self.learn_star(cover, cover.star_of(feedback.action()), feedback.losses());
+        }
+        for (action, loss, share) in shared(space, feedback) {
+            self.mixture.charge(cover, action, loss * share / self.cycle.hub_chance());
+        }
+    }
+
+    fn supports(&self, feature: Feature) -> bool {
+        feature == Feature::BlindActions
     }
 
     fn name(&self) -> String {

@@ -121,6 +121,17 @@ impl Mixture {
         }
     }
 
+    /// Adds `estimate` to one action's.
+    pub(super) fn charge(&mut self, cover: &StarCover, action: usize, estimate: f64) {
+        let (place, first) = (place_of(cover, action), self.first_place);
+        self.weights.add(place - first, estimate);
+        if cover.is_hub(action)
+            && self.weights.estimate(place - first) > self.weights.estimate(self.faintest_hub - first)
+        {
+            self.faintest_hub = place;
+        }
+    }
+
     pub(super) fn restart(&mut self, learning_rate: f64) {
         self.weights.restart(learning_rate);
     }

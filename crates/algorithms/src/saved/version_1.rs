@@ -8,6 +8,7 @@ use serde::de::DeserializeOwned;
 use sidelong_graphs::Graph;
 
 use super::{Format, SavedError, SavedState};
+use crate::game::changes::SavedChanges;
 use crate::game::live_file::SavedSetting;
 use crate::game::{live, player};
 use crate::{Learner, Random, Watch};
@@ -53,7 +54,7 @@ pub(crate) fn live(bytes: &[u8]) -> Result<(SavedSetting, live::Position, String
         Format::new(*b"SDLGLIVE", 1).open(bytes)?;
     let Position { round, elapsed, open, remaining, unsettled, own_loss, settled, totals } = position;
     Ok((
-        SavedSetting { graph, hubs, decisions, horizon, switching_cost, memory },
+        SavedSetting { graph, hubs, decisions, horizon, switching_cost, memory, changes: SavedChanges::Nothing },
         live::Position { round, elapsed, open, remaining, unsettled, own_loss, settled, totals },
         learner_name,
         player,

@@ -1,6 +1,7 @@
 //! Routes through a network.
 
 mod components;
+mod efficient;
 mod unfold;
 
 use std::collections::HashMap;
@@ -15,7 +16,8 @@ use crate::numerics::locate;
 ///
 /// With no cycle, the oracle is one pass of dynamic programming, and the network may be of any size. Around a cycle
 /// perturbed costs can sum to less than zero, and a shortest-path routine is then wrong. So wherever there are cycles,
-/// the constructor lists the simple paths, within two limits, and the oracle's pass covers that list.
+/// the constructor lists the simple paths, within two limits, and the oracle's pass covers that list. A street
+/// grid soon passes the limits: [`efficient`](Self::efficient) paths have none.
 ///
 /// ```
 /// use sidelong_algorithms::decisions::{DecisionSet, Paths, Scratch};
@@ -53,12 +55,52 @@ impl Paths {
         source: &str,
         target: &str,
     ) -> Result<Self, DecisionError> {
-        let network = Network::new(arcs)?;
+        Self::along(Network::new(arcs)?, source, target, None)
+    }
+
+    /// Dial's *efficient* paths (1971): those on which every arc leads nearer the target, by the length given with it.
+    /// To count hops, give each arc a length of 1.
+    ///
+    /// They include every shortest path, and the oracle takes O(d) on a network of any size. The arcs are the actions,
+    /// as in [`new`](Self::new), and those that lead no nearer are never played.
+    ///
+    /// ```
+    /// use sidelong_algorithms::decisions::{DecisionSet, Paths, Scratch};
+    ///
+    /// let arcs = [("s", "a", 1.0), ("a", "s", 1.0), ("a", "t", 2.5), ("s", "t", 3.0), ("t", "a", 2.5)];
+    /// let (paths, mut route) = (Paths::efficient(arcs, "s", "t")?, Vec::new());
+    /// paths.minimise(&[0.1, 0.1, 0.1, 0.9, 0.1], &mut route, &mut Scratch::default());
+    /// assert_eq!(paths.describe(&route).as_deref(), Some("s -> a -> t"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn efficient<S: AsRef<str>>(
+        arcs: impl IntoIterator<Item = (S, S, f64)>,
+        source: &str,
+        target: &str,
+    ) -> Result<Self, DecisionError> {
+        let mut lengths = Vec::new();
+        let network = Network::new(arcs.into_iter().map(|(from, to, length)| {
+            lengths.push(length);
+            (from, to)
+        }))?;
+        if let Some(action) = lengths.iter().position(|length| !(0.0..f64::INFINITY).contains(length)) {
+            let (name, length) = (network.action_names().swap_remove(action), lengths[action].to_string());
+            return Err(DecisionError::Length { arc: action + 1, name, length });
+        }
+        Self::along(network, source, target, Some(&lengths))
+    }
+
+    /// Every simple path, or with `lengths` the efficient ones.
+    fn along(network: Network, source: &str, target: &str, lengths: Option<&[f64]>) -> Result<Self, DecisionError> {
         let (first, last) = (network.vertex(source)?, network.vertex(target)?);
         if first == last {
             return Err(DecisionError::SameEnds(source.into()));
         }
-        let unfolded = Unfolded::new(&network, first, last)?;
+        let open = match lengths {
+            Some(lengths) => efficient::leading_nearer(&network, lengths, last),
+            None => vec![true; network.arcs.len()],
+        };
+        let unfolded = Unfolded::new(&network, &open, first, last)?;
         if unfolded.start() == END {
             return Err(DecisionError::NoPath(source.into(), target.into()));
         }
@@ -106,6 +148,28 @@ impl DecisionSet for Paths {
         self.follow(decision, |node, _| best_step[node]);
     }
 
+    fn keep_usable(&self, marked: &mut [bool], scratch: &mut Scratch) {
+        const STUCK: usize = 0;
+        const FINISHES: usize = 1;
+        const ON_A_PATH: usize = 2;
+        let ([], [states, used]) = scratch.slices([], [self.log_counts.len(), marked.len()]);
+        let is_open = |step: &Step, states: &[usize]| marked[step.action] && states[step.to] != STUCK;
+        states[END] = FINISHES;
+        for (node, steps) in self.unfolded.nodes() {
+            states[node] = if steps.iter().any(|step| is_open(step, states)) { FINISHES } else { STUCK };
+        }
+        used.fill(0);
+        states[self.unfolded.start()] = ON_A_PATH;
+        for node in (1..states.len()).rev() {
+            for step in self.unfolded.steps(node) {
+                if states[node] == ON_A_PATH && is_open(step, states) {
+                    (states[step.to], used[step.action]) = (ON_A_PATH, 1);
+                }
+            }
+        }
+        marked.iter_mut().zip(used).for_each(|(marked, used)| *marked = *used == 1);
+    }
+
     fn contains(&self, decision: &[usize], _: &mut Scratch) -> bool {
         let onward = |node: usize| {
             let steps = if node == END { &[] } else { self.unfolded.steps(node) };
@@ -120,13 +184,12 @@ impl DecisionSet for Paths {
 
     /// The vertices in the order of travel, with a mark such as `#2` on one that is reached by a repeat of an arc.
     fn describe(&self, decision: &[usize]) -> Option<String> {
-        let Network { names, arcs } = &self.network;
+        let Network { names, arcs, .. } = &self.network;
         let leaving = decision.iter().map(|&action| Some((arcs.get(action)?.0, action)));
         let mut leaving: HashMap<usize, usize> = leaving.collect::<Option<_>>()?;
-        let (action_names, mut vertex) = (self.network.action_names(), self.source);
-        let mut route = vec![names[vertex].as_str()];
+        let (mut vertex, mut route) = (self.source, vec![names[self.source].clone()]);
         while let Some(action) = leaving.remove(&vertex) {
-            route.push(&action_names[action][names[vertex].len() + "->".len()..]);
+            route.push(self.network.arrival(action));
             vertex = arcs[action].1;
         }
         (route.len() == decision.len() + 1).then(|| route.join(" -> "))

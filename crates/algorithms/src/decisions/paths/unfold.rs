@@ -34,9 +34,11 @@ struct Visit<'a> {
 }
 
 impl Unfolded {
-    pub(super) fn new(network: &Network, source: usize, target: usize) -> Result<Self, DecisionError> {
+    /// The paths along the arcs that are `open`.
+    pub(super) fn new(network: &Network, open: &[bool], source: usize, target: usize) -> Result<Self, DecisionError> {
         let (vertex_count, arc_count) = (network.names.len(), network.arcs.len());
-        let usable = network.numbered_arcs().filter(|&(_, (from, to))| from != to && from != target && to != source);
+        let usable = network.numbered_arcs().filter(|&(action, _)| open[action]);
+        let usable = usable.filter(|&(_, (from, to))| from != to && from != target && to != source);
         let entries = exits(vertex_count, usable.clone().map(|(action, (from, to))| (action, (to, from))));
         let exits = exits(vertex_count, usable);
         let component = components(&exits, &entries);

@@ -1,4 +1,4 @@
-//! What the two learners share: summed estimates, the perturbed leader, and resampling.
+//! What the learners share: summed estimates, the perturbed leader, and resampling.
 
 use serde::{Deserialize, Serialize};
 
@@ -57,10 +57,28 @@ impl<S: Schedule> Engine<S> {
         self.sampler.draw(set, random, &mut self.decision);
     }
 
-    /// Adds ℓ(i) N/(1 + g) to L(i), where trial N is the first whose redraw includes i, or else the last.
-    ///
-    /// The actions share their redraws, and one that lost nothing needs none.
+    /// Adds this round's estimates to L.
     pub(super) fn learn(&mut self, set: &dyn DecisionSet, feedback: &Feedback<'_>, random: &mut Random) {
+        self.resample(set, feedback, random, |total, _, estimate| *total += estimate);
+    }
+
+    /// Adds one estimate to each L(i).
+    pub(super) fn add(&mut self, estimates: &[f64]) {
+        self.estimates.iter_mut().zip(estimates).for_each(|(total, estimate)| *total += estimate);
+        self.sampler.prepared = false;
+    }
+
+    /// Gives `take` L(i), i and ℓ(i) N/(1 + g), where trial N is the first whose redraw includes i, or else the last.
+    ///
+    /// The actions share their redraws, and one that lost nothing is left out.
+    #[inline]
+    pub(super) fn resample(
+        &mut self,
+        set: &dyn DecisionSet,
+        feedback: &Feedback<'_>,
+        random: &mut Random,
+        mut take: impl FnMut(&mut f64, usize, f64),
+    ) {
         let Self { schedule, estimates, sampler, waiting, .. } = self;
         let seen = feedback.watched().iter().copied().zip(feedback.losses().iter().copied());
         waiting.extend(seen.filter(|&(_, loss)| loss > 0.0));
@@ -69,7 +87,9 @@ impl<S: Schedule> Engine<S> {
         }
         sampler.prepare(set, schedule, estimates);
         let (last_trial, scale) = (schedule.last_trial(sampler.rates, random), 1.0 + sampler.rates.exploration);
-        let mut credit = |(action, loss): (usize, f64), trial: u64| estimates[action] += loss * trial as f64 / scale;
+        let mut credit = |(action, loss): (usize, f64), trial: u64| {
+            take(&mut estimates[action], action, loss * trial as f64 / scale)
+        };
         for trial in 1..last_trial {
             sampler.redraw(set, random, waiting, |returned| credit(returned, trial));
             if waiting.is_empty() {
@@ -192,12 +212,8 @@ impl Sampler {
 macro_rules! plays_its_engine {
     ($name:literal) => {
         fn act(&mut self, space: &ActionSpace, random: &mut Random) -> Stretch {
-            self.engine.act(super::accepted(space), random);
+            self.engine.act(space.accepted_decisions(), random);
             Stretch::of_decision(1, crate::Watch::Own)
-        }
-
-        fn learn(&mut self, feedback: &Feedback<'_>, space: &ActionSpace, random: &mut Random) {
-            self.engine.learn(super::accepted(space), feedback, random);
         }
 
         fn decision(&self) -> &[usize] {

@@ -45,11 +45,7 @@ fn check_resampling<S: Schedule + Clone>(schedule: S, scale: f64, expected: impl
         let mut moments = [(0.0, 0.0); 5];
         for _ in 0..REPEATS as usize {
             engine.estimates.copy_from_slice(&estimates);
-            engine.learn(
-                set,
-                &Feedback { action: 0, rounds: 1, own_loss: 2.5, settled: 1, watched, losses },
-                &mut random,
-            );
+            engine.learn(set, &Feedback::new(watched, 1, 2.5, 1, watched, losses).unwrap(), &mut random);
             for (action, (mean, square)) in moments.iter_mut().enumerate() {
                 let estimate = engine.estimates[action] - estimates[action];
                 (*mean, *square) = (*mean + estimate / REPEATS, *square + estimate * estimate / REPEATS);

@@ -2,7 +2,7 @@
 //!
 //! | to | use |
 //! |---|---|
-//! | play one learner against one adversary | [`play`] |
+//! | play one learner against one adversary | [`play`]; where graphs or available actions change, [`play_changing`] |
 //! | run an experiment file, with sweeps and repeats in parallel | [`Experiment`] |
 //! | write CSV files and a report, resume, or split the work | [`Experiment::run_in`], [`merge`] |
 //! | let experiment files name your own learner, adversary, graph or decision set | [`Registry`] |
@@ -45,6 +45,6 @@ pub mod conformance;
 pub use description::{BuildError, ExperimentError, ExperimentFile, Parameters};
 pub use experiment::{Experiment, RunError, RunOptions};
 pub use folder::{FolderError, Shard, ShardError, merge};
-pub use game::{Choice, GameError, Run, play};
+pub use game::{Changes, Choice, GameError, Run, play, play_changing};
 pub use registry::{AdversaryContext, Kind, Registry};
 pub use results::{MAX_RUNS, Point, Results, Series};

@@ -7,12 +7,22 @@ use sidelong_algorithms::{ActionSpace, Batch, LearnerError, MAX_HORIZON, Setting
 use sidelong_graphs::{StarCover, generate};
 
 use crate::description::{Parameters, first_repeat};
-use crate::game::AnyGame;
-use crate::registry::{Entry, with_names};
+use crate::game::{AnyGame, Changes};
+use crate::registry::{Actions, Entry, with_names};
 use crate::{AdversaryContext, BuildError, ExperimentError, Registry};
 
-const KEYS: [&str; 9] =
-    ["horizons", "repeats", "seed", "switching_cost", "graph", "decisions", "adversary", "learners", "sweep"];
+const KEYS: [&str; 10] = [
+    "horizons",
+    "repeats",
+    "seed",
+    "switching_cost",
+    "graph",
+    "decisions",
+    "availability",
+    "adversary",
+    "learners",
+    "sweep",
+];
 
 /// The version of the experiment format, which a file may state as `version`.
 const VERSION: u64 = 1;
@@ -23,6 +33,8 @@ enum Role {
     Graph = 1,
     Adversary = 2,
     Learner = 3,
+    /// Each round's graph, or its available actions.
+    Changes = 4,
 }
 
 /// The seed of one stream. It depends on nothing else, so adding a learner or a thread changes no other result.
@@ -40,8 +52,8 @@ pub(super) struct SweepPoint {
     pub(super) learners: Vec<(String, String)>,
     /// Without its horizon.
     pub(super) setting: Setting,
-    /// Whether the file gave the actions, and did not leave them to the adversary.
-    declared: bool,
+    /// The actions, if the file gave them, and did not leave them to the adversary.
+    declared: Option<Actions>,
     greedy: OnceLock<Result<Setting, LearnerError>>,
 }
 
@@ -57,14 +69,14 @@ impl SweepPoint {
             return Err(top.error("repeats", "`repeats` must be at least 1"));
         }
         let horizons = horizons(top)?;
-        let declared = declared_space(top, seed, registry)?;
+        let declared = declared_actions(top, seed, registry)?;
+        let space = declared.as_ref().map(|actions| &actions.space);
         let cost = top.optional("switching_cost")?.unwrap_or(1.0);
         let first_horizon = horizons.as_ref().map(|horizons| horizons[0]);
-        let context =
-            AdversaryContext::new(registry, declared.as_ref(), first_horizon, cost, stream(seed, Role::Adversary, 0));
+        let context = AdversaryContext::new(registry, space, first_horizon, cost, stream(seed, Role::Adversary, 0));
         let adversary = context.build(top, "adversary")?;
         let unfit = |cause: BuildError| top.error("adversary", cause);
-        let space = match (&declared, context.into_names()) {
+        let space = match (space, context.into_names()) {
             (Some(space), None) => space.clone(),
             (Some(space), Some(names)) => with_names(space.clone(), names).map_err(|cause| unfit(cause.into()))?,
             (None, names) => bandit_space(&*adversary, names).map_err(unfit)?,
@@ -73,7 +85,16 @@ impl SweepPoint {
         if given != needed {
             return Err(unfit(format!("the adversary has losses for {given} actions, but there are {needed}").into()));
         }
-        let horizons = match (horizons, adversary.round_count()) {
+        let space = match top.table("availability")? {
+            Some(table) => {
+                // Only a table ends, and its rounds need not be independent.
+                let independent = registry.availability(&table, &space, 0)?.round_count().is_none();
+                space.with_availability(independent).map_err(|cause| table.place(cause))?
+            }
+            None => space,
+        };
+        let changes = changes(top, registry, declared.as_ref(), &space, 0)?;
+        let horizons = match (horizons, adversary.round_count().or(changes.and_then(|it| it.round_count()))) {
             (Some(horizons), _) => horizons,
             (None, Some(rounds)) => vec![rounds],
             (None, None) => return Err(top.missing("horizons")),
@@ -84,7 +105,7 @@ impl SweepPoint {
             .with_memory(adversary.memory())
             .map_err(|cause| unfit(cause.into()))?;
         let learners = learners(top, registry)?;
-        Ok(Self { horizons, repeats, seed, learners, setting, declared: declared.is_some(), greedy: OnceLock::new() })
+        Ok(Self { horizons, repeats, seed, learners, setting, declared, greedy: OnceLock::new() })
     }
 
     /// The game of one learner, horizon and repeat, before its first round.
@@ -94,17 +115,21 @@ impl SweepPoint {
         registry: &Registry,
         (learner, horizon, repeat): (usize, u64, u64),
     ) -> Result<Box<dyn AnyGame>, ExperimentError> {
-        let space = self.declared.then(|| self.setting.space());
+        let space = self.declared.as_ref().map(|_| self.setting.space());
         let (cost, seed) = (self.setting.switching_cost(), stream(self.seed, Role::Adversary, repeat));
         let context = AdversaryContext::new(registry, space, Some(horizon), cost, seed);
         let adversary = context.build(top, "adversary")?;
         if let Some(rounds) = adversary.round_count().filter(|&rounds| rounds < horizon) {
             return Err(top.error("horizons", format!("the horizon is {horizon}, but the losses end after {rounds}")));
         }
+        let seed = stream(self.seed, Role::Changes, repeat);
+        let changes = changes(top, registry, self.declared.as_ref(), self.setting.space(), seed)?;
+        changes.iter().try_for_each(|it| it.check_reaches(horizon)).map_err(|cause| top.error("horizons", cause))?;
         let parameters = &top.tables("learners")?[learner];
         let start = || -> Result<_, BuildError> {
             let setting = self.setting_for(parameters)?.with_horizon(horizon)?;
-            let entry = Entry { setting, batch: batch(parameters)?, seed: stream(self.seed, Role::Learner, repeat) };
+            let seed = stream(self.seed, Role::Learner, repeat);
+            let entry = Entry { setting, batch: batch(parameters)?, seed, changes };
             registry.start(parameters, entry, adversary)
         };
         start().map_err(|cause| parameters.place(cause).in_part(format!("learner `{}`", self.learners[learner].0)))
@@ -131,25 +156,35 @@ fn horizons(top: &Parameters<'_>) -> Result<Option<Vec<u64>>, ExperimentError> {
 }
 
 /// The actions of `[graph]` or `[decisions]`. Points that agree on them share one copy, and so one cover.
-fn declared_space(
-    top: &Parameters<'_>,
-    seed: u64,
-    registry: &Registry,
-) -> Result<Option<ActionSpace>, ExperimentError> {
+fn declared_actions(top: &Parameters<'_>, seed: u64, registry: &Registry) -> Result<Option<Actions>, ExperimentError> {
     let seed = stream(seed, Role::Graph, 0);
     let (parameters, space) = match (top.table("graph")?, top.table("decisions")?) {
         (None, None) => return Ok(None),
         (Some(_), Some(_)) => return Err(top.error("decisions", "give [graph] or [decisions], not both")),
         (Some(graph), None) => {
-            let space = graph.once(seed, || Ok(ActionSpace::from(&registry.graph(&graph, seed)?)));
+            let space = graph.once(seed, || registry.graph_game(&graph, seed));
             (graph, space)
         }
         (None, Some(set)) => {
-            let space = set.once(seed, || Ok(ActionSpace::semi_bandit(registry.decision_set(&set, seed)?)?));
+            let space = set.once(seed, || Ok(ActionSpace::semi_bandit(registry.decision_set(&set, seed)?)?.into()));
             (set, space)
         }
     };
     space.map(Some).map_err(|cause| parameters.place(cause))
+}
+
+/// One repeat's graphs or available actions, if they change.
+fn changes(
+    top: &Parameters<'_>,
+    registry: &Registry,
+    declared: Option<&Actions>,
+    space: &ActionSpace,
+    seed: u64,
+) -> Result<Option<Changes>, ExperimentError> {
+    Ok(match top.table("availability")? {
+        Some(table) => Some(Changes::availability(registry.availability(&table, space, seed)?)),
+        None => declared.and_then(|actions| actions.graphs.clone()).map(|graphs| Changes::graphs(graphs, seed)),
+    })
 }
 
 /// Plain bandit feedback on the adversary's actions.

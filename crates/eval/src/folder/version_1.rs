@@ -74,6 +74,7 @@ pub(super) fn record(bytes: &[u8]) -> Result<(u64, game::Run), SavedError> {
 pub(super) fn checkpoint(bytes: &[u8]) -> Result<((u64, u64, u32), game::Checkpoint), SavedError> {
     let (owner, Checkpoint { hubs, account, player }) = Format::new(*b"SDLGGAME", 1).open(bytes)?;
     let account = game::Account {
+        policy_loss: None,
         round: account.round,
         switches: account.switches,
         loss: Sum { total: account.loss, error: account.loss_error },

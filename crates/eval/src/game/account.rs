@@ -5,7 +5,7 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 use sidelong_adversaries::{Adversary, History};
 use sidelong_algorithms::decisions::Scratch;
-use sidelong_algorithms::{Learner, Player, Setting, Watch};
+use sidelong_algorithms::{Feature, Learner, Setting, Watch};
 
 use super::comparator::{self, Sum};
 use super::marks::{Spacing, timeline_rounds};
@@ -26,6 +26,8 @@ pub(crate) struct Account {
     /// Each action's total at the last point of the curve, and the best action or decision on those totals.
     pub(crate) totals: Vec<f64>,
     pub(crate) best: Vec<usize>,
+    /// Where the available actions change, the loss of the best fixed policy, which is then the comparator.
+    pub(crate) policy_loss: Option<Sum>,
     pub(crate) spacing: Spacing,
     pub(crate) curve_rounds: Vec<u64>,
     pub(crate) curve: Vec<f64>,
@@ -48,6 +50,7 @@ impl Account {
             history: History::new(setting.memory()),
             totals: vec![0.0; actions],
             best: Vec::new(),
+            policy_loss: (setting.space().feature() == Some(Feature::Availability)).then(Sum::default),
             spacing: recording.spacing,
             curve_rounds: recording.spacing.rounds(horizon),
             curve: Vec::new(),
@@ -65,6 +68,7 @@ impl Account {
         let is_played = |actions: &Vec<usize>| actions.iter().all(|&action| action < fresh.totals.len());
         (self.totals.len(), &self.curve_rounds) == (fresh.totals.len(), &fresh.curve_rounds)
             && self.timeline_rounds == fresh.timeline_rounds
+            && self.policy_loss.is_some() == fresh.policy_loss.is_some()
             && fresh.curve_rounds.last().is_some_and(|&horizon| (self.round..=horizon).contains(&self.next_mark))
             && is_current(&self.curve_rounds, self.curve.len())
             && is_current(&self.timeline_rounds, self.timeline.len())
@@ -81,13 +85,18 @@ impl Account {
         self.round
     }
 
-    /// Takes note of the stretch that `player` has just begun.
+    /// Takes note of a stretch that has just begun.
     #[inline(always)]
-    pub(super) fn begin(&mut self, player: &Player<impl Learner>, watch: Watch) {
-        self.switches += u64::from(player.switched());
+    pub(super) fn begin(&mut self, played: &[usize], watch: Watch, switched: bool) {
+        self.switches += u64::from(switched);
         if let Some(recorder) = &mut self.recorder {
-            recorder.begin(player.played(), watch, player.switched());
+            recorder.begin(played, watch, switched);
         }
+    }
+
+    /// Adds the best fixed policy's loss in the round that is about to be played.
+    pub(super) fn charge_policy(&mut self, loss: f64) {
+        self.policy_loss.iter_mut().for_each(|total| total.add(loss));
     }
 
     /// Pays for the unsettled rounds at the start of a stretch that ends at `end`. If the stretch is watched, the loss
@@ -188,8 +197,8 @@ impl Account {
             if !in_range(loss, rounds * largest) || !self.totals.iter().all(|&total| in_range(total, rounds)) {
                 return Err(GameError::Means(self.round));
             }
-            let best_loss = comparator::find_best(space, &self.totals, &mut self.best, &mut Scratch::default());
-            self.curve.push(loss - best_loss + setting.switching_cost() * self.switches as f64);
+            comparator::find_best(space, &self.totals, &mut self.best, &mut Scratch::default());
+            self.curve.push(loss - self.best_loss() + setting.switching_cost() * self.switches as f64);
             if let Some(recorder) = &mut self.recorder {
                 recorder.mark(setting, loss, self.switches);
             }
@@ -207,7 +216,7 @@ impl Account {
     }
 
     fn best_loss(&self) -> f64 {
-        self.best.iter().map(|&action| self.totals[action]).sum()
+        self.policy_loss.map_or_else(|| self.best.iter().map(|&action| self.totals[action]).sum(), |loss| loss.total)
     }
 
     /// The outcome, once the horizon is reached.

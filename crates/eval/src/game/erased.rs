@@ -8,7 +8,7 @@ use sidelong_adversaries::Adversary;
 use sidelong_algorithms::saved::SavedError;
 use sidelong_algorithms::{Learner, Player};
 
-use super::{Account, Game, GameError, OpenStretch, Recording, Run, Stop};
+use super::{Account, Changes, Game, GameError, OpenStretch, Recording, Run, Stop};
 
 pub(crate) trait AnyGame {
     /// Plays up to `stretches` more stretches.
@@ -38,8 +38,9 @@ type BoxedGame<L> = Game<L, dyn Adversary, Box<dyn Adversary>>;
 pub(crate) fn erased<L: Learner + Serialize + DeserializeOwned + 'static>(
     player: Player<L>,
     adversary: Box<dyn Adversary>,
+    changes: Option<Changes>,
 ) -> Result<Box<dyn AnyGame>, GameError> {
-    Ok(Box::new(BoxedGame::new(player, adversary, Recording::default())?))
+    Ok(Box::new(BoxedGame::new(player, adversary, changes)?))
 }
 
 impl<L: Learner + Serialize + DeserializeOwned> AnyGame for BoxedGame<L> {
@@ -48,6 +49,9 @@ impl<L: Learner + Serialize + DeserializeOwned> AnyGame for BoxedGame<L> {
     }
 
     fn record(&mut self, recording: Recording) -> Result<(), GameError> {
+        if self.account.policy_loss.is_some() && (recording.realised || recording.dynamic.is_some()) {
+            return Err(GameError::Changes("realised and dynamic regret are not defined where availability changes"));
+        }
         if recording != Recording::default() {
             self.account = Account::new(self.player.setting(), self.player.setting().horizon()?, recording);
         }

@@ -1,6 +1,7 @@
 //! The game loop, which plays one learner against one adversary and keeps the account.
 
 mod account;
+mod changes;
 mod comparator;
 mod erased;
 mod marks;
@@ -12,6 +13,8 @@ use std::marker::PhantomData;
 use std::ops::Range;
 
 pub(crate) use account::Account;
+pub use changes::Changes;
+use changes::Opening;
 pub(crate) use comparator::Sum;
 pub(crate) use erased::{AnyGame, Checkpoint, erased};
 pub(crate) use marks::Spacing;
@@ -20,6 +23,7 @@ pub use run::{Choice, Run};
 use serde::{Deserialize, Serialize};
 use sidelong_adversaries::Adversary;
 use sidelong_algorithms::{Learner, LearnerError, PlayError, Player, Watch};
+use sidelong_graphs::GraphError;
 
 /// Work on more rounds, or more losses, than this is done in pieces, between which a game can be saved or stopped.
 const LONG: u64 = 1 << 20;
@@ -52,6 +56,29 @@ pub enum GameError {
     /// The adversary's mean losses are not in [0, 1].
     #[error("the adversary's mean losses over the first {0} rounds are not all in [0, 1]")]
     Means(u64),
+    /// The [`Changes`] do not fit the setting, or what was to be recorded, for this reason.
+    #[error("{0}")]
+    Changes(&'static str),
+    /// The graphs or the available actions end before the horizon.
+    #[error("the horizon is {horizon}, but the {what} end after {rounds}")]
+    #[non_exhaustive]
+    ChangesEnd {
+        /// Which of the two.
+        what: &'static str,
+        /// How many rounds they cover.
+        rounds: u64,
+        /// The setting's horizon.
+        horizon: u64,
+    },
+    /// A round's graph could not be built.
+    #[error("the graph of round {}: {cause}", round + 1)]
+    #[non_exhaustive]
+    Graph {
+        /// The round, from 0.
+        round: u64,
+        /// What was wrong.
+        cause: GraphError,
+    },
 }
 
 /// Plays a learner to its setting's horizon, and returns the account.
@@ -71,9 +98,34 @@ pub enum GameError {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn play<L: Learner, A: Adversary + ?Sized>(player: Player<L>, adversary: &mut A) -> Result<Run, GameError> {
-    let mut game = Game::<L, A, _>::new(player, adversary, Recording::default())?;
-    while game.advance(u64::MAX)? != Stop::Over {}
-    Ok(game.outcome())
+    Game::<L, A, _>::new(player, adversary, None)?.play_out()
+}
+
+/// [`play`], in a game whose graph or available actions change.
+///
+/// Only the rounds that the learner looks at build a graph. With availability, regret is against the best fixed
+/// policy, which plays the available decision of least total loss over the whole horizon, and a round in which no
+/// decision is available costs nothing.
+///
+/// ```
+/// use std::sync::Arc;
+/// use sidelong_adversaries::{Bernoulli, Fading, GraphSequence};
+/// use sidelong_algorithms::{ActionSpace, Player, SelfTuning, Setting};
+/// use sidelong_eval::{Changes, play_changing};
+///
+/// let graphs = Arc::new(Fading::new(&sidelong_graphs::generate::complete(3)?, 0.5)?);
+/// let informed = ActionSpace::from(graphs.union()).with_changing_graphs(true)?;
+/// let player = Player::new(Setting::new(informed).with_horizon(1_000_000)?, 2, SelfTuning::new)?;
+/// let run = play_changing(player, &mut Bernoulli::new(vec![1.0, 0.5, 0.3], 1)?, Changes::graphs(graphs, 3))?;
+/// assert!(run.regret() < 10_000.0);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn play_changing<L: Learner, A: Adversary + ?Sized>(
+    player: Player<L>,
+    adversary: &mut A,
+    changes: Changes,
+) -> Result<Run, GameError> {
+    Game::<L, A, _>::new(player, adversary, Some(changes))?.play_out()
 }
 
 /// Why [`Game::advance`] came back.
@@ -98,8 +150,18 @@ pub(crate) struct OpenStretch {
     own_loss: f64,
     /// Its first settled round, once that is known.
     settled_from: Option<u64>,
-    /// How many settled rounds' losses the game's `totals` hold.
+    /// How many settled rounds' losses the game's `totals` hold or, where graphs change, have been learnt from.
     gathered: u64,
+    /// Whether it is a round in which no decision is available, so that nothing is played.
+    is_idle: bool,
+}
+
+impl OpenStretch {
+    #[inline(always)]
+    fn new(rounds: Range<u64>, watch: Watch) -> Self {
+        let Range { start, end } = rounds;
+        Self { start, end, watch, own_loss: 0.0, settled_from: None, gathered: 0, is_idle: false }
+    }
 }
 
 /// A game in progress, against an adversary `A` that is owned or borrowed as `H`.
@@ -109,13 +171,14 @@ pub(crate) struct Game<L, A: ?Sized, H> {
     /// The stretch that play paused in.
     open: Option<OpenStretch>,
     adversary: H,
+    changes: Option<Box<Changes>>,
     /// The watched actions' losses.
     totals: Vec<f64>,
     adversary_type: PhantomData<fn(&A)>,
 }
 
 impl<L: Learner, A: Adversary + ?Sized, H: BorrowMut<A>> Game<L, A, H> {
-    pub(crate) fn new(player: Player<L>, adversary: H, recording: Recording) -> Result<Self, GameError> {
+    pub(crate) fn new(player: Player<L>, adversary: H, changes: Option<Changes>) -> Result<Self, GameError> {
         let (setting, losses): (_, &A) = (player.setting(), adversary.borrow());
         let (horizon, actions) = (setting.horizon()?, setting.space().action_count());
         for (what, adversary, setting) in [
@@ -127,8 +190,15 @@ impl<L: Learner, A: Adversary + ?Sized, H: BorrowMut<A>> Game<L, A, H> {
                 return Err(GameError::Mismatch { what, adversary, setting });
             }
         }
-        let account = Account::new(setting, horizon, recording);
-        Ok(Self { player, account, open: None, adversary, totals: vec![0.0; actions], adversary_type: PhantomData })
+        Changes::check(changes.as_ref(), setting)?;
+        let (account, changes) = (Account::new(setting, horizon, Recording::default()), changes.map(Box::new));
+        let totals = vec![0.0; actions];
+        Ok(Self { player, account, open: None, adversary, changes, totals, adversary_type: PhantomData })
+    }
+
+    fn play_out(mut self) -> Result<Run, GameError> {
+        while self.advance(u64::MAX)? != Stop::Over {}
+        Ok(self.outcome())
     }
 
     /// Plays up to `stretches` more stretches.
@@ -144,11 +214,19 @@ impl<L: Learner, A: Adversary + ?Sized, H: BorrowMut<A>> Game<L, A, H> {
             if start == horizon {
                 break;
             }
+            if let Some(changes) = &mut self.changes {
+                match changes.open(&mut self.player, self.adversary.borrow_mut(), start)? {
+                    Opening::Play => {}
+                    Opening::Offered(loss) => self.account.charge_policy(loss),
+                    Opening::Idle if self.sit_out(start)? => continue,
+                    Opening::Idle => return Ok(Stop::Paused),
+                }
+            }
             let stretch = self.player.act().map_err(|cause| GameError::Play { round: start, cause })?;
             let end = start.saturating_add(stretch.rounds()).min(horizon);
             let watch = if end < horizon { stretch.watch() } else { Watch::Nothing };
-            self.account.begin(&self.player, stretch.watch());
-            if !self.finish(OpenStretch { start, end, watch, own_loss: 0.0, settled_from: None, gathered: 0 })? {
+            self.account.begin(self.player.played(), stretch.watch(), self.player.switched());
+            if !self.finish(OpenStretch::new(start..end, watch))? {
                 return Ok(Stop::Paused);
             }
         }
@@ -157,13 +235,25 @@ impl<L: Learner, A: Adversary + ?Sized, H: BorrowMut<A>> Game<L, A, H> {
 
     #[cold]
     fn resume(&mut self, open: OpenStretch) -> Result<bool, GameError> {
-        self.finish(open)
+        if !open.is_idle {
+            return self.finish(open);
+        }
+        let is_paid = self.account.charge_settled(self.adversary.borrow_mut(), self.player.setting(), &[], open.end)?;
+        self.open = (!is_paid).then_some(open);
+        Ok(is_paid)
+    }
+
+    /// Passes a round in which no decision is available.
+    #[cold]
+    fn sit_out(&mut self, round: u64) -> Result<bool, GameError> {
+        self.account.begin(&[], Watch::Nothing, false);
+        self.resume(OpenStretch { is_idle: true, ..OpenStretch::new(round..round + 1, Watch::Nothing) })
     }
 
     /// Pays for a stretch and teaches the learner, or pauses, keeps the stretch open and answers `false`.
     #[inline(always)]
     fn finish(&mut self, mut stretch: OpenStretch) -> Result<bool, GameError> {
-        let Self { player, account, open, adversary, totals, .. } = self;
+        let Self { player, account, open, adversary, changes, totals, .. } = self;
         let adversary: &mut A = adversary.borrow_mut();
         let (setting, played, OpenStretch { start, end, watch, .. }) = (player.setting(), player.played(), stretch);
         let mut pause = |stretch| {
@@ -185,6 +275,10 @@ impl<L: Learner, A: Adversary + ?Sized, H: BorrowMut<A>> Game<L, A, H> {
         if watch == Watch::Nothing {
             return Ok(true);
         }
+        if let Some(changes) = changes.as_deref().filter(|changes| changes.are_graphs()) {
+            let mut taught = stretch;
+            return if changes.teach(player, adversary, &mut taught, totals)? { Ok(true) } else { pause(taught) };
+        }
         let (actions, settled) = (player.watched(), stretch.settled_from.unwrap_or(start)..end);
         let (totals, length) = (&mut totals[..actions.len()], settled.end - settled.start);
         if length.saturating_mul(actions.len() as u64) <= MAX_DRAWS {
@@ -195,12 +289,7 @@ impl<L: Learner, A: Adversary + ?Sized, H: BorrowMut<A>> Game<L, A, H> {
                 return pause(stretch);
             }
         }
-        let own_loss = stretch.own_loss
-            + match watch {
-                Watch::Own => totals.iter().sum(),
-                Watch::Star => totals[0],
-                _ => totals[actions.partition_point(|&action| action < played[0])],
-            };
+        let own_loss = stretch.own_loss + changes::own_loss(watch, played, actions, totals);
         player.learn(own_loss, length, totals).map_err(|cause| GameError::Play { round: start, cause })?;
         Ok(true)
     }

@@ -81,12 +81,12 @@ impl Run {
         self.switches
     }
 
-    /// The total loss of the best fixed action or decision.
+    /// The total loss of the best fixed action or decision or, where the available actions change, policy.
     pub fn best_loss(&self) -> f64 {
         self.best_loss
     }
 
-    /// The best fixed action or decision: the first, among equals.
+    /// The best fixed action or decision: the first, among equals. The best fixed policy plays it when it can.
     pub fn best(&self) -> &Choice {
         &self.best
     }
@@ -97,7 +97,8 @@ impl Run {
     }
 
     /// Regret after up to 100 rounds, counted from 1 and evenly spaced in their logarithm, each against the best
-    /// action up to then. An experiment's `[record]` can choose other rounds.
+    /// action up to then. An experiment's `[record]` can choose other rounds. Where the available actions change,
+    /// each is against the best policy of the whole horizon.
     pub fn curve(&self) -> impl Iterator<Item = (u64, f64)> {
         self.spacing.rounds(self.horizon).into_iter().zip(self.curve.iter().copied())
     }
@@ -135,11 +136,14 @@ pub struct Choice {
 impl Choice {
     pub(super) fn new(space: &ActionSpace, actions: &[usize]) -> Self {
         let listed = || actions.iter().map(|&action| space.graph().name(action)).collect::<Vec<_>>().join(", ");
-        let name = space.decisions().and_then(|decisions| decisions.describe(actions)).unwrap_or_else(listed);
+        let name = match actions {
+            [] => "nothing available".into(),
+            _ => space.decisions().and_then(|decisions| decisions.describe(actions)).unwrap_or_else(listed),
+        };
         Self { actions: actions.to_vec(), name }
     }
 
-    /// The action, or the actions of the decision in rising order.
+    /// The action, or the actions of the decision in rising order. A round with nothing available has none.
     pub fn actions(&self) -> &[usize] {
         &self.actions
     }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use nalgebra::DMatrix;
 use sidelong_adversaries::{
     ActiveSet, Adversary, AdversaryError, Bernoulli, Construction, Drift, Fatigue, Gaussian, LossTable, MultiScale,
-    Phases, SwitchingCost, TableOptions, WarmUp,
+    Phases, SwitchingCost, TableOptions, WarmUp, random_walks,
 };
 
 use crate::{AdversaryContext, BuildError, Kind, Parameters, Registry};
@@ -45,9 +45,11 @@ fn add_oblivious(registry: Registry) -> Registry {
         .with_parameter("deviation", "every action's standard deviation")
         .with_parameter("correlation", "between any two actions; 0 by default")
         .with_parameter("covariance", "in place of those two: the whole matrix, as a list of rows");
+    let wandering = Kind::new("random-walks", "Each loss starts at random, and wanders inside [0, 1]")
+        .with_parameter("step", "the standard deviation of a round's move");
     let walk =
         Kind::new("multi-scale", "The lower bounds' losses: a few actions share a random walk, and the rest lose 1")
-            .with_parameter("active", "\"all\", \"pair\", \"leaves\" or \"packing\" ‡")
+            .with_parameter("active", "\"all\", \"pair\", \"leaves\", \"packing\" ‡ or \"independent\" †")
             .with_parameter("epsilon", "the best action's lead; σ (ck/T)^(1/3) by default †")
             .with_parameter("sigma", "the size of the walk's steps; 1/(9 log₂T) by default †")
             .with_parameter("independent_noise", "by default, only where one action shows two active ones ‡");
@@ -63,6 +65,10 @@ fn add_oblivious(registry: Registry) -> Registry {
         })
         .with_adversary(drifting, drift)
         .with_adversary(normal, gaussian)
+        .with_adversary(wandering, |parameters, context| {
+            let (actions, step) = (context.space()?.action_count(), parameters.required("step")?);
+            placed(parameters, random_walks(actions, context.horizon()?, step, context.seed()))
+        })
         .with_adversary(walk, multi_scale)
 }
 

@@ -6,13 +6,14 @@ use sidelong_adversaries::Adversary;
 use sidelong_algorithms::{Batch, Batched, Learner, Player, Setting};
 
 use crate::BuildError;
-use crate::game::{AnyGame, erased};
+use crate::game::{AnyGame, Changes, erased};
 
 /// How one learner enters one run.
 pub(crate) struct Entry {
     pub(crate) setting: Setting,
     pub(crate) batch: Option<Batch>,
     pub(crate) seed: u64,
+    pub(crate) changes: Option<Changes>,
 }
 
 impl Entry {
@@ -34,6 +35,6 @@ impl Entry {
         learner: L,
         adversary: Box<dyn Adversary>,
     ) -> Result<Box<dyn AnyGame>, BuildError> {
-        Ok(erased(Player::new(self.setting, self.seed, |_| Ok(learner))?, adversary)?)
+        Ok(erased(Player::new(self.setting, self.seed, |_| Ok(learner))?, adversary, self.changes)?)
     }
 }

@@ -10,12 +10,18 @@ pub(super) struct Constructors<F: ?Sized> {
     layer: &'static str,
     /// Keys that every kind here takes.
     common: &'static [&'static str],
+    /// A key that every kind takes too, unless the kind declares it for a meaning of its own.
+    spare: Option<&'static str>,
     entries: Vec<(Kind, Arc<F>)>,
 }
 
 impl<F: ?Sized> Constructors<F> {
     pub(super) fn new(layer: &'static str, common: &'static [&'static str]) -> Self {
-        Self { layer, common, entries: Vec::new() }
+        Self { layer, common, spare: None, entries: Vec::new() }
+    }
+
+    pub(super) fn with_spare_key(self, key: &'static str) -> Self {
+        Self { spare: Some(key), ..self }
     }
 
     pub(super) fn put(&mut self, kind: Kind, build: Arc<F>) {
@@ -28,7 +34,12 @@ impl<F: ?Sized> Constructors<F> {
     }
 
     pub(super) fn keys<'a>(&'a self, kind: &'a Kind) -> impl Iterator<Item = &'a str> + Clone {
-        ["kind"].into_iter().chain(kind.parameters().map(|(key, _)| key)).chain(self.common.iter().copied())
+        let spare = self.spare.filter(|spare| !declares(kind, spare));
+        ["kind"]
+            .into_iter()
+            .chain(kind.parameters().map(|(key, _)| key))
+            .chain(self.common.iter().copied())
+            .chain(spare)
     }
 
     /// The kind that a table names, its constructor, and the table as that may read it.
@@ -47,6 +58,10 @@ impl<F: ?Sized> Constructors<F> {
         }
         Ok((kind, build, parameters.declaring(self.keys(kind))?))
     }
+}
+
+pub(super) fn declares(kind: &Kind, key: &str) -> bool {
+    kind.parameters().any(|(declared, _)| declared == key)
 }
 
 impl<F: ?Sized> Clone for Constructors<F> {

@@ -1,6 +1,7 @@
 //! The kinds that an experiment file can name, each with its constructor.
 
 mod adversaries;
+mod changing;
 mod context;
 mod entry;
 mod graphs;
@@ -11,16 +12,17 @@ mod semi_bandits;
 
 use std::sync::Arc;
 
+pub(crate) use changing::Actions;
 pub use context::AdversaryContext;
 pub(crate) use entry::Entry;
-use kind::Constructors;
+use kind::{Constructors, declares};
 pub(crate) use named_set::with_names;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use sidelong_adversaries::Adversary;
+use sidelong_adversaries::{Adversary, Availability, GraphSequence};
 pub use sidelong_algorithms::catalogue::Kind;
 use sidelong_algorithms::decisions::DecisionSet;
-use sidelong_algorithms::{Learner, Setting};
+use sidelong_algorithms::{ActionSpace, Learner, Setting};
 use sidelong_graphs::Graph;
 
 use crate::game::AnyGame;
@@ -29,7 +31,8 @@ use crate::{BuildError, ExperimentError, Parameters};
 type Built<T> = Result<T, BuildError>;
 type StartGame = dyn Fn(&Parameters<'_>, Entry, Box<dyn Adversary>) -> Built<Box<dyn AnyGame>> + Send + Sync;
 type BuildAdversary = dyn Fn(&Parameters<'_>, &AdversaryContext<'_>) -> Built<Box<dyn Adversary>> + Send + Sync;
-type BuildGraph = dyn Fn(&Parameters<'_>, u64) -> Built<Graph> + Send + Sync;
+type BuildGraph = dyn Fn(&Parameters<'_>, &Registry, u64) -> Built<Actions> + Send + Sync;
+type BuildAvailability = dyn Fn(&Parameters<'_>, &ActionSpace, u64) -> Built<Availability> + Send + Sync;
 type BuildDecisionSet = dyn Fn(&Parameters<'_>, u64) -> Built<Arc<dyn DecisionSet>> + Send + Sync;
 
 /// Names and constructors for learners, adversaries, graphs and decision sets.
@@ -54,6 +57,7 @@ pub struct Registry {
     adversaries: Constructors<BuildAdversary>,
     graphs: Constructors<BuildGraph>,
     decision_sets: Constructors<BuildDecisionSet>,
+    availabilities: Constructors<BuildAvailability>,
 }
 
 impl Registry {
@@ -62,10 +66,11 @@ impl Registry {
         let empty = Self {
             learners: Constructors::new("learner", &["batch", "cover", "label"]),
             adversaries: Constructors::new("adversary", &[]),
-            graphs: Constructors::new("graph", &[]),
+            graphs: Constructors::new("graph", &[]).with_spare_key("blind"),
             decision_sets: Constructors::new("decision set", &[]),
+            availabilities: Constructors::new("availability", &[]),
         };
-        [learners::add, semi_bandits::add, adversaries::add, graphs::add]
+        [learners::add, semi_bandits::add, adversaries::add, graphs::add, changing::add]
             .into_iter()
             .fold(empty, |registry, add| add(registry))
     }
@@ -101,14 +106,59 @@ impl Registry {
         self
     }
 
-    /// Adds a family of graphs. Its graph is built once, from a seed that derives from the experiment's.
+    /// Adds a family of graphs. Its graph is built once, from a seed that derives from the experiment's. It also
+    /// takes `blind`, unless the kind declares a key of that name.
     pub fn with_graph(
         mut self,
         kind: Kind,
         build: impl Fn(&Parameters<'_>, u64) -> Built<Graph> + Send + Sync + 'static,
     ) -> Self {
+        let takes_blind = !declares(&kind, "blind");
+        let build = move |parameters: &Parameters<'_>, _: &Self, seed| {
+            let graph = build(parameters, seed)?;
+            let graph = if takes_blind { graphs::with_blind(graph, parameters, None)? } else { graph };
+            Ok(ActionSpace::from(&graph).into())
+        };
         self.graphs.put(kind, Arc::new(build));
         self
+    }
+
+    /// Adds a `[graph]` that changes from round to round, and gives it the key `informed`. The sequence is built once,
+    /// from a seed that derives from the experiment's, and each repeat asks it for graphs under a seed of its own.
+    ///
+    /// ```
+    /// use sidelong_adversaries::Fading;
+    /// use sidelong_eval::{Kind, Registry};
+    ///
+    /// let kind = Kind::new("flickering-ring", "a cycle, of which half is there").with_parameter("vertices", "how many");
+    /// let registry = Registry::standard().with_graph_sequence(kind, |parameters, _seed| {
+    ///     Ok(Fading::new(&sidelong_graphs::generate::cycle(parameters.required("vertices")?)?, 0.5)?)
+    /// });
+    /// assert!(registry.graphs().any(|kind| kind.name() == "flickering-ring"));
+    /// ```
+    pub fn with_graph_sequence<S: GraphSequence + 'static>(
+        mut self,
+        kind: Kind,
+        build: impl Fn(&Parameters<'_>, u64) -> Built<S> + Send + Sync + 'static,
+    ) -> Self {
+        self.add_graph_sequence(kind, move |parameters, _, seed| build(parameters, seed));
+        self
+    }
+
+    fn add_graph_sequence<S: GraphSequence + 'static>(
+        &mut self,
+        kind: Kind,
+        build: impl Fn(&Parameters<'_>, &Self, u64) -> Built<S> + Send + Sync + 'static,
+    ) {
+        let refuses_blind = !declares(&kind, "blind");
+        let kind = kind.with_parameter("informed", "whether a learner may see a round's graph first; false by default");
+        let build = move |parameters: &Parameters<'_>, registry: &Self, seed| {
+            if refuses_blind && parameters.optional::<toml::Value>("blind")?.is_some() {
+                return Err(parameters.error("blind", "a graph that changes cannot have blind actions").into());
+            }
+            Actions::changing(Arc::new(build(parameters, registry, seed)?), parameters)
+        };
+        self.graphs.put(kind, Arc::new(build));
     }
 
     /// Adds a decision set, which is built once, from a seed that derives from the experiment's.
@@ -141,6 +191,11 @@ impl Registry {
         self.decision_sets.kinds()
     }
 
+    /// The kinds for `[availability]`.
+    pub fn availabilities(&self) -> impl Iterator<Item = &Kind> {
+        self.availabilities.kinds()
+    }
+
     /// The keys that a learner of this kind takes.
     pub(crate) fn learner_keys(&self, name: &str) -> Option<Vec<String>> {
         let kind = self.learners().find(|kind| kind.name() == name)?;
@@ -161,9 +216,30 @@ impl Registry {
         start(&parameters, entry, adversary)
     }
 
-    pub(crate) fn graph(&self, parameters: &Parameters<'_>, seed: u64) -> Built<Graph> {
+    /// The game of a `[graph]`, which may change.
+    pub(crate) fn graph_game(&self, parameters: &Parameters<'_>, seed: u64) -> Built<Actions> {
         let (_, build, parameters) = self.graphs.find(parameters)?;
-        build(&parameters, seed)
+        build(&parameters, self, seed)
+    }
+
+    /// A fixed graph.
+    pub(crate) fn graph(&self, parameters: &Parameters<'_>, seed: u64) -> Built<Graph> {
+        match self.graph_game(parameters, seed)? {
+            Actions { space, graphs: None } => Ok(space.graph().clone()),
+            _ => Err(parameters
+                .error("kind", "this kind changes from round to round, and a fixed graph is needed")
+                .into()),
+        }
+    }
+
+    pub(crate) fn availability(
+        &self,
+        parameters: &Parameters<'_>,
+        space: &ActionSpace,
+        seed: u64,
+    ) -> Result<Availability, ExperimentError> {
+        let (_, build, declared) = self.availabilities.find(parameters)?;
+        build(&declared, space, seed).map_err(|cause| parameters.place(cause))
     }
 
     pub(crate) fn decision_set(&self, parameters: &Parameters<'_>, seed: u64) -> Built<Arc<dyn DecisionSet>> {

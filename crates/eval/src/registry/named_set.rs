@@ -39,6 +39,12 @@ impl DecisionSet for Named {
     fn minimise(&self, costs: &[f64], decision: &mut Vec<usize>, scratch: &mut Scratch) {
         self.set().minimise(costs, decision, scratch);
     }
+    fn minimise_available(&self, costs: &[f64], open: &[bool], best: &mut Vec<usize>, scratch: &mut Scratch) -> bool {
+        self.set().minimise_available(costs, open, best, scratch)
+    }
+    fn keep_usable(&self, marked: &mut [bool], scratch: &mut Scratch) {
+        self.set().keep_usable(marked, scratch);
+    }
     fn action_names(&self) -> Option<Vec<String>> {
         Some(self.names.clone())
     }

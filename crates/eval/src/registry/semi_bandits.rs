@@ -14,7 +14,12 @@ pub(super) fn add(registry: Registry) -> Registry {
         .with_parameter("sizes", "how many actions each group has");
     let paths = with_arcs(Kind::new("paths", "A route along one-way arcs that visits no vertex twice"))
         .with_parameter("source", "where it starts")
-        .with_parameter("target", "where it ends");
+        .with_parameter("target", "where it ends")
+        .with_parameter(
+            "routes",
+            "\"simple\" for all, or \"efficient\" for those whose every arc leads nearer the target",
+        )
+        .with_parameter("length", "what measures nearness: the name of a column of `path`, or a list; hops by default");
     let trees = with_arcs(Kind::new("spanning-trees", "Links that connect every vertex, with no cycle"));
     let matchings =
         with_arcs(Kind::new("matchings", "Pairs that give each vertex of the smaller side its own partner"))
@@ -47,12 +52,31 @@ pub(super) fn add(registry: Registry) -> Registry {
 fn read_paths(given: &Parameters<'_>) -> Result<Paths, BuildError> {
     let end = |key| vertex(given, key, given.required(key)?);
     let (source, target) = (end("source")?, end("target")?);
-    Paths::new(arcs(given)?, &source, &target).map_err(|error| match &error {
+    let paths = if given.one_of("routes", &[("simple", false), ("efficient", true)])? {
+        let (arcs, lengths) = arcs_with_lengths(given)?;
+        Paths::efficient(arcs.into_iter().zip(lengths).map(|((from, to), length)| (from, to, length)), &source, &target)
+    } else if given.optional::<Value>("length")?.is_some() {
+        return Err(given.error("length", "`length` needs `routes = \"efficient\"`").into());
+    } else {
+        Paths::new(arcs(given)?, &source, &target)
+    };
+    paths.map_err(|error| match &error {
+        DecisionError::Length { .. } => given.error("length", error).into(),
         DecisionError::UnknownVertex { name, .. } => {
             given.error(if *name == source { "source" } else { "target" }, error).into()
         }
         _ => error.into(),
     })
+}
+
+/// The [`arcs`], and the length of each.
+fn arcs_with_lengths(given: &Parameters<'_>) -> Result<(Vec<(String, String)>, Vec<f64>), ExperimentError> {
+    let arcs = arcs(given)?;
+    let lengths = given.optional::<Vec<f64>>("length")?.unwrap_or_else(|| vec![1.0; arcs.len()]);
+    if lengths.len() != arcs.len() {
+        return Err(given.error("length", format!("there are {} lengths for {} arcs", lengths.len(), arcs.len())));
+    }
+    Ok((arcs, lengths))
 }
 
 fn read_matchings(given: &Parameters<'_>) -> Result<Matchings, BuildError> {
@@ -93,7 +117,7 @@ fn arcs(given: &Parameters<'_>) -> Result<Vec<(String, String)>, ExperimentError
 }
 
 /// A vertex's name. A numbered one may be written without quotes.
-fn vertex(given: &Parameters<'_>, key: &str, value: Value) -> Result<String, ExperimentError> {
+pub(super) fn vertex(given: &Parameters<'_>, key: &str, value: Value) -> Result<String, ExperimentError> {
     match value {
         Value::String(name) => Ok(name),
         Value::Integer(number) => Ok(number.to_string()),

@@ -38,6 +38,12 @@ fn every_learner_conforms_bare_and_wrapped() {
         ("stay", check_learner(Stay::new), 11 * 9 * 2),
         ("fpl-trix", check_learner(FplTrix::new), 3 * 9 * 3),
         ("fpl-gr", check_learner(FplGr::new), 3 * 9 * 3),
+        ("ucb-n", check_learner(Counting::ucb_n), rooted),
+        ("thompson-n", check_learner(Counting::thompson_n), rooted),
+        ("comb-ucb", check_learner(Counting::comb_ucb), 3 * 9 * 3),
+        ("comb-thompson", check_learner(Counting::comb_thompson), 3 * 9 * 3),
+        ("comb-scout", check_learner(CombScout::new), 3 * 9 * 2),
+        ("sleeping-cat", check_learner(SleepingCat::new), 3 * 9 * 2),
     ];
     for (kind, outcome, cases) in &learners {
         let coverage = outcome.as_ref().unwrap_or_else(|violation| panic!("{kind}: {violation}"));

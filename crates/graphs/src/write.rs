@@ -61,7 +61,7 @@ pub fn guarded(text: &str) -> Cow<'_, str> {
 
 /// Undoes [`guarded`].
 #[inline]
-pub(crate) fn unguarded(cell: &str) -> &str {
+pub fn unguarded(cell: &str) -> &str {
     cell.strip_prefix('\'').filter(|text| needs_guard(text)).unwrap_or(cell)
 }
 

@@ -1,5 +1,7 @@
 //! How long a solver may work.
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use crate::Graph;
@@ -50,6 +52,7 @@ pub(super) struct Meter {
     limit: u64,
     turn_ends: u64,
     deadline: Option<Instant>,
+    stop: Option<Arc<AtomicBool>>,
     next_tick: u64,
 }
 
@@ -61,7 +64,11 @@ impl Meter {
             Limit::Time(time) => (u64::MAX, Instant::now().checked_add(time)),
         };
         let limit = steps.saturating_add(ALLOWANCE * size);
-        Self { spent: 0, steps, limit, turn_ends: u64::MAX, deadline, next_tick: 0 }
+        Self { spent: 0, steps, limit, turn_ends: u64::MAX, deadline, stop: None, next_tick: 0 }
+    }
+
+    pub(super) fn with_stop(self, stop: Option<Arc<AtomicBool>>) -> Self {
+        Self { stop, ..self }
     }
 
     /// Takes back what the reductions left of their allowance.
@@ -79,7 +86,8 @@ impl Meter {
     pub(super) fn left(&mut self) -> u64 {
         if self.spent >= self.next_tick {
             self.next_tick = self.spent + TICK;
-            if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+            let is_stopped = self.stop.as_ref().is_some_and(|stop| stop.load(Ordering::Relaxed));
+            if is_stopped || self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
                 self.limit = 0;
             }
         }

@@ -9,6 +9,9 @@ mod independence;
 #[cfg(test)]
 mod tests;
 
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
 pub use budget::Budget;
 use budget::Meter;
 
@@ -58,7 +61,7 @@ impl Certificate {
 /// # Ok::<(), sidelong_graphs::GraphError>(())
 /// ```
 pub fn domination(graph: &Graph, budget: Budget) -> Certificate {
-    least_cover(&graph.coverable(), &mut Meter::new(budget, graph))
+    Search::new(budget).domination(graph)
 }
 
 /// The weak domination number δ: the fewest vertices that between them show every [weakly](Observability::Weak)
@@ -72,19 +75,19 @@ pub fn domination(graph: &Graph, budget: Budget) -> Certificate {
 /// # Ok::<(), sidelong_graphs::GraphError>(())
 /// ```
 pub fn weak_domination(graph: &Graph, budget: Budget) -> Certificate {
-    showing(graph, |class| class == Observability::Weak, budget)
+    Search::new(budget).weak_domination(graph)
 }
 
 /// The fewest vertices that between them show every blind one that can be shown. It is at most δ + 2.
 pub fn blind_domination(graph: &Graph, budget: Budget) -> Certificate {
-    showing(graph, |class| class != Observability::Unobservable, budget)
+    showing(graph, |class| class != Observability::Unobservable, &mut Meter::new(budget, graph))
 }
 
 /// The least set that shows the blind vertices of the `wanted` classes.
-fn showing(graph: &Graph, wanted: fn(Observability) -> bool, budget: Budget) -> Certificate {
+fn showing(graph: &Graph, wanted: fn(Observability) -> bool, meter: &mut Meter) -> Certificate {
     let demands = graph.blind().filter(|&vertex| wanted(graph.observability_of(vertex)));
     let problem = cover::Cover::new(graph.vertex_count(), demands.map(|vertex| graph.candidates(vertex)));
-    least_cover(&problem, &mut Meter::new(budget, graph))
+    least_cover(&problem, meter)
 }
 
 fn least_cover(problem: &impl Incidence, meter: &mut Meter) -> Certificate {
@@ -108,9 +111,7 @@ pub(crate) fn hubs(graph: &Graph, budget: Budget) -> Vec<usize> {
 /// # Ok::<(), sidelong_graphs::GraphError>(())
 /// ```
 pub fn independence(graph: &Graph, budget: Budget) -> Certificate {
-    let mut meter = Meter::new(budget, graph);
-    let (set, upper) = independence::solve(&graph.blind_where(|_| false).with_direction(false), &mut meter);
-    Certificate { lower: set.len(), upper, set }
+    Search::new(budget).independence(graph)
 }
 
 /// An upper bound on the size of the largest acyclic induced subgraph, which the regret bounds of Exp3-SET and its kin
@@ -119,4 +120,54 @@ pub fn independence(graph: &Graph, budget: Budget) -> Certificate {
 /// Two vertices that show each other form a cycle, so this is the upper bound on α for the graph of such pairs.
 pub fn acyclic_bound(graph: &Graph, budget: Budget) -> usize {
     independence(&graph.blind_where(|_| false).two_way(), budget).upper
+}
+
+/// The solvers, with a flag by which another thread can end them as if their budget had run out.
+///
+/// ```
+/// use std::sync::{Arc, atomic::AtomicBool};
+/// use sidelong_graphs::{Budget, Search, generate};
+///
+/// let endless = Search::new(Budget::steps(u64::MAX));
+/// let stopped = endless.with_stop(Arc::new(AtomicBool::new(true)));
+/// assert!(!stopped.domination(&generate::erdos_renyi(500, 0.05, 1)?).is_proved());
+/// # Ok::<(), sidelong_graphs::GraphError>(())
+/// ```
+#[derive(Debug, Clone)]
+pub struct Search {
+    budget: Budget,
+    stop: Option<Arc<AtomicBool>>,
+}
+
+impl Search {
+    /// A search that only its budget ends.
+    pub fn new(budget: Budget) -> Self {
+        Self { budget, stop: None }
+    }
+
+    /// It also ends soon after `stop` is set.
+    pub fn with_stop(self, stop: Arc<AtomicBool>) -> Self {
+        Self { stop: Some(stop), ..self }
+    }
+
+    /// As [`domination`](fn@crate::domination).
+    pub fn domination(&self, graph: &Graph) -> Certificate {
+        least_cover(&graph.coverable(), &mut self.meter(graph))
+    }
+
+    /// As [`weak_domination`].
+    pub fn weak_domination(&self, graph: &Graph) -> Certificate {
+        showing(graph, |class| class == Observability::Weak, &mut self.meter(graph))
+    }
+
+    /// As [`independence`](fn@crate::independence).
+    pub fn independence(&self, graph: &Graph) -> Certificate {
+        let mut meter = self.meter(graph);
+        let (set, upper) = independence::solve(&graph.blind_where(|_| false).with_direction(false), &mut meter);
+        Certificate { lower: set.len(), upper, set }
+    }
+
+    fn meter(&self, graph: &Graph) -> Meter {
+        Meter::new(self.budget, graph).with_stop(self.stop.clone())
+    }
 }

@@ -49,6 +49,9 @@ impl From<RunError> for Failure {
             RunError::Folder(error @ FolderError::OtherExperiment { .. }) => {
                 Self::input(format!("{error}. Choose another --out, or discard them with --overwrite"))
             }
+            RunError::Folder(error @ FolderError::Stale { .. }) => {
+                Self::input(format!("{error}. Play them again with --stale replay, or use them with --stale keep"))
+            }
             RunError::Folder(error) => error.into(),
             _ => Self::other(error),
         }

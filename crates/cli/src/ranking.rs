@@ -21,7 +21,7 @@ pub(crate) fn ranking(results: &Results) -> String {
     let (points, table) = (rankings.len(), Ranking::overview(&rankings, MAX_ROWS));
     let warning = match rankings.iter().filter(|ranking| ranking.stay_is_unbeaten()).count() {
         0 => String::new(),
-        unbeaten => format!("\nNo learner beat `stay` at {unbeaten} of the {points} points.\n"),
+        unbeaten => format!("\nNo learner beat stay at {unbeaten} of the {points} points.\n"),
     };
     format!("{points} sweep points, at the longest horizon (mean ± standard error)\n\n{table}{warning}")
 }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
-use sidelong_eval::{Experiment, ExperimentFile, Registry, Results, RunOptions, Shard};
+use sidelong_eval::{Experiment, ExperimentFile, Registry, Results, RunOptions, Shard, Stale};
 
 use crate::table_experiment::TableExperiment;
 use crate::{Failure, ranking, seconds, tell};
@@ -19,7 +19,7 @@ pub(crate) struct Arguments {
     /// The experiment file
     #[arg(value_name = "EXPERIMENT.toml", conflicts_with = "table")]
     experiment: Option<PathBuf>,
-    /// The folder for results. Running again into it continues an interrupted run [default: sidelong-out/NAME]
+    /// The folder for results. Running again into it plays only the runs that it lacks [default: sidelong-out/NAME]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
     /// How many threads to use; no result depends on it [default: one for each core]
@@ -37,8 +37,24 @@ pub(crate) struct Arguments {
     /// Discard the runs that the folder holds, and start again
     #[arg(long)]
     overwrite: bool,
+    /// Discard the folder's runs of the learner with this label, and play them again; repeat it for more
+    #[arg(long, value_name = "LABEL")]
+    replay: Vec<String>,
+    /// Discard the folder's runs that the experiment no longer asks for
+    #[arg(long)]
+    discard_unused: bool,
+    /// What to do with runs that another version of a kind played [default: refuse]
+    #[arg(long, value_name = "WHAT")]
+    stale: Option<StaleRuns>,
     #[command(flatten, next_help_heading = "With a loss table and no experiment file")]
     table: TableExperiment,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum StaleRuns {
+    Refuse,
+    Replay,
+    Keep,
 }
 
 pub(crate) fn run(arguments: &Arguments, registry: &Registry) -> Result<String, Failure> {
@@ -55,6 +71,12 @@ pub(crate) fn run(arguments: &Arguments, registry: &Registry) -> Result<String, 
     let mut options = RunOptions::new()
         .with_threads(arguments.threads.map_or(0, usize::from))
         .with_overwrite(arguments.overwrite)
+        .with_discard_unused(arguments.discard_unused)
+        .with_stale(match arguments.stale {
+            None | Some(StaleRuns::Refuse) => Stale::Refuse,
+            Some(StaleRuns::Replay) => Stale::Replay,
+            Some(StaleRuns::Keep) => Stale::Keep,
+        })
         .with_progress(move |share| moved.set_position((share * STEPS as f64) as u64));
     if let Some(shard) = arguments.shard {
         options = options.with_shard(shard);
@@ -62,17 +84,23 @@ pub(crate) fn run(arguments: &Arguments, registry: &Registry) -> Result<String, 
     if let Some(interval) = arguments.checkpoint_every {
         options = options.with_checkpoint_every(interval);
     }
-    let results = experiment.run_in(&out, &options);
+    let options = arguments.replay.iter().fold(options, RunOptions::with_replay);
+    let outcome = experiment.run_with_tally(Some(&out), &options);
     bar.finish_and_clear();
-    Ok(match results? {
-        Some(results) => conclusion(&results, &out),
-        None => format!("This shard is finished in {}. Join all of them with `sidelong merge`.\n", out.display()),
+    let (results, tally) = outcome?;
+    tally.warning().into_iter().for_each(tell);
+    Ok(match results {
+        Some(results) => conclusion(&results, &tally.to_string(), &out),
+        None => {
+            format!("{tally}\nThis shard is finished in {}. Join all of them with `sidelong merge`.\n", out.display())
+        }
     })
 }
 
-/// The ranked table, and where the rest is.
-pub(crate) fn conclusion(results: &Results, out: &Path) -> String {
-    format!("{}\nReport: {}\n", ranking::ranking(results), out.join("report.html").display())
+/// The ranked table, where its runs came from, and where the rest is.
+pub(crate) fn conclusion(results: &Results, origin: &str, out: &Path) -> String {
+    results.notes().iter().for_each(|note| tell(note));
+    format!("{}\n{origin}\nReport: {}\n", ranking::ranking(results), out.join("report.html").display())
 }
 
 fn experiment(arguments: &Arguments, registry: &Registry) -> Result<Experiment, Failure> {

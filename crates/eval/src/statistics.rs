@@ -65,6 +65,12 @@ impl Estimate {
         student_interval(self.mean, self.standard_error?, self.degrees_of_freedom(), level)
     }
 
+    /// Exactly zero, if neither the mean nor its error is larger than `rounding`.
+    pub(crate) fn zero_within(self, rounding: f64) -> Self {
+        let is_zero = self.mean.abs() <= rounding && self.standard_error.is_none_or(|error| error <= rounding);
+        if is_zero { Self { mean: 0.0, standard_error: self.standard_error.map(|_| 0.0), ..self } } else { self }
+    }
+
     fn degrees_of_freedom(&self) -> f64 {
         self.count as f64 - 1.0
     }
@@ -151,6 +157,13 @@ impl fmt::Display for PowerLaw {
             None => show(self.exponent),
         })
     }
+}
+
+/// The value this share of the way through sorted values, interpolated: Hyndman and Fan's definition 7.
+pub(crate) fn quantile(sorted: &[f64], share: f64) -> f64 {
+    let place = share * (sorted.len() - 1) as f64;
+    let (below, above) = (sorted[place.floor() as usize], sorted[place.ceil() as usize]);
+    below + place.fract() * (above - below)
 }
 
 fn student_interval(centre: f64, error: f64, degrees_of_freedom: f64, level: f64) -> Option<RangeInclusive<f64>> {

@@ -77,8 +77,8 @@ fn a_folder_of_another_experiment_is_left_alone_unless_told() {
     desk.refuse("run e.toml --out out --shard 0/2", &["holds shard 0/1"]);
     desk.write("e.toml", format!("# A comment changes nothing.\n{EXPERIMENT}"));
     desk.run("run e.toml --out out");
-    desk.write("e.toml", EXPERIMENT.replace("repeats = 4", "repeats = 5"));
-    desk.refuse("run e.toml --out out", &["`repeats` differs"]);
+    desk.write("e.toml", EXPERIMENT.replace("memory = 3", "memory = 4"));
+    desk.refuse("run e.toml --out out", &["`adversary` differs"]);
     assert_eq!((desk.results("out"), desk.read("out/state/runs.log")), (results, log));
 
     desk.run("run e.toml --out out --overwrite");

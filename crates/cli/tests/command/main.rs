@@ -2,7 +2,9 @@
 
 mod folders;
 mod graph;
+mod growth;
 mod manual;
+mod records;
 mod report;
 mod resume;
 mod tables;

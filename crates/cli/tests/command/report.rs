@@ -91,7 +91,7 @@ fn the_table_is_ranked_and_says_when_no_learner_beat_stay() {
 
     let (printed, page) = desk.report_on(&two_actions("horizons = [1_000]", "[0.5, 0.5]"));
     assert_eq!(order(&printed), "idle self-tuning uniform");
-    assert!(printed.contains("No learner beat `stay`,") && page.contains("No learner beat `stay`,"));
+    assert!(printed.contains("No learner beat idle,") && page.contains("No learner beat idle,"));
 }
 
 #[test]
@@ -119,6 +119,6 @@ fn a_large_sweep_has_a_short_report_and_a_short_table() {
         Vec::from_iter(1..=120)
     ));
     assert!(printed.lines().count() < 30 && printed.contains("… and 100 more"), "{printed}");
-    assert!(printed.contains("No learner beat `stay` at 120 of the 120 points"), "{printed}");
+    assert!(printed.contains("No learner beat stay at 120 of the 120 points"), "{printed}");
     assert!(page.len() < 1_000_000 && desk.plots().len() < 40 && page.contains("switching_cost = 120</h2>"));
 }

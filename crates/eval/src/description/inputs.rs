@@ -4,7 +4,7 @@ use std::any::{Any, TypeId};
 use std::collections::{BTreeMap, HashMap};
 use std::fs::File;
 use std::io::{self, BufRead, BufReader};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use crate::BuildError;
@@ -18,6 +18,7 @@ pub(crate) struct Inputs(Mutex<Contents>);
 #[derive(Debug, Default)]
 struct Contents {
     checksums: Checksums,
+    paths: Vec<PathBuf>,
     shared: HashMap<(String, TypeId), Box<dyn Any + Send + Sync>>,
     notes: Vec<String>,
 }
@@ -41,8 +42,18 @@ impl Inputs {
             reader.consume(read);
             length += read as u64;
         }
-        self.contents().checksums.insert(spelled, (length, checksum.finalize()));
+        let mut contents = self.contents();
+        contents.checksums.insert(spelled, (length, checksum.finalize()));
+        contents.paths.push(path.into());
         Ok(())
+    }
+
+    pub(crate) fn checksum_of(&self, spelled: &str) -> Option<(u64, u32)> {
+        self.contents().checksums.get(spelled).copied()
+    }
+
+    pub(crate) fn paths(&self) -> Vec<PathBuf> {
+        self.contents().paths.clone()
     }
 
     pub(crate) fn checksums(&self) -> Checksums {

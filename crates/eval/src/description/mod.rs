@@ -1,5 +1,6 @@
 //! An experiment's file as data: its keys, their lines, its sweep and the files that it names. It knows no kinds.
 
+mod digest;
 mod error;
 mod file;
 mod inputs;
@@ -9,12 +10,13 @@ mod sweep;
 use std::collections::HashSet;
 use std::hash::Hash;
 
+pub(crate) use digest::{CHOICE_OF_RUNS, Digest, SeriesKeys};
 pub(crate) use error::unknown;
 pub use error::{BuildError, ExperimentError};
 pub use file::ExperimentFile;
 pub(crate) use inputs::{Checksums, Inputs};
 pub use parameters::Parameters;
-pub(crate) use sweep::{Variant, variants};
+pub(crate) use sweep::{KeysOf, Sweep, Variant};
 
 pub(crate) fn first_repeat<T: Eq + Hash>(items: &[T]) -> Option<&T> {
     let mut seen = HashSet::new();

@@ -68,7 +68,26 @@ impl<'a> Parameters<'a> {
         name: impl std::fmt::Debug,
         make: impl FnOnce() -> Result<T, BuildError>,
     ) -> Result<T, BuildError> {
-        self.inputs.once(format!("{} {:?} {name:?}", self.path, self.table), make)
+        self.once_anywhere((&self.path, self.variant.digest(&self.path, self.table), name), make)
+    }
+
+    /// The same, for a value that depends on `name` alone, which every point of the sweep can share.
+    pub(crate) fn once_anywhere<T: Clone + Send + Sync + 'static>(
+        &self,
+        name: impl std::fmt::Debug,
+        make: impl FnOnce() -> Result<T, BuildError>,
+    ) -> Result<T, BuildError> {
+        self.inputs.once(format!("{name:?}"), make)
+    }
+
+    /// Whether the table has `key`, which costs less than reading a long value.
+    pub(crate) fn has(&self, key: &str) -> bool {
+        self.table.contains_key(key)
+    }
+
+    /// The table as it is written.
+    pub(crate) fn raw(&self) -> &'a Table {
+        self.table
     }
 
     /// Tells the user something about what was read.
@@ -94,6 +113,12 @@ impl<'a> Parameters<'a> {
         let not_a_list = || self.error(key, format!("`{key}` must be a list of tables, each headed [[{key}]]"));
         let items = self.table.get(key).ok_or_else(|| self.missing(key))?.as_array().ok_or_else(not_a_list)?;
         items.iter().enumerate().map(|(index, item)| self.inner(&format!("{key}.{index}"), item)).collect()
+    }
+
+    /// One of the [`tables`](Self::tables), without the cost of the rest.
+    pub(crate) fn table_at(&self, key: &str, index: usize) -> Result<Self, ExperimentError> {
+        let item = self.table.get(key).and_then(|items| items.get(index));
+        self.inner(&format!("{key}.{index}"), item.ok_or_else(|| self.missing(key))?)
     }
 
     /// Refuses any key but these.
@@ -132,13 +157,17 @@ impl<'a> Parameters<'a> {
 /// A copy in which whole floats are integers, since serde reads an integer as either.
 fn whole_numbers(value: &Value) -> Value {
     match value {
-        Value::Float(number) if number.fract() == 0.0 && number.abs() < 9e18 => Value::Integer(*number as i64),
+        Value::Float(number) => whole(*number).map_or(Value::Float(*number), Value::Integer),
         Value::Array(items) => items.iter().map(whole_numbers).collect::<Vec<_>>().into(),
         Value::Table(table) => {
             Value::Table(table.iter().map(|(key, value)| (key.clone(), whole_numbers(value))).collect())
         }
         other => other.clone(),
     }
+}
+
+pub(super) fn whole(number: f64) -> Option<i64> {
+    (number.fract() == 0.0 && number.abs() < 9e18).then_some(number as i64)
 }
 
 /// serde's message, without Rust's names for types.

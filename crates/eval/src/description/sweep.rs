@@ -1,24 +1,33 @@
 //! Turns `[sweep]` into one variant of the experiment for each combination.
 
+use std::collections::HashMap;
+use std::sync::{Mutex, PoisonError};
+
 use toml::{Table, Value};
 
+use super::Digest;
 use super::error::unknown;
 use crate::{ExperimentError, ExperimentFile};
 
 /// The most combinations in a sweep.
 const MAX_POINTS: usize = 100_000;
 
+/// The most keys in a sweep.
+const MAX_KEYS: usize = 10_000;
+
 /// The keys that a kind of learner takes, if the kind is known.
-type KeysOf<'a> = &'a dyn Fn(&str) -> Option<Vec<String>>;
+pub(crate) type KeysOf<'a> = &'a dyn Fn(&str) -> Option<Vec<String>>;
 
 /// The experiment at one point of its sweep.
-#[derive(Debug, Clone)]
+#[derive(Debug)]
 pub(crate) struct Variant {
     pub(crate) table: Table,
     /// Each swept key with its value here, as results show them.
     pub(crate) swept: Vec<(String, String)>,
     /// The path of each value that the sweep set, with the path of the key that set it.
     origins: Vec<(String, String)>,
+    /// The digests that have been asked for, by their tables' paths.
+    digests: Mutex<HashMap<String, Digest>>,
 }
 
 impl Variant {
@@ -27,43 +36,131 @@ impl Variant {
         let covers = |set: &str| path.strip_prefix(set).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'));
         self.origins.iter().rev().find(|(set, _)| covers(set)).map_or(path, |(_, origin)| origin)
     }
+
+    /// The digest of `table`, which is at `path`. It is worked out once.
+    pub(super) fn digest(&self, path: &str, table: &Table) -> Digest {
+        let mut digests = self.digests.lock().unwrap_or_else(PoisonError::into_inner);
+        *digests.entry(path.into()).or_insert_with(|| Digest::of(table, &[], &|_| None))
+    }
 }
 
-/// Every combination, with the last key in the file changing fastest. With no sweep there is one.
-pub(crate) fn variants(file: &ExperimentFile, keys_of: KeysOf<'_>) -> Result<Vec<Variant>, ExperimentError> {
-    let mut table = file.table.clone();
-    let mut lists = Vec::new();
-    match table.remove("sweep") {
-        Some(Value::Table(sweep)) => flatten(sweep, "", &mut lists),
-        Some(_) => return Err(file.error("sweep", "`sweep` must be a table of lists")),
-        None => {}
-    }
-    lists.sort_by_key(|(key, _)| file.offset(&format!("sweep.{key}")));
-    let count = |(_, list): &(String, Value)| list.as_array().map_or(1, Vec::len);
-    if lists.iter().map(count).fold(1, usize::saturating_mul) > MAX_POINTS {
-        return Err(file.error("sweep", format!("the sweep has more than the limit of {MAX_POINTS} combinations")));
-    }
-    let mut variants = vec![Variant { table, swept: Vec::new(), origins: Vec::new() }];
-    for (key, list) in lists {
-        let origin = format!("sweep.{key}");
-        let refuse = |cause: String| file.error(&origin, format!("sweeping `{key}`: {cause}"));
-        let values = checked_values(&key, &list, file).map_err(refuse)?;
-        let mut widened = Vec::with_capacity(variants.len() * values.len());
-        for variant in &variants {
-            if variant.swept.iter().any(|(earlier, _)| *earlier == key || earlier.starts_with(&format!("{key}."))) {
-                return Err(refuse("it would undo an earlier key of the sweep".into()));
-            }
-            for (value, shown) in &values {
-                let mut variant = variant.clone();
-                let paths = set(&mut variant.table, &key, value, keys_of).map_err(refuse)?;
-                variant.origins.extend(paths.into_iter().map(|path| (path, origin.clone())));
-                variant.swept.push((key.clone(), shown.clone()));
-                widened.push(variant);
-            }
+/// The points of a sweep, any of which can be made from its number. With no `[sweep]` there is one.
+#[derive(Debug)]
+pub(crate) struct Sweep {
+    /// In the file's order.
+    keys: Vec<SweptKey>,
+    points: usize,
+}
+
+#[derive(Debug)]
+struct SweptKey {
+    name: String,
+    /// Each value, with its text.
+    values: Vec<(Value, String)>,
+    /// The first of the keys that move together with it, which may be itself.
+    axis: usize,
+    /// How many points pass before it takes its next value.
+    stride: usize,
+}
+
+impl Sweep {
+    pub(crate) fn new(file: &ExperimentFile) -> Result<Self, ExperimentError> {
+        let mut table = match file.table.get("sweep") {
+            Some(Value::Table(sweep)) => sweep.clone(),
+            Some(_) => return Err(file.error("sweep", "`sweep` must be a table of lists")),
+            None => Table::new(),
+        };
+        let (together, mut lists) = (table.remove("together"), Vec::new());
+        flatten(table, "", &mut lists);
+        lists.sort_by_key(|(key, _)| file.offset(&format!("sweep.{key}")));
+        if lists.len() > MAX_KEYS {
+            return Err(file.error("sweep", format!("the sweep has more than the limit of {MAX_KEYS} keys")));
         }
-        variants = widened;
+        let mut keys: Vec<SweptKey> = Vec::new();
+        for (name, list) in lists {
+            let values = checked_values(&name, list, file).map_err(|cause| refusal(file, &name, cause))?;
+            let inside = format!("{name}.");
+            if keys.iter().any(|earlier| earlier.name == name || earlier.name.starts_with(&inside)) {
+                return Err(refusal(file, &name, "it would undo an earlier key of the sweep".into()));
+            }
+            keys.push(SweptKey { name, values, axis: keys.len(), stride: 0 });
+        }
+        if let Some(together) = together {
+            link(&mut keys, together).map_err(|cause| file.error("sweep.together", cause))?;
+        }
+        let mut points = 1usize;
+        for axis in (0..keys.len()).rev() {
+            let mut linked: Vec<&mut SweptKey> = keys.iter_mut().filter(|key| key.axis == axis).collect();
+            let Some(steps) = linked.first().map(|key| key.values.len()) else { continue };
+            let shown = |step: usize| linked.iter().map(|key| &*key.values[step].1).collect::<Vec<_>>();
+            if let Some(repeated) = super::first_repeat(&Vec::from_iter((0..steps).map(shown))) {
+                return Err(refusal(file, &linked[0].name, format!("{} is listed twice", repeated.join(" with "))));
+            }
+            linked.iter_mut().for_each(|key| key.stride = points);
+            points = points.saturating_mul(steps);
+        }
+        if points > MAX_POINTS {
+            return Err(file.error("sweep", format!("the sweep has more than the limit of {MAX_POINTS} combinations")));
+        }
+        Ok(Self { keys, points })
     }
-    Ok(variants)
+
+    pub(crate) fn point_count(&self) -> usize {
+        self.points
+    }
+
+    /// A number for each swept key, which is the same for keys that move together.
+    pub(crate) fn axes(&self) -> Vec<usize> {
+        self.keys.iter().map(|key| key.axis).collect()
+    }
+
+    /// The experiment at one point. From point to point, the last key in the file changes fastest.
+    pub(crate) fn variant(
+        &self,
+        file: &ExperimentFile,
+        point: usize,
+        keys_of: KeysOf<'_>,
+    ) -> Result<Variant, ExperimentError> {
+        let unswept = file.table.iter().filter(|(key, _)| *key != "sweep");
+        let mut table = unswept.map(|(key, value)| (key.clone(), value.clone())).collect();
+        let (mut swept, mut origins) = (Vec::new(), Vec::new());
+        for SweptKey { name, values, stride, .. } in &self.keys {
+            let (value, shown) = &values[point / stride % values.len()];
+            let paths = set(&mut table, name, value, keys_of).map_err(|cause| refusal(file, name, cause))?;
+            origins.extend(paths.into_iter().map(|path| (path, format!("sweep.{name}"))));
+            swept.push((name.clone(), shown.clone()));
+        }
+        Ok(Variant { table, swept, origins, digests: Mutex::default() })
+    }
+}
+
+fn refusal(file: &ExperimentFile, key: &str, cause: String) -> ExperimentError {
+    file.error(&format!("sweep.{key}"), format!("sweeping `{key}`: {cause}"))
+}
+
+/// Puts each group of keys in `together` on one axis.
+fn link(keys: &mut [SweptKey], together: Value) -> Result<(), String> {
+    let groups: Vec<Vec<String>> = (together.clone().try_into().map(|group| vec![group]).or(together.try_into()))
+        .map_err(|_| "`together` must be a list of swept keys in quotes, or a list of such lists")?;
+    if let Some(name) = super::first_repeat(&groups.concat()) {
+        return Err(format!("`together` has `{name}` twice"));
+    }
+    for group in groups {
+        let place = |name: &String| {
+            let names = || keys.iter().map(|key| key.name.as_str());
+            names().position(|known| known == name).ok_or_else(|| unknown("swept key", name, names()))
+        };
+        let places = group.iter().map(place).collect::<Result<Vec<usize>, String>>()?;
+        let Some(&axis) = places.iter().min() else { continue };
+        for place in places {
+            let [(first, needed), (name, given)] = [axis, place].map(|key| (&keys[key].name, keys[key].values.len()));
+            if given != needed {
+                return Err(format!("`{first}` has {needed} values and `{name}` has {given}, so they cannot pair off"));
+            }
+            keys[place].axis = axis;
+        }
+    }
+    Ok(())
 }
 
 /// `graph.leaves = […]` without quotes is a nested table, and means the same as with them.
@@ -77,19 +174,22 @@ fn flatten(table: Table, prefix: &str, lists: &mut Vec<(String, Value)>) {
 }
 
 /// A key's values, each with its text.
-fn checked_values<'a>(key: &str, list: &'a Value, file: &ExperimentFile) -> Result<Vec<(&'a Value, String)>, String> {
+fn checked_values(key: &str, list: Value, file: &ExperimentFile) -> Result<Vec<(Value, String)>, String> {
     match key {
         "horizons" => return Err("it is a list already, and every horizon runs".into()),
         "repeats" | "version" | "learners" => return Err("it must be the same at every point".into()),
+        _ if key.split('.').next() == Some("record") => return Err("it must be the same at every point".into()),
         "seed" if file.seed.is_some() => return Err("another seed was given in its place".into()),
         _ if key.split('.').count() > 16 => return Err("no parameter is nested so deeply".into()),
         _ => {}
     }
-    let values = list.as_array().filter(|values| !values.is_empty()).ok_or("give a list of one value or more")?;
-    let shown: Vec<String> = values.iter().map(|value| value.as_str().map_or(value.to_string(), Into::into)).collect();
-    match super::first_repeat(&shown) {
-        Some(repeated) => Err(format!("{repeated} is listed twice")),
-        None => Ok(values.iter().zip(shown).collect()),
+    let with_text = |value: Value| {
+        let text = value.as_str().map_or_else(|| value.to_string(), Into::into);
+        (value, text)
+    };
+    match list {
+        Value::Array(values) if !values.is_empty() => Ok(values.into_iter().map(with_text).collect()),
+        _ => Err("give a list of one value or more".into()),
     }
 }
 

@@ -1,15 +1,20 @@
 //! An experiment, checked against a registry, and the playing of its games.
 
+mod failure;
+mod options;
+mod record;
 mod runner;
 mod sweep_point;
 
-pub use runner::{RunError, RunOptions};
+pub use failure::{FailedRun, RunError};
+use failure::{caught, describe};
+pub use options::{RunOptions, Tally};
 use sweep_point::SweepPoint;
 
 use crate::Registry;
-use crate::description::{self, ExperimentError, ExperimentFile, Inputs, Parameters, Variant};
+use crate::description::{ExperimentError, ExperimentFile, Inputs, Parameters, SeriesKeys, Sweep, Variant};
 use crate::game::AnyGame;
-use crate::results::{MAX_RUNS, Outline, Point, SeriesOutline};
+use crate::results::{Build, MAX_RUNS, Outline, Point, SeriesOutline};
 
 /// An experiment that has been checked whole: every file read, and every learner built at every point and horizon.
 ///
@@ -34,48 +39,32 @@ pub struct Experiment {
     file: ExperimentFile,
     registry: Registry,
     inputs: Inputs,
-    points: Vec<(Variant, SweepPoint)>,
+    sweep: Sweep,
+    points: Vec<SweepPoint>,
     outline: Outline,
 }
 
 impl Experiment {
     /// Checks `file` against the kinds in `registry`.
     pub fn new(file: ExperimentFile, registry: &Registry) -> Result<Self, ExperimentError> {
-        let inputs = Inputs::default();
-        let (mut points, mut series, mut runs) = (Vec::new(), Vec::new(), 0u64);
-        for variant in description::variants(&file, &|kind| registry.learner_keys(kind))? {
-            let top = Parameters::top(&file, &variant, &inputs);
-            let at_point = |error: ExperimentError| match describe(&variant.swept) {
-                Some(point) => error.in_part(point),
-                None => error,
-            };
-            let point = SweepPoint::new(&top, file.seed, registry).map_err(at_point)?;
-            runs =
-                runs.saturating_add(point.repeats.saturating_mul((point.learners.len() * point.horizons.len()) as u64));
-            if runs > MAX_RUNS {
-                return Err(top.error("repeats", format!("the experiment has more than the limit of {MAX_RUNS} runs")));
-            }
-            for (learner, (label, kind)) in point.learners.iter().enumerate() {
-                for &horizon in &point.horizons {
-                    point.start(&top, registry, (learner, horizon, 0)).map_err(at_point)?;
-                    let (label, kind) = (label.clone(), kind.clone());
-                    series.push(SeriesOutline { point: points.len(), learner, label, kind, horizon });
-                }
-            }
-            points.push((variant, point));
+        let outline = Outline { text: file.text.clone(), ..Outline::default() };
+        let (sweep, registry) = (Sweep::new(&file)?, registry.clone());
+        let mut experiment = Self { file, registry, inputs: Inputs::default(), sweep, points: Vec::new(), outline };
+        let mut keys = SeriesKeys::default();
+        for point in 0..experiment.sweep.point_count() {
+            let variant = experiment.variant(point)?;
+            experiment.add_point(&variant, &mut keys).map_err(|error| at_point(error, &variant))?;
         }
-        let outline = Outline {
-            version: env!("CARGO_PKG_VERSION").into(),
-            text: file.text.clone(),
-            checksums: inputs.checksums(),
-            repeats: points[0].1.repeats,
-            points: points
-                .iter()
-                .map(|(variant, point)| Point::new(&variant.swept, point.seed, &point.setting))
-                .collect(),
-            series,
-        };
-        Ok(Self { file, registry: registry.clone(), inputs, points, outline })
+        let (first, outline) = (experiment.variant(0)?, &experiment.outline);
+        let top = Parameters::top(&experiment.file, &first, &experiment.inputs);
+        experiment.outline.request = record::request(&top, &outline.series, outline.repeats)?;
+        (experiment.outline.checksums, experiment.outline.axes) =
+            (experiment.inputs.checksums(), experiment.sweep.axes());
+        if top.has("record") {
+            // Whether a game can record what is asked is the same at every point.
+            experiment.start(0, &first)?;
+        }
+        Ok(experiment)
     }
 
     /// What was read from the files that it names, and what was assumed of them. Show these to the user.
@@ -83,17 +72,62 @@ impl Experiment {
         self.inputs.notes()
     }
 
-    /// The game of one run, before its first round.
-    fn start(&self, run: u64) -> Result<Box<dyn AnyGame>, ExperimentError> {
+    /// Checks the next point of the sweep, and adds its series to the outline.
+    fn add_point(&mut self, variant: &Variant, keys: &mut SeriesKeys) -> Result<(), ExperimentError> {
+        let Self { file, registry, inputs, sweep, points, outline } = self;
+        let top = Parameters::top(file, variant, inputs);
+        let point = caught(|| SweepPoint::new(&top, file.seed, registry)).map_err(|cause| top.place(cause))??;
+        let learners = sweep_point::learners(&top, registry)?;
+        // Every point has as many runs as the first.
+        let counts = [sweep.point_count(), learners.len(), point.horizons.len()].map(|count| count as u64);
+        if counts.into_iter().fold(point.repeats, u64::saturating_mul) > MAX_RUNS {
+            return Err(top.error("repeats", format!("the experiment has more than the limit of {MAX_RUNS} runs")));
+        }
+        for (learner, (label, _)) in learners.iter().enumerate() {
+            for &horizon in &point.horizons {
+                let started = caught(|| point.start(&top, registry, (learner, horizon, 0)));
+                started.map_err(|cause| {
+                    top.error(&format!("learners.{learner}"), cause).in_part(format!("learner `{label}`"))
+                })??;
+            }
+        }
+        let given = (point.seed, point.setting.switching_cost());
+        let mut keys =
+            keys.at_point(&variant.table, given, &point.horizons, &|path| inputs.checksum_of(path)).into_iter();
+        let game = registry.game_versions(&variant.table);
+        for (learner, (label, kind)) in learners.into_iter().enumerate() {
+            let versions = game.iter().cloned().chain(registry.learner_version(&kind)).collect();
+            let build = Build { release: env!("CARGO_PKG_VERSION").into(), versions };
+            for (&horizon, key) in point.horizons.iter().zip(&mut keys) {
+                let (label, kind, build) = (label.clone(), kind.clone(), build.clone());
+                outline.series.push(SeriesOutline { point: points.len(), learner, label, kind, horizon, key, build });
+            }
+        }
+        outline.repeats = point.repeats;
+        outline.points.push(Point::new(&variant.swept, point.seed, &point.setting));
+        points.push(point);
+        Ok(())
+    }
+
+    /// The file at one point of the sweep. It is a whole copy, so none is kept.
+    fn variant(&self, point: usize) -> Result<Variant, ExperimentError> {
+        self.sweep.variant(&self.file, point, &|kind| self.registry.learner_keys(kind))
+    }
+
+    /// The game of one run, before its first round, given the variant of its point.
+    fn start(&self, run: u64, variant: &Variant) -> Result<Box<dyn AnyGame>, ExperimentError> {
         let (series, repeat) = self.outline.locate(run);
-        let (variant, point) = &self.points[series.point];
         let top = Parameters::top(&self.file, variant, &self.inputs);
-        point.start(&top, &self.registry, (series.learner, series.horizon, repeat))
+        let mut game =
+            self.points[series.point].start(&top, &self.registry, (series.learner, series.horizon, repeat))?;
+        game.record(self.outline.recording(run)).map_err(|cause| top.error("record", cause))?;
+        Ok(game)
     }
 }
 
-/// "with key = value, …", for a point of a sweep.
-fn describe(swept: &[(String, String)]) -> Option<String> {
-    let pairs: Vec<String> = swept.iter().map(|(key, value)| format!("{key} = {value}")).collect();
-    (!pairs.is_empty()).then(|| format!("with {}", pairs.join(", ")))
+fn at_point(error: ExperimentError, variant: &Variant) -> ExperimentError {
+    match describe(&variant.swept) {
+        Some(point) => error.in_part(point),
+        None => error,
+    }
 }

@@ -1,148 +1,111 @@
 //! Plays an experiment's runs in parallel.
 
 use std::path::Path;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
 
-use crate::folder::{Finished, Folder};
+use super::failure::{FailedRun, RunError, caught};
+use super::options::{RunOptions, Tally};
+use crate::description::{Variant, unknown};
+use crate::folder::{self, Finished, Folder, Held, Origin, Record};
 use crate::game::Stop;
-use crate::{Experiment, ExperimentError, FolderError, GameError, Results, Run, Shard};
+use crate::{BuildError, Experiment, ExperimentError, Results};
 
 /// The most threads that can be asked for.
 const MAX_THREADS: usize = 4096;
 
-/// A game is played in slices of about this long, between which it reports progress and may be checkpointed.
+/// A game is played in slices of about this long, between which it reports progress and may be saved or stopped.
 const SLICE: Duration = Duration::from_millis(20);
 
 /// Progress is counted in this many parts of a run.
 const PARTS: u64 = 10_000;
 
-/// Why an experiment that had been checked did not finish.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum RunError {
-    /// A constructor failed in a later repeat, having worked in the first.
-    #[error(transparent)]
-    Experiment(#[from] ExperimentError),
-    /// A learner or an adversary broke the rules.
-    #[error("learner `{learner}`, horizon {horizon}, repeat {repeat}: {cause}")]
-    Game {
-        /// The learner's label.
-        learner: String,
-        /// The horizon.
-        horizon: u64,
-        /// The repeat, from 0.
-        repeat: u64,
-        /// What was wrong.
-        cause: GameError,
-    },
-    /// The run folder could not be used.
-    #[error(transparent)]
-    Folder(#[from] FolderError),
-    /// The threads could not be started.
-    #[error("could not start the threads: {0}")]
-    Threads(String),
-}
-
-/// How to run an experiment. None of it changes a result.
-pub struct RunOptions {
-    threads: usize,
-    shard: Shard,
-    checkpoint_every: Duration,
-    overwrite: bool,
-    on_progress: Box<dyn Fn(f64) + Send + Sync>,
-}
-
-impl Default for RunOptions {
-    fn default() -> Self {
-        let checkpoint_every = Duration::from_secs(10);
-        Self { threads: 0, shard: Shard::WHOLE, checkpoint_every, overwrite: false, on_progress: Box::new(|_| {}) }
-    }
-}
-
-impl RunOptions {
-    /// Every core, every run, and in a folder a checkpoint every ten seconds.
-    pub fn new() -> Self {
-        Self::default()
-    }
-
-    /// Uses this many threads, up to 4,096; 0 means one for each core.
-    pub fn with_threads(self, threads: usize) -> Self {
-        Self { threads, ..self }
-    }
-
-    /// In a folder, plays only this share of the runs, for [`merge`](crate::merge) to join.
-    pub fn with_shard(self, shard: Shard) -> Self {
-        Self { shard, ..self }
-    }
-
-    /// In a folder, saves an unfinished run this often.
-    pub fn with_checkpoint_every(self, interval: Duration) -> Self {
-        Self { checkpoint_every: interval, ..self }
-    }
-
-    /// Discards whatever runs the folder holds, and starts again.
-    pub fn with_overwrite(self, overwrite: bool) -> Self {
-        Self { overwrite, ..self }
-    }
-
-    /// Calls `report`, from any thread, with the share of the runs that has been played, from 0 to 1.
-    pub fn with_progress(self, report: impl Fn(f64) + Send + Sync + 'static) -> Self {
-        Self { on_progress: Box::new(report), ..self }
-    }
-}
-
-impl std::fmt::Debug for RunOptions {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        formatter.debug_struct("RunOptions").field("threads", &self.threads).finish_non_exhaustive()
-    }
-}
-
 impl Experiment {
     /// Plays every run, and touches no file.
     pub fn run(&self, options: &RunOptions) -> Result<Results, RunError> {
-        let finished = self.play_rest(Finished::new(), Shard::WHOLE, None, options)?;
-        Ok(Results::new(self.outline.clone(), finished.into_values()))
+        let (results, _) = self.run_with_tally(None, options).map_err(RunError::with_rules_apart)?;
+        Ok(results.expect("with no folder there are no shards"))
     }
 
     /// Plays the runs that `folder` does not yet hold, saving them as it goes, then writes the CSV files and the
-    /// report there. After any interruption the same call continues, and gives the same bytes.
+    /// report there. After any interruption the same call continues, and gives the same bytes. So does a folder of
+    /// this experiment with other learners, repeats, horizons or sweep points.
     ///
     /// One shard of several has no results of its own, and gives `None`.
     pub fn run_in(&self, folder: impl AsRef<Path>, options: &RunOptions) -> Result<Option<Results>, RunError> {
-        let (folder, finished) = Folder::open(folder.as_ref(), &self.outline, options.shard, options.overwrite)?;
-        let finished = self.play_rest(finished, options.shard, Some(&folder), options)?;
-        Ok(folder.close(finished)?)
+        Ok(self.run_with_tally(Some(folder.as_ref()), options).map_err(RunError::with_rules_apart)?.0)
     }
 
-    fn play_rest(
+    /// [`run_in`](Self::run_in), or with no folder [`run`](Self::run), which also says how many runs it played.
+    pub fn run_with_tally(
         &self,
-        mut finished: Finished,
-        shard: Shard,
-        folder: Option<&Folder>,
+        folder: Option<&Path>,
         options: &RunOptions,
-    ) -> Result<Finished, RunError> {
+    ) -> Result<(Option<Results>, Tally), RunError> {
         if options.threads > MAX_THREADS {
             return Err(RunError::Threads(format!("the limit is {MAX_THREADS}")));
         }
-        let pending: Vec<u64> =
-            shard.runs(self.outline.run_count()).filter(|run| !finished.contains_key(run)).collect();
+        let Some(path) = folder else {
+            let finished = self.play_all(Vec::from_iter(0..self.outline.run_count()), 0, None, options)?;
+            let tally = Tally::new(&Held::default(), finished.len());
+            return Ok((Some(folder::results(self.outline.clone(), finished)), tally));
+        };
+        self.check_labels(&options.policy.replay)?;
+        let inputs = [self.inputs.paths(), Vec::from_iter(self.file.path.clone())].concat();
+        let keys_of = |kind: &str| self.registry.learner_keys(kind);
+        let (folder, mut held) = Folder::open(path, &self.outline, &options.policy, (&inputs, &keys_of))?;
+        let pending: Vec<u64> = folder.share().filter(|run| !held.finished.contains_key(run)).collect();
+        let tally = Tally::new(&held, pending.len());
+        held.finished.append(&mut self.play_all(pending, tally.loaded(), Some(&folder), options)?);
+        Ok((folder.close(held.finished)?, tally))
+    }
+
+    fn check_labels(&self, labels: &[String]) -> Result<(), ExperimentError> {
+        let known = || self.outline.series.iter().map(|series| series.label.as_str());
+        let Some(label) = labels.iter().find(|&label| known().all(|known| known != label)) else { return Ok(()) };
+        let known = std::collections::BTreeSet::from_iter(known());
+        Err(ExperimentError::new(None, None, unknown("learner to play again", label, known)))
+    }
+
+    fn play_all(
+        &self,
+        pending: Vec<u64>,
+        loaded: u64,
+        folder: Option<&Folder>,
+        options: &RunOptions,
+    ) -> Result<Finished, RunError> {
         let work = SharedWork {
             experiment: self,
             folder,
             options,
-            parts_done: AtomicU64::new(finished.len() as u64 * PARTS),
-            parts: (finished.len() + pending.len()) as u64 * PARTS,
+            parts_done: AtomicU64::new(loaded * PARTS),
+            parts: (loaded + pending.len() as u64) * PARTS,
             failed: AtomicBool::new(false),
         };
+        // Runs are handed out in order, so only the points that are being played have a copy of the file.
+        let mut last: Option<(usize, Arc<Variant>)> = None;
+        let runs = pending.into_iter().map(|run| -> Result<_, RunError> {
+            let point = self.outline.locate(run).0.point;
+            let variant = match last.take().filter(|(at, _)| *at == point) {
+                Some((_, variant)) => variant,
+                None => Arc::new(self.variant(point)?),
+            };
+            last = Some((point, variant.clone()));
+            Ok((run, variant))
+        });
+        let play = |next: Result<(u64, Arc<Variant>), RunError>| {
+            let played = next.and_then(|(run, variant)| work.play(run, &variant));
+            played.inspect_err(|_| work.failed.store(true, Ordering::Relaxed)).transpose()
+        };
+        if options.threads == 1 {
+            return runs.filter_map(play).collect();
+        }
         let pool = rayon::ThreadPoolBuilder::new().num_threads(options.threads).build();
-        let play = |run| work.play(run).inspect_err(|_| work.failed.store(true, Ordering::Relaxed)).transpose();
-        let played: Result<Vec<(u64, Run)>, RunError> = (pool.map_err(|error| RunError::Threads(error.to_string()))?)
-            .install(|| pending.into_iter().par_bridge().filter_map(play).collect());
-        finished.extend(played?);
-        Ok(finished)
+        pool.map_err(|error| RunError::Threads(error.to_string()))?
+            .install(|| runs.par_bridge().filter_map(play).collect())
     }
 }
 
@@ -158,35 +121,60 @@ struct SharedWork<'a> {
 
 impl SharedWork<'_> {
     /// Plays one run from its checkpoint or its start. It gives up, with `None`, once another has failed.
-    fn play(&self, run: u64) -> Result<Option<(u64, Run)>, RunError> {
+    fn play(&self, run: u64, variant: &Variant) -> Result<Option<(u64, Record)>, RunError> {
         let (series, repeat) = self.experiment.outline.locate(run);
-        let broken = |cause| RunError::Game { learner: series.label.clone(), horizon: series.horizon, repeat, cause };
-        let mut game = self.experiment.start(run)?;
-        if let Some(folder) = self.folder {
-            folder.restore(run, &mut *game)?;
+        let failed = |cause| {
+            let (learner, swept) = (series.label.clone(), variant.swept.clone());
+            RunError::Failed(Box::new(FailedRun { learner, swept, horizon: series.horizon, repeat, cause }))
+        };
+        let record = caught(|| self.play_out(run, variant, &failed)).map_err(failed)??;
+        Ok(record.map(|record| (run, record)))
+    }
+
+    fn play_out(
+        &self,
+        run: u64,
+        variant: &Variant,
+        failed: &dyn Fn(BuildError) -> RunError,
+    ) -> Result<Option<Record>, RunError> {
+        if (self.options.is_cancelled)() {
+            return Err(RunError::Cancelled);
         }
-        let (mut stretches, mut parts, mut saved_at) = (16u64, 0, Instant::now());
-        while !self.failed.load(Ordering::Relaxed) {
+        let outline = &self.experiment.outline;
+        let ((series, repeat), origin) = (outline.locate(run), Origin::of(outline, run));
+        let mut game = self.experiment.start(run, variant).map_err(|error| {
+            super::at_point(error.in_part(format!("horizon {}, repeat {repeat}", series.horizon)), variant)
+        })?;
+        if let Some(folder) = self.folder {
+            folder.restore(&origin, &mut *game)?;
+        }
+        let (mut stretches, mut parts, mut saved_at) = (1u64, 0, Instant::now());
+        loop {
             let began = Instant::now();
-            let stop = game.advance(stretches).map_err(broken)?;
+            let stop = game.advance(stretches).map_err(|cause| failed(cause.into()))?;
             stretches = match stop {
-                _ if began.elapsed() >= SLICE => stretches.div_ceil(2),
+                _ if began.elapsed() >= SLICE => (stretches as f64 * SLICE.div_duration_f64(began.elapsed())) as u64,
                 Stop::Done => stretches.saturating_mul(2),
                 _ => stretches,
-            };
+            }
+            .max(1);
             let reached = (game.round() as f64 / series.horizon as f64 * PARTS as f64) as u64;
             self.report(reached - std::mem::replace(&mut parts, reached));
             if stop == Stop::Over {
-                let outcome = game.outcome().kept_as_repeat(repeat);
-                self.folder.map_or(Ok(()), |folder| folder.finish(run, &outcome))?;
-                return Ok(Some((run, outcome)));
+                let record = Record { origin, run: game.outcome().kept_as_repeat(repeat) };
+                self.folder.map_or(Ok(()), |folder| folder.finish(&record))?;
+                return Ok(Some(record));
             }
-            if let Some(folder) = self.folder.filter(|_| saved_at.elapsed() >= self.options.checkpoint_every) {
-                folder.checkpoint(run, &*game)?;
+            let (is_cancelled, has_failed) = ((self.options.is_cancelled)(), self.failed.load(Ordering::Relaxed));
+            let is_due = is_cancelled || has_failed || saved_at.elapsed() >= self.options.checkpoint_every;
+            if let Some(folder) = self.folder.filter(|_| is_due) {
+                folder.checkpoint(&origin, &*game)?;
                 saved_at = Instant::now();
             }
+            if is_cancelled || has_failed {
+                return if has_failed { Ok(None) } else { Err(RunError::Cancelled) };
+            }
         }
-        Ok(None)
     }
 
     fn report(&self, more_parts: u64) {

@@ -1,17 +1,19 @@
 //! One point of a sweep, checked, and ready to start any of its games.
 
+use std::collections::HashSet;
 use std::sync::OnceLock;
 
-use sidelong_adversaries::Adversary;
+use sidelong_adversaries::Adversary as _;
 use sidelong_algorithms::{ActionSpace, Batch, LearnerError, MAX_HORIZON, Setting};
 use sidelong_graphs::{StarCover, generate};
+use toml::Value;
 
 use crate::description::{Parameters, first_repeat};
 use crate::game::{AnyGame, Changes};
 use crate::registry::{Actions, Entry, with_names};
 use crate::{AdversaryContext, BuildError, ExperimentError, Registry};
 
-const KEYS: [&str; 10] = [
+const KEYS: [&str; 11] = [
     "horizons",
     "repeats",
     "seed",
@@ -22,6 +24,7 @@ const KEYS: [&str; 10] = [
     "adversary",
     "learners",
     "sweep",
+    "record",
 ];
 
 /// The version of the experiment format, which a file may state as `version`.
@@ -48,8 +51,6 @@ pub(super) struct SweepPoint {
     pub(super) horizons: Vec<u64>,
     pub(super) repeats: u64,
     pub(super) seed: u64,
-    /// Each learner's label and kind.
-    pub(super) learners: Vec<(String, String)>,
     /// Without its horizon.
     pub(super) setting: Setting,
     /// The actions, if the file gave them, and did not leave them to the adversary.
@@ -79,7 +80,11 @@ impl SweepPoint {
         let space = match (space, context.into_names()) {
             (Some(space), None) => space.clone(),
             (Some(space), Some(names)) => with_names(space.clone(), names).map_err(|cause| unfit(cause.into()))?,
-            (None, names) => bandit_space(&*adversary, names).map_err(unfit)?,
+            (None, names) => {
+                let actions = adversary.action_count();
+                top.once_anywhere(("no graph", actions, &names), || bandit_space(actions, names.clone()))
+                    .map_err(unfit)?
+            }
         };
         let (given, needed) = (adversary.action_count(), space.action_count());
         if given != needed {
@@ -104,8 +109,7 @@ impl SweepPoint {
             .map_err(|cause| top.error("switching_cost", cause))?
             .with_memory(adversary.memory())
             .map_err(|cause| unfit(cause.into()))?;
-        let learners = learners(top, registry)?;
-        Ok(Self { horizons, repeats, seed, learners, setting, declared, greedy: OnceLock::new() })
+        Ok(Self { horizons, repeats, seed, setting, declared, greedy: OnceLock::new() })
     }
 
     /// The game of one learner, horizon and repeat, before its first round.
@@ -125,14 +129,16 @@ impl SweepPoint {
         let seed = stream(self.seed, Role::Changes, repeat);
         let changes = changes(top, registry, self.declared.as_ref(), self.setting.space(), seed)?;
         changes.iter().try_for_each(|it| it.check_reaches(horizon)).map_err(|cause| top.error("horizons", cause))?;
-        let parameters = &top.tables("learners")?[learner];
+        let parameters = &top.table_at("learners", learner)?;
         let start = || -> Result<_, BuildError> {
             let setting = self.setting_for(parameters)?.with_horizon(horizon)?;
             let seed = stream(self.seed, Role::Learner, repeat);
             let entry = Entry { setting, batch: batch(parameters)?, seed, changes };
             registry.start(parameters, entry, adversary)
         };
-        start().map_err(|cause| parameters.place(cause).in_part(format!("learner `{}`", self.learners[learner].0)))
+        start().or_else(|cause| {
+            Err(parameters.place(cause).in_part(format!("learner `{}`", label_and_kind(parameters, registry)?.0)))
+        })
     }
 
     fn setting_for(&self, learner: &Parameters<'_>) -> Result<Setting, BuildError> {
@@ -162,11 +168,18 @@ fn declared_actions(top: &Parameters<'_>, seed: u64, registry: &Registry) -> Res
         (None, None) => return Ok(None),
         (Some(_), Some(_)) => return Err(top.error("decisions", "give [graph] or [decisions], not both")),
         (Some(graph), None) => {
-            let space = graph.once(seed, || registry.graph_game(&graph, seed));
+            let space = graph.once(registry.graph_is_seeded(&graph).then_some(seed), || {
+                let built = registry.graph_game(&graph, seed)?;
+                // A user's kind may ignore its seed. Then one copy will do for every seed, and one cover.
+                let first = graph.once("first", || Ok(built.clone()))?;
+                Ok(if built.graphs.is_none() && built.space.graph() == first.space.graph() { first } else { built })
+            });
             (graph, space)
         }
         (None, Some(set)) => {
-            let space = set.once(seed, || Ok(ActionSpace::semi_bandit(registry.decision_set(&set, seed)?)?.into()));
+            let space = set.once(registry.decision_set_is_seeded(&set).then_some(seed), || {
+                Ok(ActionSpace::semi_bandit(registry.decision_set(&set, seed)?)?.into())
+            });
             (set, space)
         }
     };
@@ -188,20 +201,20 @@ fn changes(
 }
 
 /// Plain bandit feedback on the adversary's actions.
-fn bandit_space(adversary: &dyn Adversary, names: Option<Vec<String>>) -> Result<ActionSpace, BuildError> {
-    let graph = generate::empty(adversary.action_count())?;
+fn bandit_space(actions: usize, names: Option<Vec<String>>) -> Result<ActionSpace, BuildError> {
+    let graph = generate::empty(actions)?;
     Ok(ActionSpace::from(&match names {
         Some(names) => graph.with_names(names)?,
         None => graph,
     }))
 }
 
-fn learners(top: &Parameters<'_>, registry: &Registry) -> Result<Vec<(String, String)>, ExperimentError> {
-    let mut learners: Vec<(String, String)> = Vec::new();
+/// Each learner's label and kind.
+pub(super) fn learners(top: &Parameters<'_>, registry: &Registry) -> Result<Vec<(String, String)>, ExperimentError> {
+    let (mut learners, mut labels) = (Vec::new(), HashSet::new());
     for learner in top.tables("learners")? {
-        let kind = registry.learner_kind(&learner)?.name().to_owned();
-        let label = learner.optional("label")?.unwrap_or_else(|| kind.clone());
-        if learners.iter().any(|(earlier, _)| *earlier == label) {
+        let (label, kind) = label_and_kind(&learner, registry)?;
+        if !labels.insert(label.clone()) {
             return Err(learner.error("label", format!("two learners are called `{label}`: give one another `label`")));
         }
         learners.push((label, kind));
@@ -209,10 +222,16 @@ fn learners(top: &Parameters<'_>, registry: &Registry) -> Result<Vec<(String, St
     if learners.is_empty() { Err(top.error("learners", "an experiment needs a learner")) } else { Ok(learners) }
 }
 
+fn label_and_kind(learner: &Parameters<'_>, registry: &Registry) -> Result<(String, String), ExperimentError> {
+    let kind = registry.learner_kind(learner)?.name().to_owned();
+    Ok((learner.optional("label")?.unwrap_or_else(|| kind.clone()), kind))
+}
+
 fn batch(learner: &Parameters<'_>) -> Result<Option<Batch>, ExperimentError> {
-    match (learner.optional::<u64>("batch"), learner.optional::<String>("batch")) {
-        (Ok(rounds), _) => Ok(rounds.map(Batch::Rounds)),
-        (_, Ok(Some(word))) if word == "auto" => Ok(Some(Batch::Auto)),
+    match learner.optional("batch")? {
+        None => Ok(None),
+        Some(Value::Integer(rounds @ 0..)) => Ok(Some(Batch::Rounds(rounds as u64))),
+        Some(Value::String(word)) if word == "auto" => Ok(Some(Batch::Auto)),
         _ => Err(learner.error("batch", "`batch` must be a whole number of rounds, or \"auto\"")),
     }
 }

@@ -72,6 +72,44 @@ pub enum FolderError {
     /// No folder holds this shard.
     #[error("shard {0} is missing")]
     MissingShard(Shard),
+    /// Every shard is finished, but they grew by different steps, so some runs fell to none of them.
+    #[error(
+        "the shards did not all see the same changes to the experiment, so none of them has {missing} of its runs. \
+         The rest are now in {}: run the experiment into that folder to finish it",
+        folder.display()
+    )]
+    #[non_exhaustive]
+    Undealt {
+        /// The folder that they were merged into.
+        folder: PathBuf,
+        /// How many runs it lacks.
+        missing: u64,
+    },
+    /// Some of the folder's runs were played by another [version](crate::Kind::with_version) of a kind.
+    #[error("{} holds {runs} stale runs, starting with those of `{learner}`: {difference}", folder.display())]
+    #[non_exhaustive]
+    Stale {
+        /// The folder.
+        folder: PathBuf,
+        /// How many.
+        runs: usize,
+        /// The label of the first one's learner.
+        learner: String,
+        /// The kind, and its two versions.
+        difference: String,
+    },
+    /// A file that the experiment reads is one that the folder would replace or remove.
+    #[error("the input {} would be written over by the results in {}: choose another folder", input.display(), folder.display())]
+    #[non_exhaustive]
+    WouldReplaceInput {
+        /// The folder.
+        folder: PathBuf,
+        /// The file.
+        input: PathBuf,
+    },
+    /// A result would take the place of a file that no run wrote.
+    #[error("{} was not written by a run, and a result needs its name: move it away", .0.display())]
+    InTheWay(PathBuf),
 }
 
 impl FolderError {

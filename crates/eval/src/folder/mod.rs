@@ -1,66 +1,69 @@
-//! The run folder: results at the top and, in `state/`, what it takes to continue or to merge.
+//! The run folder: results at the top and, in `state/`, what it takes to continue, to grow or to merge.
 //!
-//! `manifest.bin` says whose runs these are, `runs.log` holds the finished ones, and `checkpoint-N.bin` holds run N
-//! while it is under way. Every file but the log is replaced atomically.
+//! `manifest.bin` holds the experiment that was last run, `runs.log` every finished run, and `checkpoint-….bin` a run
+//! that is under way. A run is known by its series' key and its repeat, so it serves any experiment that asks for it.
 
+mod checkpoints;
 mod error;
 mod journal;
+mod manifest;
 mod merge;
+mod record;
 mod shard;
 mod version_1;
 
-use std::collections::BTreeMap;
+use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub use error::FolderError;
 use journal::Journal;
+use manifest::{MANIFEST, Manifest};
 pub use merge::merge;
-use serde::{Deserialize, Serialize};
+pub use record::Stale;
+pub(crate) use record::{Finished, Origin, Record};
+use record::{Sorter, without_places};
 pub use shard::{Shard, ShardError};
-use sidelong_algorithms::saved::{self, Format, SavedError};
+use sidelong_algorithms::saved::{self, SavedError};
 
-use crate::game::{AnyGame, Checkpoint};
-use crate::report::{self, Page};
+use crate::Results;
+use crate::description::KeysOf;
 use crate::results::Outline;
-use crate::{Results, Run};
-
-const MANIFEST_FORMAT: Format = Format::new(*b"SDLGPLAN", 1);
-const CHECKPOINT_FORMAT: Format = Format::new(*b"SDLGGAME", 2);
 
 const STATE: &str = "state";
-const MANIFEST: &str = "state/manifest.bin";
 const JOURNAL: &str = "state/runs.log";
-const RESULTS: [&str; 4] = ["summary.csv", "runs.csv", "curves.csv", "report.html"];
 
-/// Finished runs, by their numbers.
-pub(crate) type Finished = BTreeMap<u64, Run>;
-
-#[derive(Debug, Serialize, Deserialize)]
-struct Manifest {
-    outline: Outline,
-    shard: Shard,
+/// Which runs a folder is to hold, and which of those that it has are to go.
+#[derive(Debug, Clone)]
+pub(crate) struct Policy {
+    pub(crate) shard: Shard,
+    /// Every run goes.
+    pub(crate) overwrite: bool,
+    /// The runs of the learners with these labels go.
+    pub(crate) replay: Vec<String>,
+    /// The runs that the experiment does not use go.
+    pub(crate) discard_unused: bool,
+    pub(crate) stale: Stale,
 }
 
-impl Manifest {
-    fn read(folder: &Path) -> Result<Option<Self>, FolderError> {
-        let path = folder.join(MANIFEST);
-        if !path.exists() {
-            return Ok(None);
-        }
-        let manifest = saved::read(&path).and_then(|bytes| match MANIFEST_FORMAT.open::<Self>(&bytes)? {
-            manifest if manifest.outline.is_sound() => Ok(Some(manifest)),
-            _ => Err(SavedError::Malformed("its list of runs does not hold together".into())),
-        });
-        manifest.map_err(FolderError::unreadable(&path, "Restore it from a copy, or start again in another folder"))
+impl Default for Policy {
+    fn default() -> Self {
+        Self { shard: Shard::WHOLE, overwrite: false, replay: Vec::new(), discard_unused: false, stale: Stale::Refuse }
     }
+}
 
-    fn holds(&self, number: u64, run: &Run) -> bool {
-        number < self.outline.run_count()
-            && self.shard.holds(number)
-            && run.is_for(self.outline.locate(number).0.horizon)
-    }
+/// What a folder held when it was opened.
+#[derive(Default)]
+pub(crate) struct Held {
+    pub(crate) finished: Finished,
+    /// How many of the finished runs are stale.
+    pub(crate) stale: u64,
+    /// How many other runs it keeps, and how many it has just discarded.
+    pub(crate) unused: u64,
+    pub(crate) discarded: u64,
+    /// Why it is not locked, if it is not.
+    pub(crate) warning: Option<String>,
 }
 
 /// A run folder, locked for this process.
@@ -72,80 +75,106 @@ pub(crate) struct Folder {
 }
 
 impl Folder {
-    /// Opens or creates the folder of one shard of an experiment, and returns the runs that it holds.
+    /// Opens or creates the folder of an experiment that reads the files `inputs`. A refusal changes nothing.
     pub(crate) fn open(
         path: &Path,
         outline: &Outline,
-        shard: Shard,
-        overwrite: bool,
-    ) -> Result<(Self, Finished), FolderError> {
+        policy: &Policy,
+        (inputs, keys_of): (&[PathBuf], KeysOf<'_>),
+    ) -> Result<(Self, Held), FolderError> {
         let other = |difference| FolderError::OtherExperiment { folder: path.into(), difference };
         if path.is_file() {
             return Err(FolderError::NotRunFolder(path.into()));
         }
-        if path.exists()
-            && !overwrite
-            && !path.join(MANIFEST).exists()
-            && let Some(stranger) = files_where(path, is_result)?.first()
-        {
+        let fresh = Manifest::new(outline.clone(), policy.shard, None);
+        let results = if path.exists() { files_where(path, |name| fresh.owns(name))? } else { Vec::new() };
+        spare_inputs(path, &results, inputs)?;
+        if let Some(stranger) = results.first().filter(|_| !policy.overwrite && !path.join(MANIFEST).exists()) {
             return Err(other(format!("it has {}, and no record of what made that", stranger.display())));
         }
         fs::create_dir_all(path.join(STATE)).map_err(FolderError::io(path))?;
         let mut journal = Journal::lock(path, path.join(JOURNAL))?;
-        let manifest = match if overwrite { None } else { Manifest::read(path)? } {
-            Some(manifest) => manifest,
-            None if !overwrite && !journal.is_empty()? => {
+        let earlier = match Manifest::read(path, keys_of) {
+            Err(_) if policy.overwrite => None,
+            read => read?,
+        };
+        let own = files_where(path, |name| earlier.as_ref().is_some_and(|earlier| earlier.owns(name)))?;
+        spare_inputs(path, &own, inputs)?;
+        let mut manifest = match earlier {
+            Some(earlier) if !policy.overwrite => {
+                if let Some(difference) = earlier.outline.other_game(outline) {
+                    return Err(other(difference));
+                }
+                if earlier.shard != policy.shard {
+                    let (found, wanted) = (earlier.shard, policy.shard);
+                    return Err(FolderError::OtherShard { folder: path.into(), found, wanted });
+                }
+                if let Some(stranger) = results.into_iter().find(|file| !own.contains(file)) {
+                    return Err(FolderError::InTheWay(stranger));
+                }
+                Manifest::new(fresh.outline, policy.shard, Some(earlier))
+            }
+            None if !policy.overwrite && !journal.is_empty()? => {
                 return Err(other("it has saved runs, and no record of what made them".into()));
             }
-            None => {
-                // The manifest goes last, so that no old run is ever found under a new one.
+            earlier => {
                 journal.clear()?;
-                remove_where(&path.join(STATE), |name| name.starts_with("checkpoint-"))?;
-                remove_where(path, is_result)?;
-                let manifest = Manifest { outline: outline.clone(), shard };
-                write(&path.join(MANIFEST), MANIFEST_FORMAT.seal(&manifest))?;
-                manifest
+                remove_where(&path.join(STATE), checkpoints::is_checkpoint)?;
+                remove_where(path, |name| fresh.owns(name) || earlier.iter().any(|earlier| earlier.owns(name)))?;
+                fresh
             }
         };
-        if let Some(difference) = manifest.outline.difference(outline) {
-            return Err(other(difference));
+        manifest.keeps_stale = policy.stale == Stale::Keep;
+        let folder = Self { path: path.into(), manifest, journal: Mutex::new(journal) };
+        let held = folder.take_stock(policy)?;
+        Ok((folder, held))
+    }
+
+    /// Reads the log, and then puts the folder in order for its manifest.
+    fn take_stock(&self, policy: &Policy) -> Result<Held, FolderError> {
+        let Self { path, manifest, .. } = self;
+        let mut sorter = Sorter::new(manifest, &policy.replay);
+        self.journal().recover(manifest.numbering.as_ref(), &mut sorter)?;
+        let mut stale = std::mem::take(&mut sorter.stale);
+        match (policy.stale, stale.first_key_value()) {
+            (Stale::Refuse, Some((&number, (record, _)))) => {
+                let series = manifest.outline.locate(number).0;
+                let (folder, runs, learner) = (path.clone(), stale.len(), series.label.clone());
+                let difference = record.origin.build.staleness(&series.build).unwrap_or_default();
+                return Err(FolderError::Stale { folder, runs, learner, difference });
+            }
+            (Stale::Replay, _) => sorter.unused.extend(std::mem::take(&mut stale).into_values().map(|kept| kept.1)),
+            _ => {}
         }
-        if manifest.shard != shard {
-            return Err(FolderError::OtherShard { folder: path.into(), found: manifest.shard, wanted: shard });
+        let stale_count = stale.len() as u64;
+        sorter.current.append(&mut stale);
+        if policy.discard_unused {
+            sorter.discarded.append(&mut sorter.unused);
         }
-        let finished = journal.recover(|number, run| manifest.holds(number, run))?;
+        manifest.write(path)?;
+        self.sort_checkpoints(|origin| match sorter.number(origin) {
+            _ if sorter.is_replayed(origin) => true,
+            Some(number) => sorter.current.get(&number).is_some_and(|(done, _)| done.origin == *origin),
+            None => policy.discard_unused,
+        })?;
+        let (unused, discarded) = (sorter.unused.len() as u64, sorter.discarded.len() as u64);
+        self.journal().discard(path, sorter.discarded)?;
         for folder in [path, &path.join(STATE)] {
-            remove_where(folder, |name| name.starts_with(".partial-"))?;
+            remove_where(folder, is_partial)?;
         }
-        Ok((Self { path: path.into(), manifest, journal: Mutex::new(journal) }, finished))
+        let warning = self.journal().warning.clone();
+        Ok(Held { finished: without_places(sorter.current).collect(), stale: stale_count, unused, discarded, warning })
     }
 
-    /// Moves a game on to its checkpoint, if it has one.
-    pub(crate) fn restore(&self, number: u64, game: &mut dyn AnyGame) -> Result<(), FolderError> {
-        let path = self.checkpoint_path(number);
-        if !path.exists() {
-            return Ok(());
-        }
-        let open = |bytes: &[u8]| match CHECKPOINT_FORMAT.open::<(_, Checkpoint)>(bytes) {
-            Err(SavedError::Version { found: 1, .. }) => version_1::checkpoint(bytes),
-            opened => opened,
-        };
-        let restored = saved::read(&path).and_then(|bytes| match open(&bytes)? {
-            (owner, checkpoint) if self.owner(number) == owner => game.restore(checkpoint),
-            _ => Err(SavedError::Malformed("it is the checkpoint of another run".into())),
-        });
-        restored.map_err(FolderError::unreadable(&path, "Delete it, and that one run starts again"))
-    }
-
-    pub(crate) fn checkpoint(&self, number: u64, game: &dyn AnyGame) -> Result<(), FolderError> {
-        let sealed = game.checkpoint().and_then(|checkpoint| CHECKPOINT_FORMAT.seal(&(self.owner(number), checkpoint)));
-        write(&self.checkpoint_path(number), sealed)
+    /// The numbers of the runs that the folder is to hold.
+    pub(crate) fn share(&self) -> impl Iterator<Item = u64> {
+        self.manifest.share()
     }
 
     /// Saves a finished run, and then drops its checkpoint.
-    pub(crate) fn finish(&self, number: u64, run: &Run) -> Result<(), FolderError> {
-        self.journal().append(number, run)?;
-        let checkpoint = self.checkpoint_path(number);
+    pub(crate) fn finish(&self, record: &Record) -> Result<(), FolderError> {
+        self.journal().append(record)?;
+        let checkpoint = self.checkpoint_path(&record.origin);
         if checkpoint.exists() {
             self.journal().sync()?;
             fs::remove_file(&checkpoint).map_err(FolderError::io(&checkpoint))?;
@@ -153,31 +182,19 @@ impl Folder {
         Ok(())
     }
 
-    /// Writes the results, given every run of the folder's shard. One shard of several has none.
+    /// Writes the results, given every run of the folder's share. One shard of several has none.
     pub(crate) fn close(self, finished: Finished) -> Result<Option<Results>, FolderError> {
         self.journal().sync()?;
-        remove_where(&self.path.join(STATE), |name| name.starts_with("checkpoint-"))?;
         if self.manifest.shard != Shard::WHOLE {
             return Ok(None);
         }
-        let results = Results::new(self.manifest.outline, finished.into_values());
-        for (name, bytes) in results.tables() {
-            write(&self.path.join(name), bytes.map_err(|error| SavedError::Malformed(error.to_string())))?;
+        let (results, mut written) = (results(self.manifest.outline.clone(), finished), HashSet::new());
+        for (name, text) in results.files() {
+            write(&self.path.join(&name), Ok(text.into_bytes()))?;
+            written.insert(name);
         }
-        for (name, text) in report::experiment::page(&results).files() {
-            write(&self.path.join(name), Ok(text.into_bytes()))?;
-        }
+        remove_where(&self.path, |name| self.manifest.owns(name) && !written.contains(name))?;
         Ok(Some(results))
-    }
-
-    /// What ties a checkpoint to its run: the run's number, its seed and a checksum of the experiment.
-    fn owner(&self, number: u64) -> (u64, u64, u32) {
-        let outline = &self.manifest.outline;
-        (number, outline.points[outline.locate(number).0.point].seed, crc32fast::hash(outline.text.as_bytes()))
-    }
-
-    fn checkpoint_path(&self, number: u64) -> PathBuf {
-        self.path.join(STATE).join(format!("checkpoint-{number}.bin"))
     }
 
     fn journal(&self) -> MutexGuard<'_, Journal> {
@@ -185,12 +202,31 @@ impl Folder {
     }
 }
 
-fn write(path: &Path, bytes: Result<Vec<u8>, SavedError>) -> Result<(), FolderError> {
-    bytes.and_then(|bytes| saved::replace(path, &bytes)).map_err(FolderError::unwritable(path))
+/// The results of an outline, given all its runs.
+pub(crate) fn results(outline: Outline, finished: Finished) -> Results {
+    Results::new(outline, finished.into_values().map(|record| (record.run, record.origin.build)))
 }
 
-fn is_result(name: &str) -> bool {
-    RESULTS.contains(&name) || Page::is_plot_file(name)
+/// Refuses to go on if an input is one of these results or of the folder's state, under any name.
+fn spare_inputs(folder: &Path, results: &[PathBuf], inputs: &[PathBuf]) -> Result<(), FolderError> {
+    let is_state = |name: &str| checkpoints::is_checkpoint(name) || ["manifest.bin", "runs.log"].contains(&name);
+    let state = files_where(&folder.join(STATE), |name| is_state(name) || is_partial(name)).unwrap_or_default();
+    let partial = files_where(folder, is_partial).unwrap_or_default();
+    let ours: HashSet<PathBuf> =
+        results.iter().chain(&state).chain(&partial).filter_map(|file| file.canonicalize().ok()).collect();
+    match inputs.iter().find(|input| input.canonicalize().is_ok_and(|input| ours.contains(&input))) {
+        Some(input) => Err(FolderError::WouldReplaceInput { folder: folder.into(), input: input.clone() }),
+        None => Ok(()),
+    }
+}
+
+/// Whether a kill left this file, in the middle of replacing another.
+fn is_partial(name: &str) -> bool {
+    name.starts_with(".partial-")
+}
+
+fn write(path: &Path, bytes: Result<Vec<u8>, SavedError>) -> Result<(), FolderError> {
+    bytes.and_then(|bytes| saved::replace(path, &bytes)).map_err(FolderError::unwritable(path))
 }
 
 fn files_where(folder: &Path, has_name: impl Fn(&str) -> bool) -> Result<Vec<PathBuf>, FolderError> {

@@ -5,7 +5,8 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-/// Shard I of N, written `I/N` with I from 0: every Nth run, starting at run I.
+/// Shard I of N, written `I/N` with I from 0: every Nth run, starting at run I. If the experiment grows,
+/// the new runs are dealt in the same way, and the old stay where they are.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "(u32, u32)", into = "(u32, u32)")]
 pub struct Shard {
@@ -25,11 +26,6 @@ impl Shard {
     /// Shard `index` of `count`.
     pub fn new(index: u32, count: u32) -> Result<Self, ShardError> {
         if index < count { Ok(Self { index, count }) } else { Err(ShardError) }
-    }
-
-    /// Its share of an experiment with this many runs.
-    pub(crate) fn runs(self, run_count: u64) -> impl Iterator<Item = u64> {
-        (u64::from(self.index)..run_count).step_by(self.count as usize)
     }
 
     pub(super) fn holds(self, run: u64) -> bool {

@@ -76,10 +76,6 @@ impl Account {
             && self.next_mark == self.find_next_mark()
     }
 
-    pub(crate) fn is_traced(&self) -> bool {
-        self.recorder.as_ref().is_some_and(|recorder| recorder.is_tracing())
-    }
-
     #[inline]
     pub(crate) fn round(&self) -> u64 {
         self.round

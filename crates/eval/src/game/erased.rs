@@ -73,10 +73,6 @@ impl<L: Learner + Serialize + DeserializeOwned> AnyGame for BoxedGame<L> {
     }
 
     fn restore(&mut self, checkpoint: Checkpoint) -> Result<(), SavedError> {
-        if checkpoint.account.is_traced() != self.account.is_traced() {
-            // A trace starts at the first round, and so must this run.
-            return Ok(());
-        }
         if !checkpoint.account.can_replace(&self.account) {
             return Err(SavedError::Malformed("its account is for another game".into()));
         }

@@ -18,7 +18,7 @@ use changes::Opening;
 pub(crate) use comparator::Sum;
 pub(crate) use erased::{AnyGame, Checkpoint, erased};
 pub(crate) use marks::Spacing;
-pub(crate) use recorder::Recording;
+pub(crate) use recorder::{Phase, Recording};
 pub use run::{Choice, Run};
 use serde::{Deserialize, Serialize};
 use sidelong_adversaries::Adversary;

@@ -12,7 +12,7 @@ use super::run::{Extras, Trace, TracedStretch};
 use super::{Choice, LONG, Spacing};
 
 /// The most stretches in a trace.
-pub(crate) const MAX_TRACED: usize = 1_000_000;
+const MAX_TRACED: usize = 1_000_000;
 
 /// What a game is asked to record.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -96,10 +96,6 @@ impl Recorder {
             tracer: trace.then(Tracer::default),
             curves: Extras::default(),
         })
-    }
-
-    pub(super) fn is_tracing(&self) -> bool {
-        self.tracer.is_some()
     }
 
     #[inline(never)]

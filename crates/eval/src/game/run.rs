@@ -34,7 +34,7 @@ pub(crate) struct Extras {
     pub(crate) trace: Option<Trace>,
 }
 
-/// A run's first stretches, up to [`MAX_TRACED`](super::MAX_TRACED).
+/// A run's first stretches, up to a million.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Trace {
     pub(crate) stretches: Vec<TracedStretch>,

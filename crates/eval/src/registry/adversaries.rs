@@ -177,19 +177,22 @@ fn drift(parameters: &Parameters<'_>, context: &AdversaryContext<'_>) -> Result<
 
 fn gaussian(parameters: &Parameters<'_>, context: &AdversaryContext<'_>) -> Result<Gaussian, BuildError> {
     let (centres, correlation) = (means(parameters, context)?, parameters.optional("correlation")?);
-    match (parameters.optional::<Vec<Vec<f64>>>("covariance")?, parameters.optional("deviation")?, correlation) {
-        (None, Some(deviation), _) => {
+    match (parameters.has("covariance"), parameters.optional("deviation")?, correlation) {
+        (false, Some(deviation), _) => {
             placed(parameters, Gaussian::equicorrelated(centres, deviation, correlation.unwrap_or(0.0), context.seed()))
         }
-        (Some(rows), None, None) if rows.iter().all(|row| row.len() == rows.len()) => {
+        (true, None, None) => {
             let factorised = parameters.once(&centres, || {
+                let rows: Vec<Vec<f64>> = parameters.required("covariance")?;
+                if rows.iter().any(|row| row.len() != rows.len()) {
+                    return Err(parameters.error("covariance", "`covariance` must be square").into());
+                }
                 let covariance = DMatrix::from_fn(rows.len(), rows.len(), |row, column| rows[row][column]);
                 Ok(Gaussian::new(centres.clone(), &covariance, 0)
                     .map_err(|cause| parameters.error("covariance", cause))?)
             });
             Ok(factorised?.reseeded(context.seed()))
         }
-        (Some(_), None, None) => Err(parameters.error("covariance", "`covariance` must be square").into()),
         _ => Err(parameters
             .error("covariance", "give either `deviation`, with any `correlation`, or `covariance`")
             .into()),

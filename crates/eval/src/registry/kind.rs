@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use toml::{Table, Value};
+
 use crate::description::{first_repeat, unknown};
 use crate::{ExperimentError, Kind, Parameters};
 
@@ -13,11 +15,13 @@ pub(super) struct Constructors<F: ?Sized> {
     /// A key that every kind takes too, unless the kind declares it for a meaning of its own.
     spare: Option<&'static str>,
     entries: Vec<(Kind, Arc<F>)>,
+    /// How many of the first entries are Sidelong's own.
+    built_in: usize,
 }
 
 impl<F: ?Sized> Constructors<F> {
     pub(super) fn new(layer: &'static str, common: &'static [&'static str]) -> Self {
-        Self { layer, common, spare: None, entries: Vec::new() }
+        Self { layer, common, spare: None, entries: Vec::new(), built_in: 0 }
     }
 
     pub(super) fn with_spare_key(self, key: &'static str) -> Self {
@@ -25,8 +29,46 @@ impl<F: ?Sized> Constructors<F> {
     }
 
     pub(super) fn put(&mut self, kind: Kind, build: Arc<F>) {
-        self.entries.retain(|(taken, _)| taken.name() != kind.name());
+        if let Some(place) = self.place_of(kind.name()) {
+            self.entries.remove(place);
+            self.built_in -= usize::from(place < self.built_in);
+        }
         self.entries.push((kind, build));
+    }
+
+    pub(super) fn mark_as_built_in(&mut self) {
+        self.built_in = self.entries.len();
+    }
+
+    fn place_of(&self, name: &str) -> Option<usize> {
+        self.kinds().position(|kind| kind.name() == name)
+    }
+
+    /// Whether what a table builds may depend on the experiment's seed. A built-in graph or decision set does only if
+    /// its kind takes a `seed`, and is given none.
+    pub(super) fn is_seeded(&self, table: &Table) -> bool {
+        self.named_in(table).into_iter().any(|(place, table)| {
+            place >= self.built_in || declares(&self.entries[place].0, "seed") && !table.contains_key("seed")
+        })
+    }
+
+    /// The version of a kind, if it declares one, after a name such as "the learner mine".
+    pub(super) fn version(&self, name: &str) -> Option<(String, String)> {
+        let version = self.entries[self.place_of(name)?].0.version()?;
+        Some((format!("the {} {name}", self.layer), version.into()))
+    }
+
+    /// The [`version`](Self::version) of each kind that is named in the table under `key`, or within that.
+    pub(super) fn versions(&self, top: &Table, key: &str) -> Vec<(String, String)> {
+        let named = top.get(key).and_then(Value::as_table).map(|table| self.named_in(table));
+        named.into_iter().flatten().filter_map(|(place, _)| self.version(self.entries[place].0.name())).collect()
+    }
+
+    /// The place of the kind that a table names, and of each that a table within it names, with those tables.
+    fn named_in<'a>(&self, table: &'a Table) -> Vec<(usize, &'a Table)> {
+        let own = table.get("kind").and_then(Value::as_str).and_then(|name| self.place_of(name));
+        let within = table.values().filter_map(Value::as_table).flat_map(|inner| self.named_in(inner));
+        own.map(|place| (place, table)).into_iter().chain(within).collect()
     }
 
     pub(super) fn kinds(&self) -> impl Iterator<Item = &Kind> {

@@ -70,9 +70,12 @@ impl Registry {
             decision_sets: Constructors::new("decision set", &[]),
             availabilities: Constructors::new("availability", &[]),
         };
-        [learners::add, semi_bandits::add, adversaries::add, graphs::add, changing::add]
+        let mut standard = [learners::add, semi_bandits::add, adversaries::add, graphs::add, changing::add]
             .into_iter()
-            .fold(empty, |registry, add| add(registry))
+            .fold(empty, |registry, add| add(registry));
+        standard.graphs.mark_as_built_in();
+        standard.decision_sets.mark_as_built_in();
+        standard
     }
 
     /// Adds a learner, which is built afresh for each run. Every learner also takes `batch`, `cover` and `label`.
@@ -200,6 +203,32 @@ impl Registry {
     pub(crate) fn learner_keys(&self, name: &str) -> Option<Vec<String>> {
         let kind = self.learners().find(|kind| kind.name() == name)?;
         Some(self.learners.keys(kind).map(String::from).collect())
+    }
+
+    /// The version that a kind of learner declares, after a name for the kind.
+    pub(crate) fn learner_version(&self, name: &str) -> Option<(String, String)> {
+        self.learners.version(name)
+    }
+
+    /// The same for each other kind that an experiment names.
+    pub(crate) fn game_versions(&self, top: &toml::Table) -> Vec<(String, String)> {
+        [
+            self.adversaries.versions(top, "adversary"),
+            self.graphs.versions(top, "graph"),
+            self.decision_sets.versions(top, "decisions"),
+            self.availabilities.versions(top, "availability"),
+        ]
+        .concat()
+    }
+
+    /// Whether the experiment's seed may change this `[graph]`.
+    pub(crate) fn graph_is_seeded(&self, parameters: &Parameters<'_>) -> bool {
+        self.graphs.is_seeded(parameters.raw())
+    }
+
+    /// Whether it may change these `[decisions]`.
+    pub(crate) fn decision_set_is_seeded(&self, parameters: &Parameters<'_>) -> bool {
+        self.decision_sets.is_seeded(parameters.raw())
     }
 
     pub(crate) fn learner_kind(&self, parameters: &Parameters<'_>) -> Result<&Kind, ExperimentError> {

@@ -19,6 +19,8 @@
 mod axis;
 mod canvas;
 pub(crate) mod experiment;
+mod files;
+mod latex;
 mod legend;
 mod page;
 mod plot;

@@ -93,7 +93,7 @@ impl Page {
         number.is_some_and(|number| number > 0 && figure_file(number - 1) == name)
     }
 
-    fn html(&self) -> String {
+    pub(super) fn html(&self) -> String {
         let Self { title, body, .. } = self;
         let link = |(heading, section): (&String, usize)| format!("<a href=\"#section-{section}\">{heading}</a>\n");
         let links: String = self.headings.iter().zip(1..).map(link).collect();

@@ -1,7 +1,9 @@
 //! Who did best at one point of an experiment, and how sure that is.
 
 use super::{Table, number, text};
-use crate::{Point, Results, Series};
+use crate::results::{Measure, Outline};
+use crate::statistics::Estimate;
+use crate::{Point, Results, Run, Series};
 
 /// The learners at one sweep point and its longest horizon, from least mean regret to most.
 ///
@@ -9,6 +11,7 @@ use crate::{Point, Results, Series};
 /// of that paired difference is below zero.
 #[derive(Debug, Clone)]
 pub struct Ranking<'a> {
+    pub(super) outline: &'a Outline,
     pub(super) point: &'a Point,
     /// Every learner at every horizon, in the file's order.
     pub(super) series: &'a [Series],
@@ -25,7 +28,7 @@ impl<'a> Ranking<'a> {
             let mut ranked: Vec<(f64, &Series)> = at_longest.map(|series| (series.regret().mean(), series)).collect();
             ranked.sort_by(|first, second| first.0.total_cmp(&second.0));
             let ranked = ranked.into_iter().map(|(_, series)| series).collect();
-            Self { point: &results.points()[series[0].point()], series, ranked }
+            Self { outline: results.outline(), point: &results.points()[series[0].point()], series, ranked }
         };
         results.series().chunk_by(|first, second| first.point() == second.point()).map(rank).collect()
     }
@@ -39,18 +42,31 @@ impl<'a> Ranking<'a> {
 
     /// A row for each of the first `most` learners: means ± one standard error.
     pub fn table(&self, most: usize) -> Table {
-        let mut table = Table::new(["learner", "regret", "behind the first", "loss regret", "switches"]);
-        for (rank, series) in self.ranked.iter().take(most).enumerate() {
-            table.row([
-                text::name(series.label()),
-                series.regret().to_string(),
-                if rank == 0 { String::new() } else { series.regret_minus(self.leader()).to_string() },
-                number::rounded(series.mean_of(|run| run.loss_regret()).mean()),
-                number::rounded(series.mean_of(|run| run.switches() as f64).mean()),
-            ]);
+        let mut table = Table::new(["learner".into()].into_iter().chain(self.columns()));
+        for &series in self.ranked.iter().take(most) {
+            table.row([text::name(series.label())].into_iter().chain(self.figures(series)));
         }
         table.end_with_rest(self.ranked.len().saturating_sub(most));
         table
+    }
+
+    /// The heading of each of the [`figures`](Self::figures).
+    pub(super) fn columns(&self) -> Vec<String> {
+        let usual = ["regret", "behind the first", "loss regret", "switches"].map(String::from);
+        usual.into_iter().chain(self.outline.request.other_regrets().map(Measure::in_words)).collect()
+    }
+
+    /// A learner's row of the table, after its label.
+    pub(super) fn figures(&self, series: &Series) -> Vec<String> {
+        let is_first = std::ptr::eq(series, self.leader());
+        let usual = [
+            series.shown(series.regret()).to_string(),
+            if is_first { String::new() } else { series.shown(series.regret_minus(self.leader())).to_string() },
+            number::rounded(series.shown(series.mean_of(Run::loss_regret)).mean()),
+            number::rounded(series.mean_of(|run| run.switches() as f64).mean()),
+        ];
+        let other = |measure: Measure| series.shown(series.mean_of(|run| measure.at_end(run))).to_string();
+        usual.into_iter().chain(self.outline.request.other_regrets().map(other)).collect()
     }
 
     /// Sentences that name the best fixed choice, and warn where the order means less than it seems to.
@@ -66,28 +82,55 @@ impl<'a> Ranking<'a> {
             [_] => {}
             _ if leader.runs().len() == 1 => remarks.push("One repeat cannot tell learners apart: use more.".into()),
             [first, second, ..] if !beats(first, second) => remarks.push(format!(
-                "The gap between `{}` and `{}` is within the noise (95% interval, paired by repeat).",
+                "The gap between {} and {} is within the noise (95% interval, paired by repeat).",
                 text::name(first.label()),
                 text::name(second.label()),
             )),
             _ => {}
         }
-        if self.stay_is_unbeaten() {
-            remarks.push(match leader.kind() {
-                "stay" => "No learner beat `stay`, which picks once at random and never moves. The horizon may be too \
-                           short, or the actions too alike, for learning to pay."
-                    .into(),
-                _ => "No learner beat `stay` by more than the noise. More repeats or a longer horizon may tell.".into(),
-            });
+        if let Some(stay) = self.unbeaten_stay() {
+            remarks.push(self.advice(stay));
+            let scout = if self.point.hub_count.is_some() { "scout" } else { "comb-scout" };
+            if stay.shown(stay.mean_of(Run::loss_regret)).mean() > 0.0
+                && self.ranked.iter().all(|it| it.kind() != scout)
+            {
+                remarks.push(format!("The learner {scout}, which is made for ordinary data, was not tried."));
+            }
         }
         remarks
     }
 
+    /// What it means that no learner beat `stay`. It says only what these runs show.
+    fn advice(&self, stay: &Series) -> String {
+        let others = || self.ranked.iter().filter(|series| series.kind() != "stay");
+        let opening =
+            format!("No learner beat {}, which picks once at random and never moves", text::name(stay.label()));
+        let loss_regret = |series: &Series| series.shown(series.mean_of(Run::loss_regret)).mean();
+        let loses_less = |series: &&&Series| {
+            let pairs = series.runs().iter().map(Run::loss_regret).zip(stay.runs().iter().map(Run::loss_regret));
+            is_negative(stay.shown(Estimate::of_differences(pairs)))
+        };
+        if loss_regret(stay) == 0.0 {
+            format!("{opening}. In these runs its choice was as good as the best fixed one.")
+        } else if others().any(|other| other.regret().mean() < stay.regret().mean()) {
+            format!("{opening}, by more than the noise. More repeats may tell.")
+        } else if let Some(learner) = others().find(loses_less) {
+            let learner = text::name(learner.label());
+            format!("{opening}. The losses of {learner} were lower, but its switches cost more than it saved.")
+        } else {
+            format!("{opening}. None had clearly lower losses either, even with its switches left out.")
+        }
+    }
+
     /// Whether `stay` ran beside other learners, and none of them beat it.
     pub fn stay_is_unbeaten(&self) -> bool {
+        self.unbeaten_stay().is_some()
+    }
+
+    fn unbeaten_stay(&self) -> Option<&'a Series> {
         let (stays, others): (Vec<&Series>, Vec<&Series>) =
             self.ranked.iter().partition(|series| series.kind() == "stay");
-        stays.first().is_some_and(|stay| !others.is_empty() && !others.iter().any(|other| beats(other, stay)))
+        stays.first().copied().filter(|stay| !others.is_empty() && !others.iter().any(|other| beats(other, stay)))
     }
 
     /// A row for each of the first `most` points of a sweep, with the learner that leads there.
@@ -96,9 +139,13 @@ impl<'a> Ranking<'a> {
         let mut table = Table::new(keys.chain(["least regret", "regret", ""].map(String::from)));
         for ranking in rankings.iter().take(most) {
             let leader = ranking.leader();
-            let warning = if ranking.stay_is_unbeaten() { "no learner beat `stay`" } else { "" };
+            let warning = if ranking.stay_is_unbeaten() { "no learner beat stay" } else { "" };
             let values = ranking.point.swept().map(|(_, value)| text::name(value));
-            table.row(values.chain([text::name(leader.label()), leader.regret().to_string(), warning.into()]));
+            table.row(values.chain([
+                text::name(leader.label()),
+                leader.shown(leader.regret()).to_string(),
+                warning.into(),
+            ]));
         }
         table.end_with_rest(rankings.len().saturating_sub(most));
         table
@@ -121,5 +168,9 @@ impl<'a> Ranking<'a> {
 }
 
 fn beats(first: &Series, second: &Series) -> bool {
-    first.regret_minus(second).interval(0.95).is_some_and(|interval| *interval.end() < 0.0)
+    is_negative(first.shown(first.regret_minus(second)))
+}
+
+fn is_negative(difference: Estimate) -> bool {
+    difference.interval(0.95).is_some_and(|interval| *interval.end() < 0.0)
 }

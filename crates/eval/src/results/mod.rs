@@ -1,11 +1,16 @@
 //! What an experiment found.
 
 mod outline;
+mod request;
 mod tables;
 
+use std::collections::BTreeSet;
+
+pub(crate) use outline::{Build, Outline, SeriesOutline};
 pub use outline::{MAX_RUNS, Point};
-pub(crate) use outline::{Outline, SeriesOutline};
+pub(crate) use request::{Measure, Request};
 use sidelong_algorithms::Bound;
+pub(crate) use tables::Contents;
 
 use crate::statistics::Estimate;
 use crate::{Choice, Run};
@@ -15,16 +20,23 @@ use crate::{Choice, Run};
 pub struct Results {
     outline: Outline,
     series: Vec<Series>,
+    builds: BTreeSet<Build>,
 }
 
 impl Results {
-    /// `runs` holds every run of the outline, in order.
-    pub(crate) fn new(outline: Outline, mut runs: impl Iterator<Item = Run>) -> Self {
-        let gather = |series: &SeriesOutline| Series {
-            outline: series.clone(),
-            runs: runs.by_ref().take(outline.repeats as usize).collect(),
+    /// `runs` holds every run of the outline, in order, with what played it.
+    pub(crate) fn new(outline: Outline, runs: impl Iterator<Item = (Run, Build)>) -> Self {
+        let mut builds = BTreeSet::new();
+        let mut runs = runs.map(|(run, build)| {
+            builds.insert(build);
+            run
+        });
+        let gather = |series: &SeriesOutline| {
+            let runs: Vec<Run> = runs.by_ref().take(outline.repeats as usize).collect();
+            let rounding = 64.0 * f64::EPSILON * runs.iter().map(Run::best_loss).fold(0.0, f64::max);
+            Series { outline: series.clone(), runs, rounding }
         };
-        Self { series: outline.series.iter().map(gather).collect(), outline }
+        Self { series: outline.series.iter().map(gather).collect(), outline, builds }
     }
 
     /// The points of the sweep. An experiment with no sweep has one.
@@ -37,7 +49,12 @@ impl Results {
         &self.series
     }
 
-    /// The experiment's text, the version that began it and its input files.
+    /// Each build that played any of the runs.
+    pub(crate) fn builds(&self) -> &BTreeSet<Build> {
+        &self.builds
+    }
+
+    /// The experiment's text, its input files, and what it asked to have recorded.
     pub(crate) fn outline(&self) -> &Outline {
         &self.outline
     }
@@ -48,6 +65,8 @@ impl Results {
 pub struct Series {
     outline: SeriesOutline,
     runs: Vec<Run>,
+    /// The most that rounding can leave of a regret of zero.
+    rounding: f64,
 }
 
 impl Series {
@@ -93,8 +112,23 @@ impl Series {
 
     /// Mean regret after each round of [`Run::curve`].
     pub fn curve(&self) -> Vec<(u64, Estimate)> {
-        let rounds = self.runs[0].spacing.rounds(self.horizon()).into_iter().enumerate();
-        rounds.map(|(mark, round)| (round, self.mean_of(|run| run.regrets()[mark]))).collect()
+        self.curve_of(Run::regrets)
+    }
+
+    /// The mean of one of the runs' curves, which all of them have.
+    pub(crate) fn curve_of(&self, curve: fn(&Run) -> &[f64]) -> Vec<(u64, Estimate)> {
+        let rounds = self.recorded_rounds().into_iter().enumerate();
+        rounds.map(|(mark, round)| (round, self.mean_of(|run| curve(run)[mark]))).collect()
+    }
+
+    fn recorded_rounds(&self) -> Vec<u64> {
+        self.runs[0].spacing.rounds(self.horizon())
+    }
+
+    /// A mean regret as people should read it. Regret is a difference of two totals, and what is left of their
+    /// rounding is shown as 0.
+    pub(crate) fn shown(&self, regret: Estimate) -> Estimate {
+        regret.zero_within(self.rounding)
     }
 
     /// The learner's proved bound. One that depends on the best loss is averaged over the runs.

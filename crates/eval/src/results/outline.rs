@@ -1,10 +1,14 @@
 //! All that results say apart from the runs. A run folder stores it, so shards merge without their input files.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 use sidelong_algorithms::Setting;
 use sidelong_graphs::Graph;
 
-use crate::description::Checksums;
+use super::Request;
+use crate::description::{CHOICE_OF_RUNS, Checksums, Digest};
+use crate::game::Recording;
 
 /// The most runs in one experiment: sweep points × learners × horizons × repeats.
 pub const MAX_RUNS: u64 = 2_000_000;
@@ -12,19 +16,40 @@ pub const MAX_RUNS: u64 = 2_000_000;
 /// The most vertices and edges of a graph that is kept for drawing.
 const MAX_DRAWN: (usize, usize) = (80, 600);
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Outline {
-    /// The release that began the runs.
-    pub(crate) version: String,
     /// The experiment file.
     pub(crate) text: String,
     pub(crate) checksums: Checksums,
     pub(crate) repeats: u64,
     pub(crate) points: Vec<Point>,
+    /// A number for each swept key, which is the same for keys that move together.
+    pub(crate) axes: Vec<usize>,
     pub(crate) series: Vec<SeriesOutline>,
+    pub(crate) request: Request,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+/// The code that plays a run.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(crate) struct Build {
+    pub(crate) release: String,
+    /// The version that each of the run's kinds declares, under a name such as "the learner mine".
+    pub(crate) versions: BTreeMap<String, String>,
+}
+
+impl Build {
+    /// Why a run of this build is not one that `current` would play, if it is not. Releases agree unless a kind's
+    /// version says otherwise.
+    pub(crate) fn staleness(&self, current: &Self) -> Option<String> {
+        let mut kinds = self.versions.keys().chain(current.versions.keys());
+        let kind = kinds.find(|&kind| self.versions.get(kind) != current.versions.get(kind))?;
+        let shown =
+            |build: &Self| build.versions.get(kind).map_or("no version".into(), |text| format!("version {text}"));
+        Some(format!("{kind} had {}, and has {}", shown(self), shown(current)))
+    }
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct SeriesOutline {
     /// Indices into the points, and into the file's learners.
     pub(crate) point: usize,
@@ -32,6 +57,9 @@ pub(crate) struct SeriesOutline {
     pub(crate) label: String,
     pub(crate) kind: String,
     pub(crate) horizon: u64,
+    /// What its runs are known by, in this experiment or in any that grows from it.
+    pub(crate) key: Digest,
+    pub(crate) build: Build,
 }
 
 impl Outline {
@@ -44,31 +72,74 @@ impl Outline {
         (&self.series[(run / self.repeats) as usize], run % self.repeats)
     }
 
+    /// What a run must record.
+    pub(crate) fn recording(&self, run: u64) -> Recording {
+        Recording { trace: self.request.traced == Some(run), ..self.request.recording }
+    }
+
     /// Whether an outline that was read from a file holds together.
     pub(crate) fn is_sound(&self) -> bool {
         let horizons = 1..=sidelong_algorithms::MAX_HORIZON;
         (1..=MAX_RUNS).contains(&self.run_count())
+            && self.points.iter().all(|point| point.swept.len() == self.axes.len())
+            && self.request.is_sound(self.run_count())
             && self.series.iter().all(|series| series.point < self.points.len() && horizons.contains(&series.horizon))
     }
 
-    /// Why runs of `other` cannot stand beside these, if they cannot. Comments and layout make no difference.
-    pub(crate) fn difference(&self, other: &Self) -> Option<String> {
-        let parsed = |outline: &Self| {
-            let mut table = outline.text.parse::<toml::Table>().unwrap_or_default();
-            table.remove("seed");
-            table
-        };
-        let (ours, theirs) = (parsed(self), parsed(other));
-        let points = || self.points.iter().zip(&other.points);
-        if let Some(key) = ours.keys().chain(theirs.keys()).find(|&key| ours.get(key) != theirs.get(key)) {
+    /// Why `other` is not this experiment with another choice of runs, if it is not. A key that either sweeps is part
+    /// of that choice.
+    pub(crate) fn other_game(&self, other: &Self) -> Option<String> {
+        let swept = [self, other].into_iter().flat_map(|outline| outline.points[0].swept().map(|(key, _)| key));
+        let swept: Vec<&str> = swept.collect();
+        let (ours, theirs) = (&self.points[0], &other.points[0]);
+        if let Some(key) = self.differing_key(other, &[&swept[..], &CHOICE_OF_RUNS].concat()) {
             Some(format!("its `{key}` differs"))
-        } else if self.series != other.series || points().any(|(one, other)| one.swept != other.swept) {
-            Some("its runs are not the same ones in the same order".into())
-        } else if let Some((one, other)) = points().find(|(one, other)| one.seed != other.seed) {
-            Some(format!("its seed is {}, not {}", one.seed, other.seed))
+        } else if ours.switching_cost != theirs.switching_cost && !swept.contains(&"switching_cost") {
+            Some("its `switching_cost` differs".into())
+        } else if ours.seed != theirs.seed && !swept.contains(&"seed") {
+            Some(format!("its seed is {}, not {}", ours.seed, theirs.seed))
         } else {
-            let changed = self.checksums.iter().find(|&(path, checksum)| other.checksums.get(path) != Some(checksum));
-            changed.map(|(path, _)| format!("the input file {path} has changed"))
+            let has_changed = |&(path, ours): &(&String, _)| other.checksums.get(path).is_some_and(|now| now != ours);
+            self.checksums.iter().find(has_changed).map(|(path, _)| format!("the input file {path} has changed"))
+        }
+    }
+
+    /// Why `other` does not ask for the very same runs, if it does not. Comments and layout make no difference.
+    pub(crate) fn difference(&self, other: &Self) -> Option<String> {
+        let series = || self.series.iter().zip(&other.series);
+        let place = |series: &SeriesOutline| (series.point, series.learner, series.horizon);
+        let same_runs = self.run_count() == other.run_count()
+            && series().all(|(one, other)| place(one) == place(other))
+            && self.points.iter().zip(&other.points).all(|(one, other)| one.swept == other.swept);
+        (self.differing_key(other, &[]).map(|key| format!("its `{key}` differs")))
+            .or_else(|| (!same_runs).then(|| "its runs are not the same ones in the same order".into()))
+            .or_else(|| self.other_game(other))
+            .or_else(|| series().find_map(|(one, other)| one.build.staleness(&other.build)))
+    }
+
+    /// A top-level key on which the texts differ, apart from the dotted keys `ignored` and those that a point holds.
+    fn differing_key(&self, other: &Self, ignored: &[&str]) -> Option<String> {
+        if self.text == other.text {
+            return None;
+        }
+        let [ours, theirs] = [self, other].map(|outline| {
+            let mut table = outline.text.parse::<toml::Table>().unwrap_or_default();
+            ignored.iter().chain(&["seed", "switching_cost"]).for_each(|key| remove(&mut table, key));
+            let digest =
+                |entry: (String, _)| (entry.0.clone(), Digest::of(&[entry].into_iter().collect(), &[], &|_| None));
+            table.into_iter().map(digest).collect::<BTreeMap<_, _>>()
+        });
+        ours.keys().chain(theirs.keys()).find(|&key| ours.get(key) != theirs.get(key)).cloned()
+    }
+}
+
+/// Removes a dotted key, and any table that this leaves empty.
+fn remove(table: &mut toml::Table, key: &str) {
+    let Some((outer, inner)) = key.split_once('.') else { return drop(table.remove(key)) };
+    if let Some(toml::Value::Table(nested)) = table.get_mut(outer) {
+        remove(nested, inner);
+        if nested.is_empty() {
+            table.remove(outer);
         }
     }
 }
@@ -76,7 +147,7 @@ impl Outline {
 /// One combination of the swept values.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Point {
-    swept: Vec<(String, String)>,
+    pub(crate) swept: Vec<(String, String)>,
     pub(crate) seed: u64,
     pub(crate) switching_cost: f64,
     pub(crate) memory: u64,

@@ -4,4 +4,5 @@ mod account;
 mod adversary_kinds;
 mod conformance;
 mod experiments;
+mod running;
 mod semi_bandit_kinds;

@@ -6,6 +6,8 @@ mod rows;
 mod sweep;
 mod timeline;
 
+use std::collections::BTreeSet;
+
 use super::{Axis, Page, Plot, Ranking, Table, number, text};
 use crate::Results;
 use crate::statistics::{Estimate, PowerLaw};
@@ -46,7 +48,12 @@ fn add_origin(page: &mut Page, results: &Results) {
         [first, rest @ ..] if rest.iter().all(|point| point.seed == first.seed) => format!("seed {}", first.seed),
         _ => "the seeds of the sweep".into(),
     };
-    page.heading("What made this").paragraph(&format!("Sidelong {}, with {seed}.", outline.version));
+    let releases = BTreeSet::from_iter(results.builds().iter().map(|build| text::name(&build.release)));
+    let releases = Vec::from_iter(releases).join(" and ");
+    page.heading("What made this").paragraph(&format!("Sidelong {releases}, with {seed}."));
+    for (kind, version) in BTreeSet::from_iter(results.builds().iter().flat_map(|build| &build.versions)) {
+        page.paragraph(&format!("Version {} of {}.", text::name(version), text::name(kind)));
+    }
     if !outline.checksums.is_empty() {
         let mut files = Table::new(["input file", "bytes", "checksum"]);
         for (path, &(bytes, checksum)) in outline.checksums.iter().take(MAX_ROWS) {
@@ -93,7 +100,7 @@ impl<'a> Trend<'a> {
         let bounds = series.iter().filter_map(|&(x, series)| Some((x, regret_bound(series)?)));
         Self {
             label,
-            means: series.iter().map(|&(x, series)| (x, series.regret())).collect(),
+            means: series.iter().map(|&(x, series)| (x, series.shown(series.regret()))).collect(),
             bounds: bounds.collect(),
         }
     }

@@ -2,9 +2,14 @@
 
 use sidelong_graphs::StarCover;
 
-use super::{MAX_LEARNERS, MAX_ROWS, Trend, graph_drawing, regret_bound, rows, timeline, trend_plot};
+use super::{MAX_LEARNERS, MAX_ROWS, Trend, evenly_chosen, graph_drawing, regret_bound, rows, timeline, trend_plot};
 use crate::report::{Axis, Page, Plot, Ranking, Table, number, text};
+use crate::results::Measure;
+use crate::statistics::Estimate;
 use crate::{Point, Run, Series};
+
+/// The most recorded rounds in one line of a plot.
+const MAX_PLOTTED: usize = 400;
 
 /// Starts a part of the page.
 type Heading = for<'a> fn(&'a mut Page, &str) -> &'a mut Page;
@@ -18,6 +23,12 @@ pub(super) fn add(page: &mut Page, ranking: &Ranking<'_>, heading: Heading) {
         page.paragraph(&format!("What follows shows the {MAX_LEARNERS} learners with least regret."));
     }
     add_curves(heading(page, "Regret curves"), &learners);
+    for measure in ranking.outline.request.other_curves() {
+        let name = measure.in_words();
+        let mut plot = Plot::new(&format!("Mean {name} so far"), Axis::linear("round"), Axis::linear(&name));
+        learners.iter().for_each(|series| _ = plot.means(series.label(), curve(series, measure)));
+        page.plot(&plot);
+    }
     if ranking.series.len() > ranking.ranked.len() {
         add_growth(heading(page, "Growth with the horizon"), ranking, &learners);
     }
@@ -60,7 +71,7 @@ fn add_curves(page: &mut Page, learners: &[&Series]) {
     let mut log = Plot::new("Regret so far, on logarithmic axes", Axis::log("round"), Axis::log("regret"));
     let mut bounds = Table::new(["learner", "bound on", "measured", "bound"]);
     for series in learners {
-        let curve: Vec<_> = series.curve().into_iter().map(|(round, regret)| (round as f64, regret)).collect();
+        let curve: Vec<_> = curve(series, Measure::REGRET);
         linear.means(series.label(), curve.iter().copied());
         // The first rounds would take most of the axes, and say little.
         let horizon = series.horizon() as f64;
@@ -69,18 +80,23 @@ fn add_curves(page: &mut Page, learners: &[&Series]) {
         if let Some(bound) = series.bound() {
             let (name, figure): (_, fn(&Run) -> f64) =
                 if bound.includes_switching() { ("regret", Run::regret) } else { ("loss regret", Run::loss_regret) };
-            let measured = series.mean_of(figure).to_string();
+            let measured = series.shown(series.mean_of(figure)).to_string();
             bounds.row([text::name(series.label()), name.into(), measured, number::rounded(bound.value())]);
         }
     }
     page.plot(&linear);
-    if learners.iter().any(|series| series.regret().mean() > 0.0) {
+    if learners.iter().any(|series| series.shown(series.regret()).mean() > 0.0) {
         page.plot(&log);
     }
     if learners.iter().any(|series| series.bound().is_some()) {
         page.paragraph("A bound is on the mean at the horizon. One that leaves out switching costs is not drawn.");
         page.table(&bounds);
     }
+}
+
+fn curve(series: &Series, measure: Measure) -> Vec<(f64, Estimate)> {
+    let curve = series.curve_of(measure.curve);
+    evenly_chosen(&curve, MAX_PLOTTED).map(|&(round, mean)| (round as f64, series.shown(mean))).collect()
 }
 
 fn add_growth(page: &mut Page, ranking: &Ranking<'_>, learners: &[&Series]) {
@@ -99,14 +115,18 @@ fn add_growth(page: &mut Page, ranking: &Ranking<'_>, learners: &[&Series]) {
 
 fn add_costs(page: &mut Page, learners: &[&Series], switching_cost: f64) {
     let parts = |series: &Series| {
-        [series.mean_of(Run::loss_regret).mean(), series.mean_of(|run| switching_cost * run.switches() as f64).mean()]
+        [
+            series.shown(series.mean_of(Run::loss_regret)).mean(),
+            series.mean_of(|run| switching_cost * run.switches() as f64).mean(),
+        ]
     };
     let rows: Vec<_> = learners.iter().map(|series| (series.label(), parts(series))).collect();
     page.figure(rows::cost_split("The two parts of regret", &rows));
 }
 
 fn add_spread(page: &mut Page, learners: &[&Series]) {
-    let regrets = |series: &Series| series.runs().iter().map(Run::regret).collect();
+    let regrets =
+        |series: &Series| series.runs().iter().map(|run| series.shown(Estimate::of([run.regret()])).mean()).collect();
     let rows: Vec<_> = learners.iter().map(|series| (series.label(), regrets(series))).collect();
     let dots = match learners[0].runs().len() {
         ..=rows::MAX_DOTS => "Each dot is a run.".into(),
@@ -125,7 +145,7 @@ fn add_differences(page: &mut Page, ranking: &Ranking<'_>) {
     let with_next = ranked[1..].windows(2).map(|pair| (pair[1], pair[0]));
     let mut table = Table::new(["learner", "minus", "difference in regret", "95% interval", "repeats lost"]);
     for (behind, ahead) in with_first.chain(with_next) {
-        let difference = behind.regret_minus(ahead);
+        let difference = behind.shown(behind.regret_minus(ahead));
         let ends = difference.interval(0.95).map(|interval| [*interval.start(), *interval.end()].map(number::rounded));
         let lost = behind.runs().iter().zip(ahead.runs()).filter(|(one, other)| one.regret() > other.regret()).count();
         table.row([

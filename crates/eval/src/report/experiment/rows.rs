@@ -5,6 +5,7 @@ use crate::report::axis::{Axis, Scale};
 use crate::report::canvas::{Anchor, Canvas, FONT, Figure, GREY, INK, MARGIN, TOP, WIDTH};
 use crate::report::legend::{self, Key, Style};
 use crate::report::{number, text};
+use crate::statistics::quantile;
 
 /// The height of a row.
 pub(super) const ROW: f64 = 38.0;
@@ -84,11 +85,4 @@ pub(super) fn spread(title: &str, rows: &[(&str, Vec<f64>)]) -> Figure {
         canvas.line(&[(median, y - 14.0), (median, y + 14.0)], INK, 1.5);
     }
     canvas.finish(bottom)
-}
-
-/// The value this share of the way through sorted values, interpolated.
-fn quantile(sorted: &[f64], share: f64) -> f64 {
-    let place = share * (sorted.len() - 1) as f64;
-    let (below, above) = (sorted[place.floor() as usize], sorted[place.ceil() as usize]);
-    below + place.fract() * (above - below)
 }

@@ -19,7 +19,7 @@ pub(super) fn add(page: &mut Page, rankings: &[Ranking<'_>]) {
     page.table(&Ranking::overview(rankings, MAX_ROWS));
 }
 
-/// The points at which one key varies and every other has its first value.
+/// The points at which one key varies, with any that move with it, and every other has its first value.
 struct Slice<'a> {
     key: usize,
     points: Vec<(f64, &'a Ranking<'a>)>,
@@ -27,9 +27,10 @@ struct Slice<'a> {
 
 /// There is none unless the key takes several values, all of them numbers, and is not the seed.
 fn slice<'a>(rankings: &'a [Ranking<'a>], key: usize) -> Option<Slice<'a>> {
+    let axes = &rankings[0].outline.axes;
     let is_on_it = |ranking: &&Ranking<'_>| {
         let mut pairs = ranking.point.swept().zip(rankings[0].point.swept()).enumerate();
-        pairs.all(|(place, (here, first))| place == key || here == first)
+        pairs.all(|(place, (here, first))| axes[place] == axes[key] || here == first)
     };
     let placed = |ranking: &'a Ranking<'a>| {
         let (_, value) = ranking.point.swept().nth(key).filter(|(name, _)| !name.ends_with("seed"))?;
@@ -50,8 +51,9 @@ fn add_slice(page: &mut Page, Slice { key, points }: &Slice<'_>) {
     };
     let trends: Vec<Trend<'_>> =
         first.in_file_order(MAX_LEARNERS).into_iter().map(|series| trend(series.label())).collect();
-    let mut others = first.swept();
-    others.remove(*key);
+    let axes = &first.outline.axes;
+    let others = first.swept().into_iter().zip(axes).filter(|&(_, axis)| *axis != axes[*key]);
+    let others: Vec<String> = others.map(|(pair, _)| pair).collect();
     let held = if others.is_empty() { String::new() } else { format!(", at {}", others.join(", ")) };
     page.plot(&trend_plot(&format!("Regret against {name}{held}"), axis, &trends));
 }

@@ -1,0 +1,69 @@
+//! The files of runs that are under way.
+
+use std::fs;
+use std::path::PathBuf;
+
+use sidelong_algorithms::saved::{self, Format, SavedError};
+
+use super::record::Origin;
+use super::{Folder, STATE, files_where, version_1, write};
+use crate::FolderError;
+use crate::game::{AnyGame, Checkpoint};
+
+const FORMAT: Format = Format::new(*b"SDLGGAME", 2);
+
+const PREFIX: &str = "checkpoint-";
+
+const REMEDY: &str = "Delete it, and that one run starts again";
+
+impl Folder {
+    /// Moves a game on to its checkpoint, if it has one that the same code left, recording the same things.
+    pub(crate) fn restore(&self, origin: &Origin, game: &mut dyn AnyGame) -> Result<(), FolderError> {
+        let path = self.checkpoint_path(origin);
+        if !path.exists() {
+            return Ok(());
+        }
+        let restore = |(then, checkpoint): (Origin, Checkpoint)| {
+            if (then.key, then.repeat) != (origin.key, origin.repeat) {
+                return Err(SavedError::Malformed("it is the checkpoint of another run".into()));
+            }
+            let fits = then.recording == origin.recording && then.build.staleness(&origin.build).is_none();
+            if fits { game.restore(checkpoint) } else { Ok(()) }
+        };
+        let opened = saved::read(&path).and_then(|bytes| FORMAT.open(&bytes));
+        opened.and_then(restore).map_err(FolderError::unreadable(&path, REMEDY))
+    }
+
+    pub(crate) fn checkpoint(&self, origin: &Origin, game: &dyn AnyGame) -> Result<(), FolderError> {
+        let sealed = game.checkpoint().and_then(|checkpoint| FORMAT.seal(&(origin, checkpoint)));
+        write(&self.checkpoint_path(origin), sealed)
+    }
+
+    /// Brings checkpoints of version 1 up to date, and removes every one that is `unwanted`.
+    pub(super) fn sort_checkpoints(&self, unwanted: impl Fn(&Origin) -> bool) -> Result<(), FolderError> {
+        for path in files_where(&self.path.join(STATE), is_checkpoint)? {
+            let open = |bytes: Vec<u8>| match (FORMAT.open::<(Origin, Checkpoint)>(&bytes), &self.manifest.numbering) {
+                (Err(SavedError::Version { found: 1, .. }), Some(numbering)) => {
+                    version_1::checkpoint(&bytes, numbering).map(|saved| (saved, true))
+                }
+                (opened, _) => opened.map(|saved| (saved, false)),
+            };
+            let (saved, is_old) = saved::read(&path).and_then(open).map_err(FolderError::unreadable(&path, REMEDY))?;
+            if is_old && !unwanted(&saved.0) {
+                write(&self.checkpoint_path(&saved.0), FORMAT.seal(&saved))?;
+            }
+            if is_old || unwanted(&saved.0) {
+                fs::remove_file(&path).map_err(FolderError::io(&path))?;
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn checkpoint_path(&self, origin: &Origin) -> PathBuf {
+        self.path.join(STATE).join(format!("{PREFIX}{}-{}.bin", origin.key, origin.repeat))
+    }
+}
+
+pub(super) fn is_checkpoint(name: &str) -> bool {
+    name.starts_with(PREFIX)
+}

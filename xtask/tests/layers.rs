@@ -20,11 +20,12 @@ fn each_layer_knows_only_those_below_it() {
     let experiments = [&terminal[..], &["plotters", "rayon", "toml"]].concat();
     let benchmarks = ["criterion", "nexus-stats-regression"];
     for (package, layers, unwanted) in [
-        ("sidelong-graphs", &[][..], &experiments[..]),
-        ("sidelong-adversaries", &["graphs"], &experiments),
-        ("sidelong-algorithms", &["graphs"], &experiments),
-        ("sidelong-eval", &["adversaries", "algorithms", "graphs"], &terminal),
-        ("sidelong", &["adversaries", "algorithms", "eval", "graphs"], &[]),
+        ("sidelong-text", &[][..], &experiments[..]),
+        ("sidelong-graphs", &["text"], &experiments),
+        ("sidelong-adversaries", &["graphs", "text"], &experiments),
+        ("sidelong-algorithms", &["graphs", "text"], &experiments),
+        ("sidelong-eval", &["adversaries", "algorithms", "graphs", "text"], &terminal),
+        ("sidelong", &["adversaries", "algorithms", "eval", "graphs", "text"], &[]),
     ] {
         let all = dependencies(package, 99);
         assert_eq!(

@@ -9,25 +9,26 @@ use std::time::Duration;
 use serde_json::{Value, json};
 use sidelong_algorithms::baselines::Exp3Set;
 use sidelong_algorithms::{GraphBatch, Setting};
-use sidelong_graphs::read::{self, Format, GraphFile, ReadOptions};
-use sidelong_graphs::{Budget, Certificate, Graph, acyclic_bound, domination, independence, write};
+use sidelong_graphs::read::{self, Format};
+use sidelong_graphs::{
+    Budget, Certificate, Graph, Observability, acyclic_bound, domination, independence, weak_domination, write,
+};
+use sidelong_text::printable;
 
+use crate::reading::GraphFlags;
 use crate::{Failure, seconds, tell};
 
 /// The most names of a set that are printed for reading. `--json` prints them all.
 const NAMES_SHOWN: usize = 40;
 
 #[derive(clap::Args)]
+#[command(mut_arg("graph_separator", |flag| flag.visible_alias("separator")))]
+#[command(mut_arg("graph_header", |flag| flag.visible_alias("header")))]
 pub(crate) struct Arguments {
-    /// An edge list, an adjacency matrix, or a DIMACS, PACE, METIS or Matrix Market file, perhaps gzipped
+    /// An edge list, a matrix, or a DIMACS, PACE, METIS, Matrix Market, GraphML or GML file, perhaps gzipped
+    #[arg(id = "graph", value_name = "FILE")]
     file: PathBuf,
-    /// Read a pair `u v` as "u shows v" only
-    #[arg(long)]
-    directed: bool,
-    /// edges, matrix, dimacs, pace, metis or mtx [default: recognised from the contents]
-    #[arg(long, value_name = "F")]
-    format: Option<Format>,
-    /// How long to work on each of the two numbers, if it is not proved sooner
+    /// How long to work on each number, if it is not proved sooner
     #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = seconds, allow_negative_numbers = true)]
     time_limit: Duration,
     /// Find only one of the two numbers
@@ -42,9 +43,11 @@ pub(crate) struct Arguments {
     /// Write the graph as read to a new file: DOT with the hubs filled in if it ends in .dot or .gv, and otherwise CSV
     #[arg(long, value_name = "FILE")]
     write: Option<PathBuf>,
-    /// Print JSON, with both sets in full
+    /// Print JSON, with each set in full
     #[arg(long)]
     json: bool,
+    #[command(flatten, next_help_heading = "Reading the file")]
+    reading: GraphFlags,
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -62,14 +65,31 @@ struct Finding {
     regret: f64,
 }
 
+/// A file as it was read.
+struct Subject {
+    graph: Graph,
+    format: Format,
+    notes: Vec<String>,
+    /// δ, if `--blind` was given.
+    weak_domination: Option<Certificate>,
+}
+
 pub(crate) fn graph(arguments: &Arguments) -> Result<String, Failure> {
-    let options = ReadOptions::new().with_directed(arguments.directed).with_format(arguments.format);
-    let file = read::file(&arguments.file, &options).map_err(Failure::input)?;
-    file.notes().iter().for_each(|note| tell(&format!("note: {}: {note}", arguments.file.display())));
-    let graph = file.graph();
-    let setting = Setting::new(graph).with_horizon(arguments.horizon);
+    let file = read::file(&arguments.file, &arguments.reading.options()).map_err(Failure::input)?;
+    let (blind, mut graph) = (arguments.reading.blind.as_deref(), file.graph().clone());
+    let notes = Vec::from_iter(file.notes().iter().cloned().chain(file.note_on_loops().filter(|_| blind.is_none())));
+    notes.iter().for_each(|note| tell(&format!("note: {}: {note}", arguments.file.display())));
+    graph.check_room_to_solve().map_err(|error| Failure::input(format!("{}: {error}", arguments.file.display())))?;
+    let setting = Setting::new(&graph).with_horizon(arguments.horizon);
     setting.and_then(|setting| setting.with_switching_cost(arguments.switching_cost)).map_err(Failure::input)?;
     let copy = arguments.write.as_deref().map(|path| Ok::<_, Failure>((path, create(path)?))).transpose()?;
+    if let Some(which) = blind {
+        let is_blind = |vertex: &usize| which == "all" || file.loops().binary_search(vertex).is_err();
+        graph = graph.with_blind((0..file.graph().vertex_count()).filter(is_blind)).map_err(Failure::input)?;
+    }
+    let weak_domination = blind.map(|_| weak_domination(&graph, Budget::time(arguments.time_limit)));
+    let file = Subject { graph, format: file.format(), notes, weak_domination };
+    let graph = &file.graph;
 
     let numbers = [Number::Domination, Number::Independence].into_iter();
     let numbers = numbers.filter(|&number| arguments.only.is_none_or(|only| only == number));
@@ -117,51 +137,91 @@ fn names<'a>(graph: &'a Graph, set: &'a [usize]) -> impl Iterator<Item = Cow<'a,
     set.iter().map(|&vertex| graph.name(vertex))
 }
 
-fn as_json(file: &GraphFile, findings: &[Finding], arguments: &Arguments) -> String {
-    let graph = file.graph();
+fn unobservable(graph: &Graph) -> Vec<usize> {
+    graph.blind().filter(|&vertex| graph.observability_of(vertex) == Observability::Unobservable).collect()
+}
+
+fn as_json(file: &Subject, findings: &[Finding], arguments: &Arguments) -> String {
+    let graph = &file.graph;
     let mut report = json!({
-        "format": file.format().to_string(),
+        "format": file.format.to_string(),
         "vertices": graph.vertex_count(),
         "edges": graph.edge_count(),
         "directed": graph.is_directed(),
-        "notes": file.notes(),
+        "notes": file.notes,
         "horizon": arguments.horizon,
         "switching_cost": arguments.switching_cost,
     });
+    let certified = |certificate: &Certificate| {
+        let (lower, upper, proved) = (certificate.lower(), certificate.upper(), certificate.is_proved());
+        let mut number = json!({ "lower": lower, "upper": upper, "proved": proved });
+        number["set"] = Value::from_iter(names(graph, certificate.set()));
+        number
+    };
     for Finding { number, certificate, through, regret } in findings {
         let key = if *number == Number::Domination { "domination" } else { "independence" };
-        report[key] = json!({
-            "lower": certificate.lower(),
-            "upper": certificate.upper(),
-            "proved": certificate.is_proved(),
-            "regret_bound": regret,
-        });
-        report[key]["set"] = Value::from_iter(names(graph, certificate.set()));
+        report[key] = certified(certificate);
+        report[key]["regret_bound"] = json!((!graph.has_blind()).then_some(regret));
         if *number == Number::Independence {
             report[key]["acyclic_bound"] = json!(through);
         }
     }
-    format!("{report}\n")
+    if let Some(certificate) = &file.weak_domination {
+        report["observability"] = graph.observability().to_string().into();
+        report["blind"] = Value::from_iter(graph.blind().map(|vertex| graph.name(vertex)));
+        report["unobservable"] = Value::from_iter(names(graph, &unobservable(graph)));
+        report["weak_domination"] = certified(certificate);
+    }
+    // JSON itself escapes only the first 32 control characters.
+    let mut text = String::new();
+    for letter in report.to_string().chars() {
+        match letter > '~' && printable(letter.encode_utf8(&mut [0; 4])).is_ascii() {
+            true => text += &format!("\\u{:04x}", letter as u32),
+            false => text.push(letter),
+        }
+    }
+    text + "\n"
 }
 
-fn as_text(file: &GraphFile, findings: &[Finding], arguments: &Arguments) -> String {
-    let graph = file.graph();
-    let mut text = format!("{}: {graph} (read as {})\n", arguments.file.display(), file.format());
-    for Finding { number, certificate, .. } in findings {
-        let (title, symbol, members) = match number {
-            Number::Domination => ("Domination", 'γ', "hubs"),
-            Number::Independence => ("Independence", 'α', "independent set"),
-        };
-        let (lower, upper, set) = (certificate.lower(), certificate.upper(), certificate.set());
-        text += &match certificate.is_proved() {
-            true => format!("\n{title}: {symbol} = {lower}, proved\n"),
-            false => format!("\n{title}: {lower} ≤ {symbol} ≤ {upper} (a longer --time-limit may narrow this)\n"),
-        };
-        text += &format!("  {members}: {}", names(graph, set).take(NAMES_SHOWN).collect::<Vec<_>>().join(", "));
-        if set.len() > NAMES_SHOWN {
-            text += &format!(" and {} more (--json lists them)", set.len() - NAMES_SHOWN);
+/// An indented line with the first names of a set.
+fn members(graph: &Graph, what: &str, set: &[usize]) -> String {
+    let shown = printable(&names(graph, set).take(NAMES_SHOWN).collect::<Vec<_>>().join(", "));
+    match set.len() {
+        0 => String::new(),
+        1..=NAMES_SHOWN => format!("  {what}: {shown}\n"),
+        size => format!("  {what}: {shown} and {} more (--json lists them)\n", size - NAMES_SHOWN),
+    }
+}
+
+fn as_text(file: &Subject, findings: &[Finding], arguments: &Arguments) -> String {
+    let graph = &file.graph;
+    let mut text = format!("{}: {graph} (read as {})\n", arguments.file.display(), file.format);
+    let certified = |certificate: &Certificate, title: &str, symbol: char, what: &str| {
+        let (lower, upper, set) = (certificate.lower(), certificate.upper(), members(graph, what, certificate.set()));
+        match certificate.is_proved() {
+            true => format!("\n{title}: {symbol} = {lower}, proved\n{set}"),
+            false => format!("\n{title}: {lower} ≤ {symbol} ≤ {upper} (a longer --time-limit may narrow this)\n{set}"),
         }
-        text.push('\n');
+    };
+    if let Some(certificate) = &file.weak_domination {
+        text += &format!("\nClass: {}\n", graph.observability());
+        text += &members(graph, "blind", &Vec::from_iter(graph.blind()));
+        text += &members(graph, "shown by nothing", &unobservable(graph));
+        text += &certified(certificate, "Weak domination", 'δ', "showing every weakly observable vertex");
+    }
+    for Finding { number, certificate, .. } in findings {
+        text += &match number {
+            Number::Domination => certified(certificate, "Domination", 'γ', "hubs"),
+            Number::Independence => certified(certificate, "Independence", 'α', "independent set"),
+        };
+    }
+    if graph.has_blind() {
+        let rate = match graph.observability() {
+            Observability::Strong => "√(αT), up to logarithms",
+            Observability::Weak => "δ^(1/3) T^(2/3), up to logarithms, once T is large",
+            Observability::Unobservable => "T: some loss is never seen",
+        };
+        return text + &format!("\nWith free switches, the least worst-case regret grows as {rate}.\n");
     }
     let (horizon, cost) = (arguments.horizon, arguments.switching_cost);
     text += &format!("\nGuaranteed mean regret over {horizon} rounds, with switches at {cost} each:\n");

@@ -20,6 +20,7 @@ mod graph;
 mod list;
 mod merge;
 mod ranking;
+mod reading;
 mod run;
 mod table_experiment;
 
@@ -51,7 +52,7 @@ enum Command {
     /// Join shards into what one run would have written
     Merge(merge::Arguments),
     /// Find a graph's domination number γ and independence number α, and what they guarantee a learner
-    Graph(graph::Arguments),
+    Graph(Box<graph::Arguments>),
     /// List every kind that an experiment can name, with its parameters and its guarantee
     List,
 }
@@ -98,7 +99,9 @@ fn print(output: &str) -> Result<(), Failure> {
     }
 }
 
-/// Writes a line to standard error, if that can be done.
-fn tell(line: &str) {
-    writeln!(io::stderr(), "{line}").ok();
+/// Writes to standard error, if that can be done. The text may quote a file, so control characters are escaped.
+fn tell(text: &str) {
+    for line in text.split('\n') {
+        writeln!(io::stderr(), "{}", sidelong_text::printable(line)).ok();
+    }
 }

@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 use toml::{Table, Value, toml};
 
 use crate::Failure;
+use crate::reading::GraphFlags;
 
 #[derive(clap::Args)]
-#[group(id = "table", requires = "losses")]
+#[group(id = "table", requires = "losses", args = ["losses", "graph", "switching_cost", "learners", "repeats", "range", "rewards"])]
 pub(crate) struct TableExperiment {
     /// A table with a row for each round and a column for each action
     #[arg(long, value_name = "TABLE")]
@@ -15,12 +16,6 @@ pub(crate) struct TableExperiment {
     /// The feedback graph, whose vertices are named as the columns are [default: no edges]
     #[arg(long, value_name = "FILE")]
     graph: Option<PathBuf>,
-    /// Read the edge `u v` as "u shows v" only
-    #[arg(long, requires = "graph")]
-    directed: bool,
-    /// The graph's format: edges, matrix, dimacs, pace, metis or mtx [default: detected]
-    #[arg(long, value_name = "F", requires = "graph")]
-    format: Option<String>,
     /// What a change of action costs, where a loss is at most 1 [default: 1]
     #[arg(long, value_name = "C", allow_negative_numbers = true)]
     switching_cost: Option<f64>,
@@ -36,6 +31,8 @@ pub(crate) struct TableExperiment {
     /// The table holds rewards: higher is better
     #[arg(long)]
     rewards: bool,
+    #[command(flatten, next_help_heading = "Reading the graph")]
+    graph_flags: GraphFlags,
 }
 
 fn range(text: &str) -> Result<[f64; 2], String> {
@@ -65,8 +62,7 @@ impl TableExperiment {
         };
         if let Some(path) = &self.graph {
             let mut graph = file_table("file", path)?;
-            graph.extend(self.directed.then(|| ("directed".into(), true.into())));
-            graph.extend(self.format.clone().map(|format| ("format".into(), format.into())));
+            graph.extend(self.graph_flags.keys());
             experiment.insert("graph".into(), graph.into());
         }
         Ok(Some(experiment.to_string()))

@@ -15,6 +15,12 @@ pub enum GraphError {
     /// More than [`MAX_EDGES`].
     #[error("the graph has more than the limit of {MAX_EDGES} edges")]
     TooManyEdges,
+    /// The graph is within the limits, but the system will not give the memory that it takes.
+    #[error("the graph does not fit in memory: it needs about {} MB more", .bytes.div_ceil(1_000_000))]
+    OutOfMemory {
+        /// How much was asked for.
+        bytes: usize,
+    },
     /// An edge or a hub names a vertex past the last.
     #[error("there is no vertex {vertex}: the graph's {vertices} vertices are numbered from 0")]
     NoSuchVertex {

@@ -65,6 +65,9 @@ impl Graph {
     /// Builds from edges whose ends are known to be below `vertices`.
     pub(crate) fn from_pairs(vertices: usize, pairs: &[(u32, u32)], directed: bool) -> Result<Self, GraphError> {
         check_size(vertices, pairs.len())?;
+        check_room(
+            vertices.saturating_mul(if directed { 32 } else { 16 }).saturating_add(pairs.len().saturating_mul(16)),
+        )?;
         let forward = pairs.iter().map(|&(from, to)| (from as usize, to as usize));
         let backward = forward.clone().map(|(from, to)| (to, from));
         let (shows, shown_by) = if directed {
@@ -109,6 +112,12 @@ impl Graph {
         let shows = Arc::new(self.shows.blind_where(&is_blind));
         let shown_by = if self.directed { Arc::new(self.shown_by.blind_where(&is_blind)) } else { shows.clone() };
         Self { shows, shown_by, ..self.clone() }
+    }
+
+    /// Asks the system for the memory that finding γ or α usually takes, 80 bytes a vertex and an edge, and gives it
+    /// back. The solvers allocate in the ordinary way, where a refusal ends the process.
+    pub fn check_room_to_solve(&self) -> Result<(), GraphError> {
+        check_room((self.vertex_count() + self.edge_count()).saturating_mul(80))
     }
 
     /// Whether any vertex is [blind](Self::with_blind).
@@ -239,6 +248,13 @@ pub(crate) fn check_size(vertices: usize, edges: usize) -> Result<(), GraphError
         _ if edges > MAX_EDGES => Err(GraphError::TooManyEdges),
         _ => Ok(()),
     }
+}
+
+/// Asks for this much memory and gives it back untouched, since an ordinary allocation that fails ends the process.
+pub(crate) fn check_room(bytes: usize) -> Result<(), GraphError> {
+    let mut room = Vec::<u8>::new();
+    let is_there = bytes < 1 << 24 || std::hint::black_box(&mut room).try_reserve_exact(bytes).is_ok();
+    if std::hint::black_box(is_there) { Ok(()) } else { Err(GraphError::OutOfMemory { bytes }) }
 }
 
 /// Sorted rows laid end to end. Row `v` holds `v`, unless `v` is blind.

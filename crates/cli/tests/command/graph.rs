@@ -67,6 +67,58 @@ fn the_graph_can_be_written_but_not_over_a_file() {
 }
 
 #[test]
+fn loops_are_taken_as_listed_when_asked() {
+    let revealing = "from,to\nspy,spy\nspy,a\nspy,b\n";
+    let plain = report(revealing, "--directed");
+    assert!(plain["notes"][0].as_str().unwrap().contains("--blind unlisted") && plain.get("observability").is_none());
+    let listed = report(revealing, "--directed --blind unlisted");
+    assert_eq!([&listed["observability"], &listed["blind"]], [&json!("weakly observable"), &json!(["a", "b"])]);
+    assert_eq!(listed["weak_domination"], json!({ "lower": 1, "upper": 1, "proved": true, "set": ["spy"] }));
+    assert_eq!([&listed["notes"], &listed["domination"]["regret_bound"]], [&json!([]), &Value::Null]);
+    assert_eq!(report("0 1 1\n1 0 1\n1 1 0\n", "--blind unlisted")["observability"], "strongly observable");
+
+    let text = Desk::with(&[("g.csv", STAR)]).run("graph g.csv --directed --blind all");
+    assert!(text.contains("Class: unobservable") && text.contains("shown by nothing: hub"), "{text}");
+    assert!(text.contains("δ = 1, proved") && !text.contains("Guaranteed"), "{text}");
+}
+
+#[test]
+fn each_flag_has_a_key_that_reads_the_same_graph() {
+    let (graph, losses) = ("Links\nn:p:q:w\n1:a:a:1\n2:a:b:1\n3:b:c:0\n4:a:c:1\n", "a,b,c\n0.5,0.25,1\n");
+    let desk = Desk::with(&[("g.txt", graph), ("t.csv", losses)]);
+    let flags = "--graph-separator : --graph-header 2 --ends p,3 --weight w --blind unlisted";
+    assert!(desk.run(&format!("graph g.txt {flags}")).contains("3 vertices, 2 edges"));
+    let mut run = desk.command(&format!("run --losses t.csv --graph g.txt {flags} --learner exp3-g --repeats 2"));
+    let said = String::from_utf8(run.output().unwrap().stderr).unwrap();
+    assert!(said.contains("3 vertices, 2 edges") && said.contains("2 blind") && !said.contains("error"), "{said}");
+    desk.refuse("graph g.txt --separator : --header 2 --ends p,r", &["no column `r`"]);
+    desk.refuse("run --losses t.csv --ends 1,2", &["--graph"]);
+}
+
+#[test]
+fn control_characters_never_reach_the_terminal() {
+    let names = "from,to\nhub\u{1b}[2J,a\u{9b}\nhub\u{1b}[2J,b\u{202e}\n";
+    let desk = Desk::with(&[("g.csv", names), ("t.csv", "x\u{1b}[2J,y\u{7}\n0.5,0.25\n")]);
+    for arguments in ["graph g.csv", "graph g.csv --json", "run --losses t.csv", "run --losses t.csv --graph g.csv"] {
+        let output = desk.command(arguments).output().unwrap();
+        let text = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+        assert!(text.contains("[2J") && !text.contains(['\u{1b}', '\u{9b}', '\u{7}', '\u{202e}']), "{text:?}");
+    }
+    assert_eq!(report(names, "")["independence"]["set"], json!(["a\u{9b}", "b\u{202e}"]));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_graph_that_does_not_fit_in_memory_gets_a_message() {
+    let desk = Desk::with(&[("wide.col", "p edge 50000000 1\ne 1 2\n")]);
+    let mut capped = std::process::Command::new("sh");
+    capped.args(["-c", "ulimit -v 2000000 && exec \"$0\" graph wide.col", env!("CARGO_BIN_EXE_sidelong")]);
+    let output = capped.current_dir(desk.path("")).output().unwrap();
+    let message = String::from_utf8_lossy(&output.stderr);
+    assert!(output.status.code() == Some(2) && message.contains("does not fit in memory"), "{message}");
+}
+
+#[test]
 fn bad_input_has_status_2_and_a_cause() {
     let desk = Desk::with(&[("g.csv", STAR), ("past.col", "p edge 2 1\ne 1 3\n"), ("empty", "")]);
     for (arguments, words) in [
@@ -74,7 +126,7 @@ fn bad_input_has_status_2_and_a_cause() {
         ("empty", "at least one vertex"),
         ("missing", "missing"),
         ("g.csv --format metis", "line 1"),
-        ("g.csv --format gml", "edges, matrix"),
+        ("g.csv --format gexf", "edges, matrix"),
         ("g.csv --time-limit -1", "seconds"),
         ("g.csv --time-limit NaN", "seconds"),
         ("g.csv --horizon 0", "horizon"),

@@ -27,10 +27,14 @@ impl ExperimentFile {
     /// Reads a file. The paths in it are relative to its folder.
     pub fn read(path: impl AsRef<Path>) -> Result<Self, ExperimentError> {
         let path = path.as_ref();
-        let mut text = String::new();
+        let mut bytes = Vec::new();
         File::open(path)
-            .and_then(|file| file.take(MAX_BYTES + 1).read_to_string(&mut text))
+            .and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes))
             .map_err(|cause| ExperimentError::new(Some(path), None, cause))?;
+        let text = String::from_utf8(bytes).map_err(|error| {
+            let line = line_at(&String::from_utf8_lossy(error.as_bytes()), error.utf8_error().valid_up_to());
+            ExperimentError::new(Some(path), Some(line), "the file is not UTF-8 text: save it with that encoding")
+        })?;
         Self::new(Some(path), text)
     }
 

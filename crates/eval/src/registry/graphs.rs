@@ -1,9 +1,9 @@
 //! The kinds for `[graph]`.
 
-use sidelong_graphs::read::{self, Format, ReadOptions};
 use sidelong_graphs::{Graph, GraphError, generate};
 use toml::Value;
 
+use super::files;
 use super::semi_bandits::vertex;
 use crate::{BuildError, Kind, Parameters, Registry};
 
@@ -14,10 +14,6 @@ pub(super) fn add(registry: Registry) -> Registry {
             .with_parameter(key, meaning)
             .with_parameter("seed", "derived from the experiment's by default")
     };
-    let file = Kind::new("file", "An edge list, adjacency matrix, DIMACS, PACE, METIS or Matrix Market file")
-        .with_parameter("path", "the file, which may be gzipped")
-        .with_parameter("directed", "whether `u v` means only that u shows v")
-        .with_parameter("format", "edges, matrix, dimacs, pace, metis or mtx; detected by default");
     let stars = Kind::new("stars", "Separate stars, each hub numbered just before its leaves")
         .with_parameter("stars", "how many")
         .with_parameter("leaves", "how many each star has");
@@ -26,7 +22,7 @@ pub(super) fn add(registry: Registry) -> Registry {
         .with_parameter("size", "the vertices in each");
     let grid = Kind::new("grid", "A grid").with_parameter("rows", "how many").with_parameter("columns", "how many");
     registry
-        .with_graph(file, |parameters, _| read_file(parameters))
+        .with_graph(files::graph_kind(), |given, _| files::graph(given))
         .with_graph(stars, |given, _| Ok(generate::stars(given.required("stars")?, given.required("leaves")?)?))
         .with_graph(sized("empty", "No edges: plain bandit feedback"), of_size(generate::empty))
         .with_graph(sized("complete", "Every edge: full information"), of_size(generate::complete))
@@ -91,17 +87,4 @@ fn at_random<T: serde::de::DeserializeOwned>(
         let seed = parameters.optional("seed")?.unwrap_or(seed);
         Ok(generate(parameters.required("vertices")?, parameters.required(key)?, seed)?)
     }
-}
-
-fn read_file(parameters: &Parameters<'_>) -> Result<Graph, BuildError> {
-    let format = parameters.optional::<String>("format")?.map(|name| name.parse::<Format>()).transpose();
-    let options = ReadOptions::new()
-        .with_directed(parameters.optional("directed")?.unwrap_or(false))
-        .with_format(format.map_err(|cause| parameters.error("format", cause))?);
-    let path = parameters.file("path")?;
-    let file = read::file(&path, &options).map_err(|cause| parameters.error("path", cause))?;
-    let graph = file.graph();
-    parameters.note(format!("{}: {graph}", path.display()));
-    file.notes().iter().for_each(|note| parameters.note(format!("{}: {note}", path.display())));
-    Ok(graph.clone())
 }

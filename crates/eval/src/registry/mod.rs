@@ -4,6 +4,7 @@ mod adversaries;
 mod changing;
 mod context;
 mod entry;
+mod files;
 mod graphs;
 mod kind;
 mod learners;

@@ -1,9 +1,9 @@
 //! The kinds for `[decisions]`.
 
 use sidelong_algorithms::decisions::{DecisionError, Groups, List, Matchings, Paths, SpanningTrees, TopM};
-use sidelong_graphs::read;
 use toml::Value;
 
+use super::files;
 use crate::{BuildError, ExperimentError, Kind, Parameters, Registry};
 
 pub(super) fn add(registry: Registry) -> Registry {
@@ -90,8 +90,10 @@ fn read_matchings(given: &Parameters<'_>) -> Result<Matchings, BuildError> {
 
 /// Declares the keys that [`arcs`] reads.
 fn with_arcs(kind: Kind) -> Kind {
-    kind.with_parameter("path", "an edge list, whose arcs are the actions, in order, named `from->to`")
-        .with_parameter("arcs", "in place of `path`: a list of [from, to]")
+    files::with_list_keys(
+        kind.with_parameter("path", "an edge list, whose arcs are the actions, in order, named `from->to`"),
+    )
+    .with_parameter("arcs", "in place of `path`: a list of [from, to]")
 }
 
 /// The names at the two ends of each arc.
@@ -105,11 +107,8 @@ fn arcs(given: &Parameters<'_>) -> Result<Vec<(String, String)>, ExperimentError
             arcs.into_iter().zip(1..).map(named).collect()
         }
         (None, Some(_)) => {
-            let path = given.file("path")?;
-            let list = read::arcs(&path).map_err(|cause| given.error("path", cause))?;
+            let list = files::arc_list(given, None)?;
             let (names, arcs) = (list.names(), list.arcs());
-            given.note(format!("{}: {} arcs between {} vertices", path.display(), arcs.len(), names.len()));
-            list.notes().iter().for_each(|note| given.note(format!("{}: {note}", path.display())));
             Ok(arcs.iter().map(|&(from, to)| (names[from].clone(), names[to].clone())).collect())
         }
         _ => Err(given.error("path", "give one of `path` and `arcs`")),

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use unicode_width::UnicodeWidthStr;
+
 use super::text::{escaped, one_line};
 
 /// Rows of text under a header. Columns of figures are aligned to the right.
@@ -34,12 +36,12 @@ impl Table {
         }
     }
 
-    /// Each column's width in characters, and whether it holds figures alone.
+    /// Each column's width on a terminal, and whether it holds figures alone.
     fn columns(&self) -> Vec<(usize, bool)> {
         let is_figure = |text: &str| !text.contains(|letter: char| letter.is_alphabetic() && letter != 'e');
         let describe = |column| {
             let cells = self.rows.iter().map(|row| cell(row, column));
-            (cells.clone().map(|text| text.chars().count()).max().unwrap_or(0), cells.skip(1).all(is_figure))
+            (cells.clone().map(|text| text.width()).max().unwrap_or(0), cells.skip(1).all(is_figure))
         };
         (0..self.rows.iter().map(Vec::len).max().unwrap_or(0)).map(describe).collect()
     }
@@ -66,7 +68,7 @@ impl fmt::Display for Table {
         self.rows.iter().try_for_each(|row| {
             let pad = |(column, &(width, figures)): (usize, &(usize, bool))| {
                 let text = cell(row, column);
-                let gap = " ".repeat(width - text.chars().count());
+                let gap = " ".repeat(width - text.width());
                 if figures { gap + text } else { text.to_owned() + &gap }
             };
             writeln!(formatter, "{}", columns.iter().enumerate().map(pad).collect::<Vec<_>>().join("  ").trim_end())
@@ -87,5 +89,8 @@ mod tests {
         let mut table = Table::new(["learner", "regret"]);
         table.row(["a\u{1b}[2J\nb", "1,200 ± 30"]).row(["stay", "7"]).row(["short"]);
         assert_eq!(table.to_string(), "learner      regret\na\u{fffd}[2J b  1,200 ± 30\nstay              7\nshort\n");
+        let mut table = Table::new(["name", "n"]);
+        table.row(["東京", "1"]).row(["cafe\u{301}", "2"]);
+        assert_eq!(table.to_string(), "name  n\n東京  1\ncafe\u{301}  2\n");
     }
 }

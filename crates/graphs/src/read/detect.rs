@@ -2,94 +2,131 @@
 
 use std::path::Path;
 
-use super::matrix::{self, Layout};
-use super::table::{Row, Table};
-use super::{Format, Located, ReadFault, dimacs, header, market, metis, text};
+use sidelong_text::{Row, decimal, is_digits};
 
-pub(super) fn format(text: &str, path: &Path) -> Result<Format, Located> {
+use super::listing::{Findings, content, lines};
+use super::matrix::{self, Layout};
+use super::{Format, Located, ReadFault, ReadOptions, dimacs, header, market, metis};
+
+pub(super) fn format(text: &str, path: &Path, options: &ReadOptions) -> Result<Format, Located> {
+    let has_columns = options.ends.is_some() || options.weight.is_some();
+    if let Some(format) = options.format.or(has_columns.then_some(Format::Edges)) {
+        return Ok(format);
+    }
     if market::banner(text).is_some() {
         return Ok(Format::MatrixMarket);
     }
     let mut lines = dimacs::content(text).map(|(_, line)| line);
     let fields: Vec<&str> = lines.next().unwrap_or("").split_whitespace().take(5).collect();
-    if let ["p" | "P", _, vertices, _] = fields[..]
-        && text::is_digits(vertices)
-    {
+    if matches!(fields[..], ["p" | "P", _, vertices, _] if is_digits(vertices)) {
         let lettered = lines.next().is_none_or(|line| line.starts_with(char::is_alphabetic));
         return Ok(if lettered { Format::Dimacs } else { Format::Pace });
     }
-    refuse_foreign(text)?;
-    let table = Table::new(text);
-    let head = table.head()?;
-    if is_metis(text, &head, path) {
+    let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    let extension = name.trim_end_matches(".gz").rsplit_once('.').unwrap_or_default().1;
+    if let Some(format) = marked_up(text, extension)? {
+        return Ok(format);
+    }
+    if is_metis(text, extension) {
         return Ok(Format::Metis);
     }
-    if header::named_ends(&head).is_some() {
+    let sheet = header::sheet(text, options)?;
+    let head = header::rows(&sheet, 24);
+    if header::naming_the_ends(&head).is_some() {
         return Ok(Format::Edges);
     }
-    if is_matrix(&table, &head)? {
+    if Layout::new(text, &sheet, options).map_or(Ok(false), |layout| is_matrix(text, &layout))? {
         return Ok(Format::Matrix);
     }
     if let [one, other] = &head[..]
-        && one.fields.len() > 4
-        && one.fields.len() == other.fields.len()
-        && one.fields.iter().all(|field| text::number(field).is_some())
+        && one.width() > 4
+        && one.width() == other.width()
+        && one.cells.iter().all(|cell| decimal(cell).is_some())
     {
         let problem = "two long rows could be the sources and the targets, or two edges: transpose the file, or pass \
                        --format edges";
-        return Err(Located::at(one.line, ReadFault::Ambiguous(problem.into())));
+        return Err(Located::ambiguous(one.line, problem));
     }
-    let whole_numbers = head.iter().all(|row| row.fields.iter().all(|field| text::is_digits(field)));
-    match head.windows(2).find(|pair| pair[0].fields.len() != pair[1].fields.len()) {
-        Some(pair) if whole_numbers && head.iter().any(|row| row.fields.len() > 3) => {
-            let problem = "rows of different lengths could be lists of neighbours, or edges with further columns: pass \
-                           --format metis or --format edges";
-            Err(Located::at(pair[1].line, ReadFault::Ambiguous(problem.into())))
+    Ok(Format::Edges)
+}
+
+/// GraphML or GML. Other formats that would pass for a list of oddly named edges are refused by name.
+fn marked_up(text: &str, extension: &str) -> Result<Option<Format>, Located> {
+    let Some((line, first)) = content(text).next() else { return Ok(None) };
+    let start = text[..text.floor_char_boundary(1 << 14)].to_lowercase();
+    let words: Vec<&str> = content(&start).take(12).flat_map(|(_, line)| line.split_whitespace().take(40)).collect();
+    let opens = |marks: &[&str]| words.first().is_some_and(|word| marks.iter().any(|mark| word.starts_with(mark)));
+    let is_gml = words.windows(2).any(|pair| pair[0] == "graph" && pair[1].starts_with('[')) || opens(&["graph["]);
+    let name = match () {
+        () if opens(&["<"]) && start.contains("<graphml") || extension == "graphml" => {
+            return Ok(Some(Format::GraphMl));
         }
-        _ => Ok(Format::Edges),
+        () if is_gml && (opens(&["graph", "creator", "version", "comment"]) || extension == "gml") => {
+            return Ok(Some(Format::Gml));
+        }
+        () if opens(&["<"]) && start.contains("<gexf") => "GEXF",
+        () if opens(&["<?xml", "<!doctype", "<html"]) => "XML or HTML",
+        () if opens(&["graph", "digraph", "strict", "//", "/*"]) && words.iter().take(4).any(|it| it.contains('{')) => {
+            "DOT"
+        }
+        () if opens(&["*vertices", "*network"]) => "Pajek",
+        () if words.starts_with(&["<number", "of"]) || extension == "tntp" => "TNTP",
+        () if words.first() == Some(&"dl") && words.get(1).is_some_and(|it| it.starts_with("n=")) => "UCINET's DL",
+        () if is_graph6(first) || ["g6", "s6", "d6"].contains(&extension) => "graph6 or sparse6",
+        () if first.starts_with(['{', '[']) => "JSON or a printed array",
+        () if first.starts_with("```") => "Markdown",
+        () if start.contains("\n# gmt ") => "a networkx adjacency list (--format adjlist reads one)",
+        () if words.starts_with(&["version"]) && start.contains("git-lfs") => "a Git LFS pointer",
+        () if extension == "sif" => "SIF (--ends 1,3 reads one that has three columns)",
+        () if extension == "lgl" || is_lgl(&start) => "LGL",
+        () => return Ok(None),
+    };
+    let problem = format!("this looks like {name}: save an edge list or GraphML, or pass --format if it is not");
+    Err(Located::at(line, ReadFault::Unsupported(problem)))
+}
+
+/// One word of letters from `?` to `~`. In graph6 the first gives the number of vertices, and so the word's length.
+fn is_graph6(line: &str) -> bool {
+    let is_code = |letters: &[u8]| letters.iter().all(|letter| (b'?'..=b'~').contains(letter));
+    match line.as_bytes() {
+        [b'>', b'>', ..] => line.contains("6<<"),
+        [b':' | b'&' | b'~', rest @ ..] => is_code(rest) && !line.contains("|:"),
+        [first @ b'A'..=b'}', rest @ ..] => {
+            let vertices = usize::from(first - b'?');
+            is_code(rest)
+                && !line.chars().all(char::is_alphabetic)
+                && rest.len() == (vertices * (vertices - 1)).div_ceil(12)
+        }
+        _ => false,
     }
 }
 
-/// Refuses formats that would otherwise pass for a list of oddly named edges.
-fn refuse_foreign(text: &str) -> Result<(), Located> {
-    let Some((line, first)) = text::content(text).next() else { return Ok(()) };
-    let start: String = text::content(text).take(3).flat_map(|(_, line)| line.chars().take(80)).collect();
-    let start = start.to_lowercase();
-    let opens = |words: &[&str]| words.iter().any(|word| start.starts_with(word));
-    let name = match () {
-        () if opens(&["<?xml", "<graphml", "<gexf", "<!doctype", "<html"]) => "XML or HTML",
-        () if opens(&["graph", "digraph", "strict "]) && start.contains('{') => "DOT",
-        () if opens(&["graph", "creator"]) && start.contains('[') => "GML",
-        () if opens(&["*vertices", "*network"]) => "Pajek",
-        () if first.starts_with(['{', '[']) => "JSON or a printed array",
-        () if text.lines().take(3).any(|line| line.starts_with("# GMT ")) => "a networkx adjacency list",
-        () if opens(&["version https://git-lfs"]) => "a Git LFS pointer",
-        () => return Ok(()),
-    };
-    let problem =
-        format!("this looks like {name}, which is not read: save an edge list, or pass --format if it is not");
-    Err(Located::malformed(line, problem))
+/// Groups of neighbours, each under `# VERTEX`, and each with a weight or none.
+fn is_lgl(start: &str) -> bool {
+    let rows = lines(start).filter(|(_, line)| !line.is_empty()).map(|(_, line)| line.split_whitespace().collect());
+    let rows: Vec<Vec<&str>> = rows.take(200).collect();
+    let hubs: Vec<&str> = rows.iter().filter(|row| row[0] == "#").filter_map(|row| row.get(1).copied()).collect();
+    let is_like_hubs = |row: &Vec<&str>| row[0] == "#" || is_digits(row[0]) == is_digits(hubs[0]);
+    let fits = |row: &Vec<&str>| row.len() == 1 || row.len() == 2 && (row[0] == "#" || decimal(row[1]).is_some());
+    let is_grouped =
+        rows.len() > 2 && rows[0][0] == "#" && rows[1..].windows(2).any(|it| it[0][0] != "#" && it[1][0] == "#");
+    is_grouped && hubs.len() > 1 && rows.iter().all(|row| fits(row) && is_like_hubs(row))
 }
 
 /// METIS has no mark of its own. The file must bear its extension and not be a table, or else obey all its rules.
-fn is_metis(text: &str, head: &[Row], path: &Path) -> bool {
-    let Some((_, first)) = text::content(text).next() else { return false };
-    let sizes: Vec<&str> = first.split_ascii_whitespace().take(5).collect();
-    if !(2..=4).contains(&sizes.len()) || !sizes.iter().all(|field| text::is_digits(field)) {
+fn is_metis(text: &str, extension: &str) -> bool {
+    let sizes: Vec<&str> = content(text).next().unwrap_or_default().1.split_ascii_whitespace().take(5).collect();
+    if !(2..=4).contains(&sizes.len()) || !sizes.iter().all(|field| is_digits(field)) {
         return false;
     }
-    let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-    let has_extension = [".graph", ".metis"].iter().any(|end| name.trim_end_matches(".gz").ends_with(end));
-    let vertices = sizes[0].parse().unwrap_or(usize::MAX);
-    let has_rows = || text::lines(text).nth(vertices).is_some() && text::content(text).nth(vertices + 1).is_none();
-    has_extension && (vertices > 0 || head.len() == 1)
-        || head.len() > 1 && has_rows() && metis::read(text, false).is_ok()
+    let (vertices, has_body) = (sizes[0].parse().unwrap_or(usize::MAX), content(text).nth(1).is_some());
+    let has_rows = || lines(text).nth(vertices).is_some() && content(text).nth(vertices + 1).is_none();
+    ["graph", "metis"].contains(&extension) && (vertices > 0 || !has_body)
+        || has_body && has_rows() && metis::read(text, &ReadOptions::new(), &mut Findings::default()).is_ok()
 }
 
-fn is_matrix(table: &Table, head: &[Row]) -> Result<bool, Located> {
-    let Some(layout) = Layout::new(table, head) else { return Ok(false) };
-    let entries =
-        |row: &Row| row.fields[usize::from(layout.named_rows)..].iter().map(|field| matrix::entry(field)).collect();
+fn is_matrix(text: &str, layout: &Layout) -> Result<bool, Located> {
+    let entries = |row: &Row| row.cells.iter().skip(usize::from(layout.named_rows)).map(matrix::entry).collect();
     let rows: Vec<Vec<Option<f64>>> = layout.body.iter().map(entries).collect();
     let (size, first_line) = (layout.size(), layout.body[0].line);
     let is_binary = |entry: &&Option<f64>| matches!(entry, Some(0.0 | 1.0));
@@ -101,30 +138,25 @@ fn is_matrix(table: &Table, head: &[Row]) -> Result<bool, Located> {
         return Ok(true);
     }
     // So is one that is square but for a row, if it is too wide for edges or has a header over noughts and ones.
-    let height = table.height(first_line, size + 2);
+    let height = matrix::height(text, first_line, size + 2);
     let is_headed = size > 3 && layout.columns.is_some() && 3 * binary >= 2 * all;
     if (size > 4 && mostly_numbers || is_headed) && height.abs_diff(size) <= 1 {
         return Ok(true);
     }
-    if height != size || rows.iter().any(|row| row.len() != size || row.contains(&None)) {
+    if height != size || rows.len() != size || rows.iter().any(|row| row.len() != size || row.contains(&None)) {
         return Ok(false);
     }
-    if let Some(columns) = layout.columns.filter(|_| layout.named_rows) {
-        return Ok(layout.body.iter().all(|row| columns.contains(&row.fields[0])));
-    }
-    if size == 1 && layout.body[0].fields.len() == 1 {
-        return Ok(true);
+    if let Some(top) = layout.columns.as_ref().filter(|_| layout.named_rows) {
+        return Ok(layout.body.iter().all(|row| top.cells.iter().any(|name| name == row.cell(0))));
     }
     // Up to four columns could also be edges with a weight and a time.
-    let places = || (0..size).flat_map(|row| (0..size).map(move |column| (row, column)));
-    let symmetric = places().all(|(row, column)| rows[row][column] == rows[column][row]);
+    let symmetric = (0..size).all(|row| (0..row).all(|column| rows[row][column] == rows[column][row]));
     let has_diagonal = |entry| (0..size).all(|row| rows[row][row] == Some(entry));
     let same_either_way = layout.columns.is_none() && rows == [[Some(0.0), Some(1.0)], [Some(1.0), Some(0.0)]];
-    let could_be_matrix =
-        size > 1 && if size == 2 { binary == all } else { symmetric || has_diagonal(0.0) || has_diagonal(1.0) };
-    if could_be_matrix && !same_either_way {
+    let could_be = if size == 2 { binary == all } else { symmetric || has_diagonal(0.0) || has_diagonal(1.0) };
+    if size > 1 && could_be && !same_either_way {
         let problem = "this could be an adjacency matrix or an edge list: pass --format matrix or --format edges";
-        return Err(Located::at(first_line, ReadFault::Ambiguous(problem.into())));
+        return Err(Located::ambiguous(first_line, problem));
     }
-    Ok(false)
+    Ok(size == 1 && layout.body[0].width() == 1)
 }

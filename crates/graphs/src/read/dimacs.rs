@@ -1,15 +1,17 @@
 //! DIMACS, and PACE, which is DIMACS without a letter before each edge.
 
-use super::numbered::{Numbered, count, settle_direction};
-use super::{Located, text};
+use sidelong_text::is_digits;
+
+use super::listing::{self, Findings, Numbered, count, push, settle_direction};
+use super::{Located, ReadOptions};
 use crate::Graph;
 
 /// The lines that are neither blank nor comments.
 pub(super) fn content(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    text::content(text).filter(|(_, line)| !line.starts_with(['c', 'C']))
+    listing::content(text).filter(|(_, line)| !line.starts_with(['c', 'C']))
 }
 
-pub(super) fn read(text: &str, directed: bool, notes: &mut Vec<String>) -> Result<Graph, Located> {
+pub(super) fn read(text: &str, options: &ReadOptions, findings: &mut Findings) -> Result<Graph, Located> {
     const HEADER: &str = "a line `p KIND VERTICES EDGES`";
     let mut lines = content(text);
     let (line, header) = lines.next().ok_or_else(|| Located::expected(1, HEADER, None))?;
@@ -25,7 +27,7 @@ pub(super) fn read(text: &str, directed: bool, notes: &mut Vec<String>) -> Resul
     let mut has_arcs = None;
     for (line, row) in lines {
         let mut fields = row.split_ascii_whitespace().peekable();
-        let is_arc = match fields.next_if(|field| !text::is_digits(field)) {
+        let is_arc = match fields.next_if(|field| !is_digits(field)) {
             None | Some("e" | "E") => false,
             Some("a" | "A") => true,
             // A vertex's weight or position, or a generator's parameter.
@@ -36,13 +38,19 @@ pub(super) fn read(text: &str, directed: bool, notes: &mut Vec<String>) -> Resul
             return Err(Located::malformed(line, "arcs (`a`) and edges (`e`) are mixed"));
         }
         let pair = (file.vertex(line, fields.next())?, file.vertex(line, fields.next())?);
-        file.pairs.push(pair);
+        push(&mut file.pairs, pair)?;
     }
     let listed = file.pairs.len();
     if listed > 0 && 2 * listed == file.declared_edges {
-        notes.push(format!("the header declares twice the {listed} edges listed, as if counting both directions"));
+        findings
+            .notes
+            .push(format!("the header declares twice the {listed} edges listed, as if counting both directions"));
     } else {
-        file.check_count(listed, notes)?;
+        file.check_count(listed, &mut findings.notes)?;
     }
-    if has_arcs == Some(true) { Ok(settle_direction(file.graph(true)?, directed)) } else { file.graph(directed) }
+    if has_arcs == Some(true) {
+        Ok(settle_direction(file.graph(true, findings)?, options.directed))
+    } else {
+        file.graph(options.directed, findings)
+    }
 }

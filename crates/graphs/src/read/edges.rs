@@ -1,34 +1,45 @@
-//! Edge lists: a pair of names on each line, and perhaps a header and further columns.
+//! Edge lists, with a pair of names on each line and perhaps further columns, and adjacency lists.
 
 use std::collections::HashMap;
 
-use super::error::quote;
-use super::table::{Row, Table};
-use super::{Located, ReadFault, ReadOptions, header, text};
-use crate::graph::check_size;
+use sidelong_text::{Row, Separator, decimal, find_column, is_digits, left_out, look_alikes, number, quote};
+
+use super::columns::Columns;
+use super::header::{self, is_marked};
+use super::listing::{self, Findings, push};
+use super::{Format, Located, ReadOptions};
+use crate::graph::{check_room, check_size};
 use crate::{Graph, GraphError, write};
 
+#[derive(Default)]
 pub(super) struct List {
     pub(super) names: Vec<String>,
     pub(super) arcs: Vec<(u32, u32)>,
+    /// Each arc's number in the column that was asked for, and its line.
+    pub(super) values: Vec<f64>,
+    pub(super) lines: Vec<usize>,
 }
 
-pub(super) fn read(text: &str, options: &ReadOptions, notes: &mut Vec<String>) -> Result<Graph, Located> {
+pub(super) fn read(text: &str, options: &ReadOptions, findings: &mut Findings) -> Result<Graph, Located> {
     let konect = text.lines().next().and_then(|line| line.strip_prefix('%')?.split_whitespace().next());
     if konect == Some("bip") && options.format.is_none() {
         let problem = "a bipartite KONECT file numbers its two sides apart, so a number names two vertices: rename one \
                        side, or pass --format edges if the sides share no number";
-        return Err(Located::at(1, ReadFault::Ambiguous(problem.into())));
+        return Err(Located::ambiguous(1, problem));
     }
-    let List { names, arcs } = list(text, notes)?;
-    if options.format.is_none() {
+    let List { names, arcs, .. } = list(text, options, &mut findings.notes)?;
+    if options.format.is_none() && options.header.is_none() {
         refuse_leading_counts(text, &names, &arcs)?;
     }
     let directed = options.directed || konect == Some("asym");
-    if !directed && says_directed(text) && !Graph::from_pairs(names.len(), &arcs, true)?.is_symmetric() {
-        notes.push("the file calls itself directed, but each edge was read as going both ways: see --directed".into());
+    // SNAP says this of undirected graphs too, and Gephi of every edge by default, so it decides nothing.
+    let mut words = text.lines().take(3).flat_map(|line| line.split(|letter: char| !letter.is_alphabetic()));
+    let says_directed = words.any(|word| word.eq_ignore_ascii_case("directed"));
+    if !directed && says_directed && !Graph::from_pairs(names.len(), &arcs, true)?.is_symmetric() {
+        let note = "the file calls itself directed, but each edge was read as going both ways: see --directed";
+        findings.notes.push(note.into());
     }
-    let graph = Graph::from_pairs(names.len(), &arcs, directed)?;
+    let graph = findings.graph(names.len(), &arcs, directed)?;
     let counts_from =
         |first: &u32| names.iter().zip(*first as usize..).all(|(name, number)| plain(name) == Some(number));
     Ok(match [0, 1].into_iter().find(counts_from) {
@@ -37,184 +48,244 @@ pub(super) fn read(text: &str, options: &ReadOptions, notes: &mut Vec<String>) -
     })
 }
 
-/// Whether a SNAP comment or a Gephi column says so. SNAP says it of undirected graphs too, so it decides nothing.
-fn says_directed(text: &str) -> bool {
-    let mut words = text.lines().take(3).flat_map(|line| line.split(|letter: char| !letter.is_alphabetic()));
-    words.any(|word| word.eq_ignore_ascii_case("directed"))
-}
-
 /// Refuses a first row that could as well be the numbers of vertices and edges.
 fn refuse_leading_counts(text: &str, names: &[String], arcs: &[(u32, u32)]) -> Result<(), Located> {
-    let head = Table::new(text).head()?;
-    let Some(first) = head.first() else { return Ok(()) };
-    let counts: Option<Vec<usize>> = first.fields.iter().map(|field| plain(field)).collect();
-    let (vertices, edges) = match counts.as_deref() {
+    let (line, first) = listing::content(text).next().unwrap_or_default();
+    let counts = first.split([' ', '\t', ',', ';', '|']).filter(|cell| !cell.is_empty()).map(plain);
+    let (vertices, edges) = match counts.collect::<Option<Vec<usize>>>().as_deref() {
         Some(&[vertices, edges]) => (vertices, edges),
         Some(&[rows, columns, edges]) if rows == columns => (rows, edges),
         _ => return Ok(()),
     };
     let fits = |vertex: u32| plain(&names[vertex as usize]).is_some_and(|number| number <= vertices);
-    if edges > 1 && edges + 1 == arcs.len() && arcs[1..].iter().all(|&(from, to)| fits(from) && fits(to)) {
+    if edges > 1
+        && Some(edges) == arcs.len().checked_sub(1)
+        && arcs[1..].iter().all(|&(from, to)| fits(from) && fits(to))
+    {
         let problem = format!(
             "this could be an edge, or the sizes of a graph with {vertices} vertices and {edges} edges: pass --format \
-             edges if it is an edge, and otherwise replace it with `p ds {vertices} {edges}` or remove it"
+             edges if it is an edge, and otherwise replace it with `p ds {vertices} {edges}` or pass --graph-header yes"
         );
-        return Err(Located::at(first.line, ReadFault::Ambiguous(problem)));
+        return Err(Located::ambiguous(line, problem));
     }
     Ok(())
 }
 
-pub(super) fn list(text: &str, notes: &mut Vec<String>) -> Result<List, Located> {
-    let table = Table::new(text);
-    let head = table.head()?;
-    let numbered = header::above_row_numbers(&head, text);
-    if numbered.is_some() {
-        notes.push("the first column was taken for row numbers, since the header does not name it".into());
-    }
-    let named = numbered.or_else(|| header::named_ends(&head));
-    let is_title = |row: &&Row| row.fields.len() == 1 && text::number(&row.fields[0]).is_none();
-    let titles = match named {
-        Some((header, _)) => head.iter().take_while(|row| row.line < header.line).count(),
-        None => head[..head.len().saturating_sub(1)].iter().take_while(is_title).count(),
-    };
-    let body = &head[titles + usize::from(named.is_some())..];
-    let first_line = body.first().ok_or(GraphError::NoVertices)?.line;
-    let columns = named.map_or([0, 1], |(_, columns)| columns);
-    let headings = named.filter(|_| numbered.is_none());
-    let headings = headings.map(|(header, _)| columns.map(|column| header.fields[column].as_str()));
-    let ends_in_dictionary = named.is_none() && check_names_are_whole(text, body, notes)?;
-
-    let mut names = Interner::new(text.len());
-    let mut arcs = Vec::new();
-    table.for_each(|line, fields| {
-        let mut ends = ["", ""];
-        for (column, field) in fields.take(columns[0].max(columns[1]) + 1).enumerate() {
-            columns.iter().position(|&end| end == column).into_iter().for_each(|end| ends[end] = field);
+/// Compares the sizes in SNAP's `# Nodes: 6 Edges: 5`, or in KONECT's second line `% 5 6 6`, with what was read.
+fn check_declared(text: &str, rows: usize, vertices: usize, notes: &mut Vec<String>) {
+    let is_konect = ["% sym", "% asym"].iter().any(|mark| text.starts_with(mark));
+    for (line, comment) in listing::lines(text).take_while(|(_, line)| line.starts_with(['#', '%'])).take(50) {
+        let comment = comment.to_lowercase();
+        let words: Vec<&str> = comment[1..].split_whitespace().take(50).collect();
+        let size = |word: &str| word.replace(',', "").parse::<usize>().ok();
+        let after = |key: &str| words.windows(2).find(|pair| pair[0] == key).and_then(|pair| size(pair[1]));
+        let (edges, nodes) = match words[..] {
+            [edges, ref nodes @ ..] if is_konect && line == 2 => {
+                (size(edges), nodes.iter().filter_map(|it| size(it)).max())
+            }
+            _ => (after("edges:"), after("nodes:")),
+        };
+        // Some files list each edge in both directions, and count it once.
+        if let Some(edges) = edges.filter(|&edges| edges != rows && edges.checked_mul(2) != Some(rows)) {
+            let cause = if edges > rows { ": it may have been cut short" } else { "" };
+            notes.push(format!("line {line} declares {edges} edges, and the file lists {rows}{cause}"));
         }
-        if line < first_line || headings == Some(ends) {
+        if let Some(nodes) = nodes.filter(|&nodes| nodes != vertices) {
+            notes.push(format!(
+                "line {line} declares {nodes} vertices, and the graph has the {vertices} that its edges name"
+            ));
+        }
+    }
+}
+
+/// Where a list keeps what.
+struct Layout {
+    separator: Separator,
+    header: Option<Row>,
+    /// Whether a row that starts with `#` or `%` may be an edge, as it may under a header unless names are numbers.
+    has_marked_names: bool,
+}
+
+impl Layout {
+    fn is_comment(&self, row: &Row) -> bool {
+        is_marked(row) && !(self.has_marked_names && self.may_be_edge(row))
+    }
+
+    /// Whether a marked row has the look of an edge, and not of a remark.
+    fn may_be_edge(&self, row: &Row) -> bool {
+        let name = row.cell(0).get(1..).unwrap_or_default();
+        row.width() > 1
+            && !name.starts_with([' ', '#', '%'])
+            && (!name.is_empty() || self.separator != Separator::SPACE)
+    }
+}
+
+pub(super) fn list(text: &str, options: &ReadOptions, notes: &mut Vec<String>) -> Result<List, Located> {
+    let sheet = header::sheet(text, options)?;
+    let (header, is_guess, first_line) = header::find(&sheet, options)?;
+    let mut body = header::rows(&sheet, usize::MAX);
+    body.retain(|row| row.line >= first_line);
+    let are_numbers = !body.is_empty() && body.iter().all(|row| is_digits(row.cell(0)));
+    let has_marked_names = header.as_ref().is_some_and(|header| !is_marked(header)) && !are_numbers;
+    let layout = Layout { separator: sheet.separator, header, has_marked_names };
+    let (header, columns) = (layout.header.as_ref(), Columns::new(layout.header.as_ref(), &body));
+    let is_guess = is_guess && header.is_some_and(|header| !header.cell(0).is_empty());
+    notes.extend(header::titles(&sheet, first_line.saturating_sub(usize::from(header.is_some() && !is_guess))));
+
+    let mut width = body.iter().chain(header).map(Row::width).max().unwrap_or(0);
+    let column =
+        |name: &String| find_column(name, header, width).map_err(|it| Located::malformed(first_line.max(2) - 1, it));
+    let (weight, kept) =
+        (options.weight.as_ref().map(column).transpose()?, options.column.as_ref().map(column).transpose()?);
+    let named = match &options.ends {
+        Some([from, to]) => Some([column(from)?, column(to)?]),
+        None => header.and_then(|header| header::end_columns(&header.cells)).or_else(|| columns.likely_ends()),
+    };
+    let is_index = |it: usize| {
+        header.is_some_and(|top| it + 2 < width && (top.cell(it).is_empty() || top.cell(it).starts_with("Unnamed: ")))
+    };
+    let mut free = (0..).filter(|&it| !is_index(it) && Some(it) != kept && Some(it) != weight);
+    let ends = named.unwrap_or_else(|| [(); 2].map(|()| free.next().unwrap_or_default()));
+    if ends[0] == ends[1] {
+        return Err(Located::malformed(first_line.max(2) - 1, "--ends must give two different columns"));
+    }
+    let (is_adjacency, is_open) = (options.format == Some(Format::AdjacencyList), named.is_none() && ends == [0, 1]);
+    // networkx writes names with no quotation marks, and ends each line with a dictionary of attributes.
+    let has_dictionary = is_open && body.first().is_some_and(|row| row.cells.iter().any(|cell| cell.starts_with('{')));
+    if is_open && options.format.is_none() && !has_dictionary {
+        columns.refuse_neighbours()?;
+    }
+    let weighed =
+        weight.or(header.map_or(Some(2), |top| top.cells.iter().position(|it| it.eq_ignore_ascii_case("weight"))));
+    let weighed = weighed.filter(|column| !is_adjacency && !ends.contains(column) && kept != Some(*column));
+
+    let (mut list, mut names) = (List::default(), Interner::new(text.len()));
+    let (mut rows, mut zeros, mut comments, mut retyped) = (0, Tally::default(), Tally::default(), Tally::default());
+    sheet.for_each(first_line, |row| {
+        if layout.is_comment(row) {
+            comments
+                .count_if(layout.may_be_edge(row) || row.width() == width && layout.separator != Separator::SPACE, row);
             return Ok(());
         }
-        if ends.contains(&"") {
+        let typed = header::retyped(row, layout.separator);
+        retyped.count_if(typed.as_ref().is_some_and(|typed| typed.width() > 1), row);
+        let row = typed.as_ref().unwrap_or(row);
+        let at = |error| Located::at(row.line, error);
+        if is_adjacency {
+            let mut cells = row.cells.iter().filter(|cell| !cell.is_empty());
+            let from = names.number(cells.next().unwrap_or_default()).map_err(at)?;
+            return cells.try_for_each(|to| push(&mut list.arcs, (from, names.number(to)?))).map_err(at);
+        }
+        let [from, to] = ends.map(|column| row.cell(column));
+        if header.is_some_and(|top| top.cell(ends[0]) == from && top.cells == row.cells) {
+            return Ok(());
+        }
+        if from.is_empty() || to.is_empty() {
             let wanted = "two vertices (a vertex with no edges is written twice, as a loop)";
-            return Err(Located::expected(line, wanted, text.lines().nth(line - 1)));
+            return Err(Located::malformed(row.line, format!("expected {wanted}, found {row}")));
         }
-        if ends_in_dictionary && fields.next().is_some_and(|third| !third.starts_with('{')) {
-            return Err(split_name(line));
+        let is_torn = row.opening == b'(' && !row.cell(0).contains(')');
+        if is_open && (is_torn || has_dictionary && row.width() > 2 && !row.cell(2).starts_with('{')) {
+            let problem = "a name here holds the separator: put it in quotation marks, or separate with tabs";
+            return Err(Located::malformed(row.line, problem));
         }
-        let [from, to] = ends.map(|name| names.number(write::unguarded(name)));
-        arcs.push((from, to));
-        check_size(names.names.len(), arcs.len()).map_err(|error| Located::at(line, error))
+        let arc = (names.number(write::unguarded(from)).map_err(at)?, names.number(write::unguarded(to)).map_err(at)?);
+        (rows, width) = (rows + 1, width.max(row.width()));
+        let value = |column: usize| {
+            let wanted =
+                || Located::expected(row.line, &format!("a number in column {}", column + 1), Some(row.cell(column)));
+            number(row.cell(column)).filter(|value| value.is_finite()).ok_or_else(wanted)
+        };
+        let is_zero = match (weight, weighed.map_or("", |column| row.cell(column))) {
+            (Some(column), _) => value(column)? == 0.0,
+            (None, cell) => cell.starts_with('0') && cell.bytes().all(|byte| b"0.,e+".contains(&byte)),
+        };
+        zeros.count_if(is_zero, row);
+        if is_zero && weight.is_some() {
+            return Ok(());
+        }
+        if let Some(column) = kept {
+            list.values.push(value(column)?);
+            list.lines.push(row.line);
+        }
+        push(&mut list.arcs, arc).map_err(at)
     })?;
+    check_size(names.names.len(), 0)?;
 
-    let names = names.names;
-    let headers = if named.is_some() { 0 } else { header_rows(body, &names, &arcs, notes) };
-    for row in head[..titles].iter().chain(&body[..headers]) {
-        notes.push(format!("line {} was taken for a heading, not an edge: {}", row.line, quote(&row.fields.join(" "))));
+    if is_open && !is_adjacency && !body.is_empty() && width > 2 && (options.format.is_none() || header.is_some()) {
+        columns.refuse_rivals(&list.arcs, names.names.len())?;
     }
-    let mut later = text::lines(text).skip(first_line);
-    if let Some((line, comment)) = later.find(|(_, line)| is_hashtag(line)) {
-        notes
-            .push(format!("line {line} was taken for a comment (quote a name that starts with #): {}", quote(comment)));
-    }
-    arcs.drain(..headers);
-    check_size(arcs.len().min(1), 0)?;
-    Ok(in_order(names, arcs, notes))
-}
-
-/// Looks for names that the separator has cut up, as networkx writes them with no quotation marks. Says whether the
-/// rows end in its dictionary of attributes, which must then be the third field of each.
-fn check_names_are_whole(text: &str, body: &[Row], notes: &mut Vec<String>) -> Result<bool, Located> {
-    let mut bare = body.iter().filter(|row| !text::line(text, row.line).contains('"'));
-    if let Some(row) = bare.clone().find(|row| row.fields[0].starts_with('(') && !row.fields[0].contains(')')) {
-        return Err(split_name(row.line));
-    }
-    if body[0].fields.iter().skip(2).any(|field| field.starts_with('{')) {
-        return Ok(true);
-    }
-    let is_word = |field: &String| field.starts_with(char::is_alphabetic) && text::number(field).is_none();
-    let is_spaced = |row: &Row| text::line(text, row.line).starts_with(&row.fields[..3].join(" "));
-    if let Some(row) =
-        bare.find(|row| row.line > body[0].line && row.fields.get(2).is_some_and(is_word) && is_spaced(row))
+    if let Some(top) =
+        header.filter(|top| is_guess && ends.iter().any(|&end| names.by_name.contains_key(top.cell(end))))
     {
-        let (line, word) = (row.line, quote(&row.fields[2]));
-        notes
-            .push(format!("line {line} was read as far as its second word (quote a name with spaces), without {word}"));
+        return Err(Located::ambiguous(top.line, "this could be a header or an edge: pass --graph-header yes or no"));
     }
-    Ok(false)
+    if let (None, None, Some(first), [_, rest @ ..]) = (header, options.header, body.first(), &list.arcs[..]) {
+        let is_apart = !rest.is_empty() && list.arcs[0] == (0, 1) && rest.iter().all(|&(from, to)| from.min(to) > 1);
+        let is_pandas = layout.separator == Separator::COMMA && first.cell(0) == "0" && header::counts(&first.cells);
+        let is_worded = ends.iter().all(|&end| decimal(first.cell(end)).is_none());
+        if is_apart && (is_worded || is_pandas) || header::end_columns(&first.cells).is_some() {
+            notes.push(format!("line {} was taken for an edge (see --graph-header): {first}", first.line));
+        }
+    }
+    let unused = (0..if has_dictionary { 3 } else { width })
+        .filter(|it| !ends.contains(it) && ![weight, kept].contains(&Some(*it)));
+    let is_spaced =
+        layout.separator == Separator::SPACE && body.iter().any(|it| it.cell(2).starts_with(char::is_alphabetic));
+    let hint = if is_open && is_spaced { " (quote a name with spaces)" } else { "" };
+    notes.extend(left_out(unused, header).filter(|_| !is_adjacency).map(|note| note + hint));
+    notes.extend(comments.note("taken for a comment (quote a name that starts with # or %)"));
+    notes.extend(retyped.note("cut at spaces, for want of a tab"));
+    notes.extend(zeros.note(match weight {
+        Some(_) => "left out for a weight of 0",
+        None => "kept in spite of a weight of 0 (see --weight)",
+    }));
+    if !is_adjacency {
+        check_declared(text, rows, names.names.len(), notes);
+    }
+    list.names = in_order(names.names, &mut list.arcs, notes);
+    Ok(list)
 }
 
-fn split_name(line: usize) -> Located {
-    Located::malformed(line, "a name here holds the separator: put it in quotation marks, or separate with tabs")
+/// The first of some rows, and how many there are.
+#[derive(Default)]
+struct Tally(Option<Row>, usize);
+
+impl Tally {
+    #[inline]
+    fn count_if(&mut self, counts: bool, row: &Row) {
+        if counts {
+            self.0.get_or_insert_with(|| row.clone());
+            self.1 += 1;
+        }
+    }
+
+    fn note(self, what: &str) -> Option<String> {
+        let others = if self.1 > 1 { format!(", like {} more,", self.1 - 1) } else { String::new() };
+        self.0.map(|row| format!("line {}{others} was {what}: {row}", row.line))
+    }
 }
 
-fn is_hashtag(line: &str) -> bool {
-    line.strip_prefix('#').is_some_and(|rest| rest.starts_with(char::is_alphabetic))
-}
-
-/// How many of the first rows are headings in words that [`header::named_ends`] does not know.
-fn header_rows(head: &[Row], names: &[String], arcs: &[(u32, u32)], notes: &mut Vec<String>) -> usize {
-    const MOST: usize = 3;
-    let is_number = |vertex: u32| text::number(&names[vertex as usize]).is_some();
-    let worded = arcs.iter().take_while(|&&(from, to)| !is_number(from) && !is_number(to)).take(MOST + 1).count();
-    if arcs.len() == 1 {
-        return 0;
-    }
-    // Names are numbered as they appear, so those of the first rows come before all others.
-    let names_in = |rows: usize| arcs[..rows].iter().map(|&(from, to)| from.max(to) + 1).max().unwrap_or(0);
-    let stand_apart = |rows: usize| {
-        let theirs = names_in(rows);
-        arcs[rows..].iter().all(|&(from, to)| from.min(to) >= theirs)
-    };
-    if worded == 0 {
-        // pandas heads columns 0, 1 when they have no names.
-        let is_pandas = names[..2.min(names.len())] == ["0", "1"] && !(2..names.len() as u32).any(is_number);
-        return usize::from(is_pandas && stand_apart(1));
-    }
-    if worded <= MOST
-        && worded < arcs.len()
-        && stand_apart(worded)
-        && (names_in(worded)..names.len() as u32).all(is_number)
-    {
-        return worded;
-    }
-    let is_apart = stand_apart(1) && arcs[0].0 != arcs[0].1;
-    if is_apart && header::looks_like_header(&head[0], &head[1..]) {
-        return 1;
-    }
-    if is_apart || header::end_columns(&head[0]).is_some() {
-        let (line, row) = (head[0].line, quote(&head[0].fields.join(" ")));
-        notes.push(format!("line {line} was taken for an edge (if it is a header, put # before it): {row}"));
-    }
-    0
-}
-
-/// Drops the names that only a header used, and sorts the rest if all are numbers. Two names that may have been
-/// meant as one bring a note.
-fn in_order(mut names: Vec<String>, mut arcs: Vec<(u32, u32)>, notes: &mut Vec<String>) -> List {
-    let mut order: Vec<u32> = (arcs[0].0..names.len() as u32).collect();
+/// Sorts the names if all are numbers. Two that may have been meant as one bring a note.
+fn in_order(mut names: Vec<String>, arcs: &mut [(u32, u32)], notes: &mut Vec<String>) -> Vec<String> {
     // The second key tells apart whole numbers too long for a float.
-    let value = |&vertex: &u32| {
-        let name = &names[vertex as usize];
-        let value = text::number(name)?;
-        Some((value, name.parse().unwrap_or(value as i128), vertex))
+    let value =
+        |(name, vertex): (&String, u32)| decimal(name).map(|it| (it, name.parse().unwrap_or(it as i128), vertex));
+    let Some(mut values) = names.iter().zip(0..).map(value).collect::<Option<Vec<(f64, i128, u32)>>>() else {
+        notes.extend(
+            look_alikes(names.iter().map(String::as_str)).map(|note| note + ", so they are different vertices"),
+        );
+        return names;
     };
-    let alike = if let Some(mut values) = order.iter().map(value).collect::<Option<Vec<(f64, i128, u32)>>>() {
-        values.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then((a.1, a.2).cmp(&(b.1, b.2))));
-        order = values.iter().map(|value| value.2).collect();
-        let equal = values.windows(2).find(|pair| (pair[0].0, pair[0].1) == (pair[1].0, pair[1].1));
-        equal.map(|pair| [pair[0].2, pair[1].2])
-    } else {
-        let mut seen = HashMap::new();
-        let loosely = |vertex: u32| names[vertex as usize].trim_end_matches('.').to_lowercase();
-        order.iter().find_map(|&vertex| Some([seen.insert(loosely(vertex), vertex)?, vertex]))
-    };
-    if let Some([one, other]) = alike.map(|pair| pair.map(|vertex| quote(&names[vertex as usize]))) {
+    values.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then((a.1, a.2).cmp(&(b.1, b.2))));
+    if let Some(pair) = values.windows(2).find(|pair| (pair[0].0, pair[0].1) == (pair[1].0, pair[1].1)) {
+        let [one, other] = [pair[0].2, pair[1].2].map(|vertex| quote(&names[vertex as usize]));
         notes.push(format!("{one} and {other} are spelt differently, so they are different vertices"));
     }
     let mut places = vec![0; names.len()];
-    order.iter().zip(0..).for_each(|(&vertex, place)| places[vertex as usize] = place);
+    values.iter().zip(0..).for_each(|(value, place)| places[value.2 as usize] = place);
     arcs.iter_mut().for_each(|arc| *arc = (places[arc.0 as usize], places[arc.1 as usize]));
-    List { names: order.iter().map(|&vertex| std::mem::take(&mut names[vertex as usize])).collect(), arcs }
+    values.iter().map(|value| std::mem::take(&mut names[value.2 as usize])).collect()
 }
 
 /// The value of a whole number written in the usual way, with no sign and no leading zero.
@@ -224,32 +295,40 @@ fn plain(name: &str) -> Option<usize> {
 }
 
 /// Numbers names as they appear.
-struct Interner {
-    names: Vec<String>,
+pub(super) struct Interner {
+    pub(super) names: Vec<String>,
     /// For small whole numbers, which most files use: the vertex plus one, or zero.
     by_value: Vec<u32>,
     by_name: HashMap<String, u32>,
 }
 
 impl Interner {
-    fn new(bytes: usize) -> Self {
-        Self { names: Vec::new(), by_value: vec![0; bytes / 4], by_name: HashMap::new() }
+    pub(super) fn new(bytes: usize) -> Self {
+        Self {
+            names: Vec::new(),
+            by_value: vec![0; (bytes / 4).min(check_room(bytes).map_or(0, |()| bytes))],
+            by_name: HashMap::new(),
+        }
     }
 
     #[inline]
-    fn number(&mut self, name: &str) -> u32 {
+    pub(super) fn number(&mut self, name: &str) -> Result<u32, GraphError> {
         let next = self.names.len() as u32;
         if let Some(slot) = plain(name).and_then(|value| self.by_value.get_mut(value)) {
             if *slot != 0 {
-                return *slot - 1;
+                return Ok(*slot - 1);
             }
             *slot = next + 1;
         } else if let Some(&vertex) = self.by_name.get(name) {
-            return vertex;
+            return Ok(vertex);
         } else {
             self.by_name.insert(name.into(), next);
         }
+        if next.is_multiple_of(1 << 16) {
+            // Room for the tables to double, and for the names to be sorted and compared.
+            check_room(self.names.len() * 160)?;
+        }
         self.names.push(name.into());
-        next
+        check_size(self.names.len(), 0).map(|()| next)
     }
 }

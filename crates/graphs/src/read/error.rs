@@ -3,6 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::{fmt, io};
 
+use sidelong_text::{Fault, TextError, quote};
+
 use super::{Format, MAX_BYTES};
 use crate::GraphError;
 
@@ -54,6 +56,9 @@ pub enum ReadFault {
     /// It is in another encoding, or is not text.
     #[error("the file is not UTF-8 text: save it with that encoding")]
     NotUtf8,
+    /// It is of a kind that is not read, or has a line past the limit, as described.
+    #[error("{0}")]
+    Unsupported(String),
     /// It breaks the rules of its format, in the way described.
     #[error("{0}")]
     Malformed(String),
@@ -83,6 +88,10 @@ impl Located {
         Self::at(line, ReadFault::Malformed(problem.into()))
     }
 
+    pub(super) fn ambiguous(line: usize, problem: impl Into<String>) -> Self {
+        Self::at(line, ReadFault::Ambiguous(problem.into()))
+    }
+
     /// `found` stands where `wanted` should.
     pub(super) fn expected(line: usize, wanted: &str, found: Option<&str>) -> Self {
         Self::malformed(line, format!("expected {wanted}, found {}", found.map_or("nothing".into(), quote)))
@@ -107,10 +116,15 @@ impl<C: Into<ReadFault>> From<C> for Located {
     }
 }
 
-/// A piece of the file, made short and printable for a message.
-pub(super) fn quote(text: &str) -> String {
-    const LONGEST: usize = 60;
-    let shown: String =
-        text.chars().take(LONGEST).map(|letter| if letter.is_control() { ' ' } else { letter }).collect();
-    format!("`{shown}{}`", if text.chars().nth(LONGEST).is_some() { "…" } else { "" })
+impl From<TextError> for Located {
+    fn from(TextError { line, fault }: TextError) -> Self {
+        let fault = match fault {
+            Fault::Io(error) => ReadFault::Io(error),
+            Fault::NotUtf8 => ReadFault::NotUtf8,
+            Fault::Binary(..) | Fault::LongLine(_) => ReadFault::Unsupported(fault.to_string()),
+            Fault::TwoSeparators(..) => ReadFault::Ambiguous(format!("{fault}: pass --graph-separator")),
+            _ => ReadFault::Malformed(fault.to_string()),
+        };
+        Self { line, fault, guess: None }
+    }
 }

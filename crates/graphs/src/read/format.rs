@@ -19,15 +19,24 @@ pub enum Format {
     Metis,
     /// `mtx`: Matrix Market.
     MatrixMarket,
+    /// `graphml`: GraphML.
+    GraphMl,
+    /// `gml`: the Graph Modelling Language.
+    Gml,
+    /// `adjlist`: a vertex and then its neighbours on each line. It is read only when asked for.
+    AdjacencyList,
 }
 
-const NAMES: [(Format, &str); 6] = [
+const NAMES: [(Format, &str); 9] = [
     (Format::Edges, "edges"),
     (Format::Matrix, "matrix"),
     (Format::Dimacs, "dimacs"),
     (Format::Pace, "pace"),
     (Format::Metis, "metis"),
     (Format::MatrixMarket, "mtx"),
+    (Format::GraphMl, "graphml"),
+    (Format::Gml, "gml"),
+    (Format::AdjacencyList, "adjlist"),
 ];
 
 /// A word that names no [`Format`].

@@ -1,18 +1,41 @@
 //! Matrix Market, as coordinates or as an array. An entry other than zero is an arc from its row to its column.
 
-use super::numbered::{Numbered, count, settle_direction};
-use super::{Located, text};
+use sidelong_text::decimal;
+
+use super::listing::{self, Findings, Numbered, count, push, settle_direction};
+use super::{Located, ReadOptions};
 use crate::{Graph, GraphError};
 
 /// The words of the first line, in lower case, if it is a banner. Some collections write one `%` for the two.
 pub(super) fn banner(text: &str) -> Option<Vec<String>> {
-    let (_, first) = text::lines(text).find(|(_, line)| !line.is_empty())?;
+    let (_, first) = listing::lines(text).find(|(_, line)| !line.is_empty())?;
     let words = first.strip_prefix('%')?.trim_start_matches('%').split_whitespace();
     let words: Vec<String> = words.take(5).map(str::to_lowercase).collect();
     (words.first()? == "matrixmarket").then_some(words)
 }
 
-pub(super) fn read(text: &str, directed: bool, notes: &mut Vec<String>) -> Result<Graph, Located> {
+/// Whether a number is zero. Fortran writes its exponent after `D` or `Q`, or after no letter if it has three digits.
+fn is_zero(field: &str) -> Option<bool> {
+    let fortran = || {
+        let (mantissa, exponent) = field.split_once(['D', 'd', 'Q', 'q']).or_else(|| field.rsplit_once(['+', '-']))?;
+        exponent.parse::<i32>().ok().and(decimal(mantissa))
+    };
+    field
+        .parse()
+        .ok()
+        .or_else(|| decimal(field))
+        .or_else(fortran)
+        .filter(|value| !value.is_nan())
+        .map(|value| value == 0.0)
+}
+
+/// A line's fields. Fortran may put commas between them, and brackets round a complex number.
+fn fields(line: &str, has_commas: bool) -> impl Iterator<Item = &str> {
+    let is_gap = move |mark: char| mark.is_ascii_whitespace() || has_commas && matches!(mark, ',' | '(' | ')');
+    line.split(is_gap).filter(|field| !field.is_empty())
+}
+
+pub(super) fn read(text: &str, options: &ReadOptions, findings: &mut Findings) -> Result<Graph, Located> {
     let banner =
         banner(text).unwrap_or_else(|| ["", "matrix", "coordinate", "pattern", "general"].map(Into::into).into());
     let word = |place: usize, known: &[&str]| match banner.get(place).map(String::as_str) {
@@ -20,18 +43,19 @@ pub(super) fn read(text: &str, directed: bool, notes: &mut Vec<String>) -> Resul
         other => Err(Located::expected(1, &format!("one of {} in the banner", known.join(", ")), other)),
     };
     let is_array = word(2, &["coordinate", "array"])? == "array";
-    let values = match word(3, &["pattern", "integer", "real", "double", "complex"])? {
+    let values = match word(3, &["pattern", "integer", "unsigned-integer", "real", "double", "complex"])? {
         "pattern" => 0,
         "complex" => 2,
         _ => 1,
     };
     let symmetry = word(4, &["general", "symmetric", "skew-symmetric", "hermitian"])?;
 
-    let mut lines = text::content(text);
+    let mut lines = listing::content(text);
     let (line, sizes) = lines.next().unwrap_or((1, ""));
-    let mut fields = sizes.split_ascii_whitespace();
-    let rows = count(line, "the number of rows", fields.next())?;
-    let columns = count(line, "the number of columns", fields.next())?;
+    let has_commas = sizes.contains(',') || values == 2;
+    let mut sizes = fields(sizes, true);
+    let rows = count(line, "the number of rows", sizes.next())?;
+    let columns = count(line, "the number of columns", sizes.next())?;
     if rows != columns {
         return Err(Located::at(line, GraphError::NotSquare { rows, columns }));
     }
@@ -43,30 +67,32 @@ pub(super) fn read(text: &str, directed: bool, notes: &mut Vec<String>) -> Resul
     };
     let mut places =
         (0..columns).flat_map(|column| (first_row(column)..rows).map(move |row| (row as u32, column as u32)));
-    let declared = if is_array { 0 } else { count(line, "the number of entries", fields.next())? };
+    let declared = if is_array { 0 } else { count(line, "the number of entries", sizes.next())? };
     let mut file = Numbered::new(line, rows, declared)?;
-    let (mut listed, mut zeros) = (0, 0);
+    let mut listed = 0;
     for (line, row) in lines {
-        let mut fields = row.split_ascii_whitespace();
-        let pair = if is_array {
-            places.next().ok_or_else(|| Located::expected(line, "the end of the array", Some(row)))?
-        } else {
-            (file.vertex(line, fields.next())?, file.vertex(line, fields.next())?)
-        };
-        let mut is_zero = values > 0;
-        for field in [fields.next(), fields.next()].into_iter().take(values) {
-            is_zero &= field.and_then(text::number).ok_or_else(|| Located::expected(line, "a number", field))? == 0.0;
-        }
-        listed += 1;
-        if is_zero {
-            zeros += 1;
-        } else {
-            file.pairs.push(pair);
+        let mut fields = fields(row, has_commas).peekable();
+        // An array may have several entries on a line.
+        for _ in 0..if is_array && values > 0 { usize::MAX } else { 1 } {
+            let pair = match is_array {
+                true if fields.peek().is_none() => break,
+                true => places.next().ok_or_else(|| Located::expected(line, "the end of the array", Some(row)))?,
+                false => (file.vertex(line, fields.next())?, file.vertex(line, fields.next())?),
+            };
+            let mut is_edge = values == 0;
+            for field in (0..values).map(|_| fields.next()) {
+                is_edge |= !field.and_then(is_zero).ok_or_else(|| Located::expected(line, "a number", field))?;
+            }
+            listed += 1;
+            if is_edge {
+                push(&mut file.pairs, pair)?;
+            }
         }
     }
     if !is_array {
-        file.check_count(listed, notes)?;
-        notes.extend((zeros > 0).then(|| format!("entries stored as zero are not edges ({zeros} of them)")));
+        file.check_count(listed, &mut findings.notes)?;
+        let zeros = listed - file.pairs.len();
+        findings.notes.extend((zeros > 0).then(|| format!("entries stored as zero are not edges ({zeros} of them)")));
     } else if places.next().is_some() {
         return Err(Located::malformed(
             line,
@@ -74,7 +100,7 @@ pub(super) fn read(text: &str, directed: bool, notes: &mut Vec<String>) -> Resul
         ));
     }
     Ok(match symmetry {
-        "general" => settle_direction(file.graph(true)?, directed),
-        _ => file.graph(false)?.with_direction(directed),
+        "general" => settle_direction(file.graph(true, findings)?, options.directed),
+        _ => file.graph(false, findings)?.with_direction(options.directed),
     })
 }

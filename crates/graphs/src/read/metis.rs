@@ -1,11 +1,12 @@
 //! METIS: `VERTICES EDGES [FLAGS [WEIGHTS]]`, then each vertex's neighbours on a line, blank if it has none.
 
-use super::numbered::{Numbered, count};
-use super::{Located, text};
+use super::listing::{self, Findings, Numbered, count, push};
+use super::{Located, ReadOptions};
 use crate::Graph;
 
-pub(super) fn read(text: &str, directed: bool) -> Result<Graph, Located> {
-    let mut lines = text::lines(text).filter(|(_, row)| !text::is_comment(row)).skip_while(|(_, row)| row.is_empty());
+pub(super) fn read(text: &str, options: &ReadOptions, findings: &mut Findings) -> Result<Graph, Located> {
+    let mut lines =
+        listing::lines(text).filter(|(_, row)| !row.starts_with(['#', '%'])).skip_while(|(_, row)| row.is_empty());
     let (line, header) = lines.next().unwrap_or((1, ""));
     let mut fields = header.split_ascii_whitespace();
     let vertices = count(line, "the number of vertices", fields.next())?;
@@ -29,11 +30,11 @@ pub(super) fn read(text: &str, directed: bool) -> Result<Graph, Located> {
         }
         for field in row.split_ascii_whitespace().skip(before_neighbours).step_by(1 + (flags & 1)) {
             let neighbour = file.vertex(line, Some(field))?;
-            file.pairs.push((rows as u32, neighbour));
+            push(&mut file.pairs, (rows as u32, neighbour))?;
         }
         rows += 1;
     }
-    let graph = file.graph(true)?;
+    let graph = file.graph(true, findings)?;
     // Editors strip blank lines from the end of a file, so rows may be missing as long as no edge is.
     let counts =
         [file.pairs.len(), graph.edge_count(), 2 * file.pairs.len(), file.pairs.len() * 2 - graph.edge_count()];
@@ -45,7 +46,7 @@ pub(super) fn read(text: &str, directed: bool) -> Result<Graph, Located> {
         );
         return Err(Located::malformed(file.header_line, problem));
     }
-    if !directed
+    if !options.directed
         && !graph.is_symmetric()
         && let Some((from, to)) = graph.edges().find(|&(from, to)| graph.shows(to).binary_search(&from).is_err())
     {
@@ -54,5 +55,5 @@ pub(super) fn read(text: &str, directed: bool) -> Result<Graph, Located> {
         let problem = format!("vertex {from} lists {to}, which does not list it: pass --directed if these are arcs");
         return Err(Located::malformed(line, problem));
     }
-    Ok(graph.with_direction(directed))
+    Ok(graph.with_direction(options.directed))
 }

@@ -1,7 +1,7 @@
-//! Graph files: edge lists, adjacency matrices, DIMACS, PACE, METIS and Matrix Market, plain or gzipped.
+//! Graph files: edge lists, adjacency matrices, DIMACS, PACE, METIS, Matrix Market, GraphML and GML, plain or gzipped.
 //!
-//! The format is recognised from the contents. A file that could be read in two ways is refused, and
-//! [`ReadOptions::with_format`] settles it. [`file()`] also says what was read, and what was assumed on the way.
+//! The format is recognised from the contents. A file that could be read in two ways is refused, and one of the
+//! [`ReadOptions`] settles it. [`file()`] also says what was read, and what was assumed or left out on the way.
 //!
 //! ```no_run
 //! use sidelong_graphs::read::{self, ReadOptions};
@@ -12,65 +12,46 @@
 //! # Ok::<(), read::ReadError>(())
 //! ```
 
+mod columns;
 mod detect;
 mod dimacs;
 mod edges;
 mod error;
 mod format;
+mod gml;
+mod graphml;
 mod header;
+mod listing;
 mod market;
 mod matrix;
 mod metis;
-mod numbered;
-mod table;
-mod text;
+mod nodes;
+mod options;
 
 use std::path::Path;
 
 use error::Located;
 pub use error::{ReadError, ReadFault};
 pub use format::{Format, UnknownFormat};
+use listing::Findings;
+pub use options::ReadOptions;
+use sidelong_text::Source;
+pub use sidelong_text::{Header, Separator};
 
 use crate::Graph;
 
 /// The most text that a file may hold, after decompression: 4 GiB.
 pub const MAX_BYTES: u64 = 1 << 32;
 
-/// How to read a file. By default the format is recognised, and an edge goes both ways.
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct ReadOptions {
-    directed: bool,
-    format: Option<Format>,
-}
-
-impl ReadOptions {
-    /// The defaults.
-    pub fn new() -> Self {
-        Self::default()
-    }
-
-    /// Whether a listed pair `u v` means only that `u` shows `v`.
-    ///
-    /// A file that itself gives a direction is directed either way: a matrix that is not symmetric, DIMACS `a` lines
-    /// without their reverses, and a KONECT list marked `asym`.
-    #[must_use]
-    pub fn with_directed(self, directed: bool) -> Self {
-        Self { directed, ..self }
-    }
-
-    /// Reads the file in this format, whatever it looks like. `None` recognises the format.
-    #[must_use]
-    pub fn with_format(self, format: impl Into<Option<Format>>) -> Self {
-        Self { format: format.into(), ..self }
-    }
-}
+/// The longest line: enough for a hub's neighbours in METIS, or for GraphML with no line breaks.
+const MAX_LINE_BYTES: usize = 256 << 20;
 
 /// A graph, with an account of how its file was read.
 #[derive(Debug, Clone)]
 pub struct GraphFile {
     graph: Graph,
     format: Format,
-    notes: Vec<String>,
+    findings: Findings,
 }
 
 impl GraphFile {
@@ -86,17 +67,40 @@ impl GraphFile {
 
     /// What the file's owner should be told, such as that a line was taken for a header. A sentence each.
     pub fn notes(&self) -> &[String] {
-        &self.notes
+        &self.findings.notes
+    }
+
+    /// The vertices that the file gives a loop, or an entry other than 0 on the diagonal, in rising order.
+    pub fn loops(&self) -> &[usize] {
+        &self.findings.loops
+    }
+
+    /// For a caller that leaves every vertex its loop: a note, if the file may mean some to be
+    /// [blind](Graph::with_blind). It may if it lists loops on only some, or is a matrix with a 0 on its diagonal.
+    pub fn note_on_loops(&self) -> Option<String> {
+        let (listed, all) = (self.loops().len(), self.graph.vertex_count());
+        let what = match self.format {
+            Format::Matrix | Format::MatrixMarket => "have 0 on the diagonal",
+            _ if listed > 0 => "have no loop",
+            _ => return None,
+        };
+        let note = "but each was taken to show its own loss: --blind unlisted takes the loops as listed";
+        (listed < all).then(|| format!("{} of the {all} vertices {what}, {note}", all - listed))
     }
 }
 
 /// An edge list's arcs in the order of the file, with loops and repeats kept.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq)]
 pub struct ArcList {
     names: Vec<String>,
     arcs: Vec<(usize, usize)>,
+    values: Vec<f64>,
+    lines: Vec<usize>,
     notes: Vec<String>,
 }
+
+/// No value is NaN.
+impl Eq for ArcList {}
 
 impl ArcList {
     /// The vertices' names: in rising order if all are numbers, and otherwise in order of first appearance.
@@ -107,6 +111,16 @@ impl ArcList {
     /// Each arc, from and to a place in [`names`](Self::names).
     pub fn arcs(&self) -> &[(usize, usize)] {
         &self.arcs
+    }
+
+    /// Each arc's number in the column that [`ReadOptions::with_column`] named. With no such column, it is empty.
+    pub fn values(&self) -> &[f64] {
+        &self.values
+    }
+
+    /// The line of each of the [`values`](Self::values), from 1.
+    pub fn lines(&self) -> &[usize] {
+        &self.lines
     }
 
     /// What the file's owner should be told, as in [`GraphFile::notes`].
@@ -121,37 +135,53 @@ impl ArcList {
 /// appearance. The other formats give the order themselves.
 pub fn file(path: impl AsRef<Path>, options: &ReadOptions) -> Result<GraphFile, ReadError> {
     let path = path.as_ref();
-    text::load(path).and_then(|text| parse(&text, path, options)).map_err(|fault| fault.in_file(path))
+    load(path).and_then(|text| parse(&text, path, options)).map_err(|fault| fault.in_file(path))
 }
 
 /// Reads an edge list as a list of arcs. A file in another format is refused.
 pub fn arcs(path: impl AsRef<Path>) -> Result<ArcList, ReadError> {
+    arcs_with(path, &ReadOptions::new())
+}
+
+/// Reads [`arcs`] with these options.
+pub fn arcs_with(path: impl AsRef<Path>, options: &ReadOptions) -> Result<ArcList, ReadError> {
     let (path, mut notes) = (path.as_ref(), Vec::new());
-    let list = text::load(path).and_then(|text| {
-        // The other formats give their arcs no order of their own. What is merely ambiguous is an edge list here.
-        match detect::format(&text, path) {
-            Ok(format) if format != Format::Edges => Err(Located::from(ReadFault::Malformed(format!(
-                "this looks like the {format} format, and arcs are read from an edge list: if it is one, head it `from to`"
-            )))),
-            Err(error) if !error.is_ambiguous() => Err(error),
-            _ => edges::list(&text, &mut notes),
-        }
+    // The other formats give their arcs no order of their own. What is merely ambiguous is an edge list here.
+    let list = load(path).and_then(|text| match detect::format(&text, path, options) {
+        Ok(format) if format != Format::Edges => Err(Located::from(ReadFault::Malformed(format!(
+            "this looks like the {format} format, and arcs are read from an edge list: if it is one, head it `from to`"
+        )))),
+        Err(error) if !error.is_ambiguous() => Err(error),
+        _ => edges::list(&text, options, &mut notes),
     });
-    let list = list.map_err(|fault| fault.in_file(path))?;
-    let arcs = list.arcs.iter().map(|&(from, to)| (from as usize, to as usize)).collect();
-    Ok(ArcList { names: list.names, arcs, notes })
+    let edges::List { names, arcs, values, lines } = list.map_err(|fault| fault.in_file(path))?;
+    let arcs = arcs.iter().map(|&(from, to)| (from as usize, to as usize)).collect();
+    Ok(ArcList { names, arcs, values, lines, notes })
+}
+
+fn load(path: &Path) -> Result<String, Located> {
+    let (mut source, mut text) = (Source::open(path, MAX_LINE_BYTES)?, String::new());
+    let length = path.metadata()?.len();
+    while length.max(text.len() as u64) <= MAX_BYTES {
+        if !source.read_more(&mut text)? {
+            return Ok(text);
+        }
+    }
+    Err(ReadFault::TooLong.into())
 }
 
 fn parse(text: &str, path: &Path, options: &ReadOptions) -> Result<GraphFile, Located> {
-    let format = options.format.map_or_else(|| detect::format(text, path), Ok)?;
-    let mut notes = Vec::new();
-    let graph = match format {
-        Format::Edges => edges::read(text, options, &mut notes),
-        Format::Matrix => matrix::read(text, options.directed),
-        Format::Dimacs | Format::Pace => dimacs::read(text, options.directed, &mut notes),
-        Format::Metis => metis::read(text, options.directed),
-        Format::MatrixMarket => market::read(text, options.directed, &mut notes),
+    let (format, mut findings) = (detect::format(text, path, options)?, Findings::default());
+    let read = match format {
+        Format::Edges | Format::AdjacencyList => edges::read,
+        Format::Matrix => matrix::read,
+        Format::Dimacs | Format::Pace => dimacs::read,
+        Format::Metis => metis::read,
+        Format::MatrixMarket => market::read,
+        Format::GraphMl => graphml::read,
+        Format::Gml => gml::read,
     };
+    let graph = read(text, options, &mut findings);
     let graph = graph.map_err(|fault| if options.format.is_none() { fault.guessed(format) } else { fault })?;
-    Ok(GraphFile { graph, format, notes })
+    Ok(GraphFile { graph, format, findings })
 }

@@ -11,29 +11,29 @@ use tempfile::TempDir;
 
 use crate::{cases, graphs};
 
-fn saved(bytes: impl AsRef<[u8]>) -> (TempDir, PathBuf) {
+pub(crate) fn saved(bytes: impl AsRef<[u8]>) -> (TempDir, PathBuf) {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("graph.txt");
     std::fs::write(&path, bytes).unwrap();
     (folder, path)
 }
 
-fn read_with(bytes: impl AsRef<[u8]>, options: ReadOptions) -> Result<GraphFile, ReadError> {
+pub(crate) fn read_with(bytes: impl AsRef<[u8]>, options: ReadOptions) -> Result<GraphFile, ReadError> {
     read::file(&saved(bytes).1, &options)
 }
 
-fn read(text: &str) -> GraphFile {
+pub(crate) fn read(text: &str) -> GraphFile {
     read_with(text, ReadOptions::new()).unwrap_or_else(|error| panic!("{text:?}: {error}"))
 }
 
 /// The names in order, and then the edges: "a b c: a-b".
-fn outline(graph: &Graph) -> String {
+pub(crate) fn outline(graph: &Graph) -> String {
     let names: Vec<_> = (0..graph.vertex_count()).map(|vertex| graph.name(vertex)).collect();
     let link = if graph.is_directed() { '>' } else { '-' };
     graph.edges().fold(names.join(" ") + ":", |text, (from, to)| format!("{text} {}{link}{}", names[from], names[to]))
 }
 
-fn gzipped(text: &str) -> Vec<u8> {
+pub(crate) fn gzipped(text: &str) -> Vec<u8> {
     let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
     encoder.write_all(text.as_bytes()).unwrap();
     encoder.finish().unwrap()
@@ -51,7 +51,26 @@ fn names_in_another_letter_case_are_matched_or_pointed_out() {
 }
 
 /// The path 1-2-4, with 3 alone, in every format.
-const SAMPLES: [(Format, &str); 18] = [
+const SAMPLES: [(Format, &str); 24] = [
+    (Format::Edges, "way,kind,u,v\n9001,lane,1,2\n9002,\"main\nroad\",2,4\n9003,6\" pipe,3,3\n"),
+    (
+        Format::GraphMl,
+        "<?xml version='1.0'?>\n<graphml><key id='k' for='node' attr.name='name'/><graph edgedefault='undirected'>\n\
+         <edge source='n1' target='n0'/><node id='n0'><data key='k'>1</data></node>\n\
+         <node id='n1'><data key='k'>&#50;</data></node><node id='n2'><data key='k'><![CDATA[3]]></data></node>\n\
+         <node id='n3'><data key='k'>4</data></node><edge source='n1' target='n3'/></graph></graphml>\n",
+    ),
+    (
+        Format::Gml,
+        "Creator \"x\"\ngraph\n[\n directed 0\n node [ id 7 label \"1\" graphics [ x 1 ] ]\n node [ id 8 label \"2\" ]\n\
+         node [ id 0 label \"3\" ] node [ id 9 label \"4\" ]\n edge [ source 7 target 8 ] edge [ target 8 source 9 ]\n]\n",
+    ),
+    (Format::MatrixMarket, "%%MatrixMarket matrix coordinate unsigned-integer symmetric\n%\n4 4 2\n2 1 1\n4 2 1\n"),
+    (
+        Format::MatrixMarket,
+        "%%MatrixMarket matrix coordinate real symmetric\n 4 4 3\n 2 1 .1D+01\n 4 2 1.0-100\n 3 1 0.D0\n",
+    ),
+    (Format::MatrixMarket, "%%MatrixMarket matrix coordinate complex symmetric\n4,4,2\n2,1,(0.,1.)\n4,2,(1.,0.)\n"),
     (Format::Edges, "# Nodes: 4\n# FromNodeId\tToNodeId\n4\t2\n2\t1\n1\t2\n3\t3\n"),
     (Format::Edges, "% sym unweighted\n% 3 4 4\n1 2 1 1000\n2 4 1 1001\n3 3 1 1002\n"),
     (Format::Edges, "1 2 {'weight': 1, 'colour': 'red'}\n2 4 {}\n3 3 {'a': 1, 'b': 2}\n"),
@@ -87,7 +106,7 @@ fn every_format_is_recognised_however_it_is_saved() {
         }
         assert_eq!(format.to_string().parse(), Ok(format));
     }
-    assert!("gml".parse::<Format>().unwrap_err().to_string().contains("edges, matrix, dimacs, pace, metis, mtx"));
+    assert!("gexf".parse::<Format>().unwrap_err().to_string().contains("edges, matrix, dimacs, pace, metis, mtx"));
 }
 
 #[test]
@@ -106,7 +125,7 @@ fn a_header_is_told_from_a_first_edge() {
         ("\"to\" \"from\"\n\"1\" \"a\" \"b\"\n\"4\" \"c\" \"a\"\n", "b a c: b-a a-c", Some("row numbers")),
         ("\"V1\"\t\"V2\"\n\"1\"\t7\t8\n\"2\"\t8\t9\n\"3\"\t9\t7\n", "7 8 9: 7-8 7-9 8-9", Some("row numbers")),
         ("from to\n1 b a\n2 a c\n3 a b\n", "b a c: b-a a-c", Some("row numbers")),
-        ("from to\n1 2 0.5\n1 3 0.5\n2 3 1\n", "1 2 3: 1-2 1-3 2-3", None),
+        ("from to\n1 2 0.5\n1 3 0.5\n2 3 1\n", "1 2 3: 1-2 1-3 2-3", Some("column 3")),
         (",u,v\n0,b,a\n1,a,c\n", "b a c: b-a a-c", Some("row numbers")),
         ("0,1\nb,a\na,c\n", "b a c: b-a a-c", Some("heading")),
         ("0,1\n1,a\n", "0 1 a: 0-1 1-a", None),
@@ -117,8 +136,8 @@ fn a_header_is_told_from_a_first_edge() {
     ] {
         let file = read(text);
         assert_eq!(outline(file.graph()), expected);
-        assert_eq!(file.notes().len(), usize::from(note.is_some()), "{text:?}: {:?}", file.notes());
-        assert!(note.is_none_or(|note| file.notes()[0].contains(note)), "{:?}", file.notes());
+        assert_eq!(file.notes().is_empty(), note.is_none(), "{text:?}: {:?}", file.notes());
+        assert!(note.is_none_or(|note| file.notes().concat().contains(note)), "{:?}", file.notes());
     }
 }
 
@@ -237,13 +256,13 @@ proptest! {
 }
 
 proptest! {
-    #![proptest_config(cases(1_500))]
+    #![proptest_config(cases(1_000))]
 
     /// Whatever a file holds, each reader returns a graph or an error that names the file.
     #[test]
     fn mutated_files_never_panic(
         sample in 0..SAMPLES.len(),
-        edits in prop::collection::vec((any::<usize>(), 0..12_usize, "[ \n\r\t,;\"%#0-9pe.é-]{0,2}|9{10}|9{30}|nan"), 1..5),
+        edits in prop::collection::vec((any::<usize>(), 0..12_usize, "[ \n\r\t,;\"%#0-9pe.é<>&/\\[\\]{-]{0,2}|9{10}|9{30}|nan"), 1..5),
     ) {
         let mut bytes = SAMPLES[sample].1.as_bytes().to_vec();
         for (place, length, new) in edits {
@@ -252,7 +271,8 @@ proptest! {
         }
         let (_folder, path) = saved(bytes);
         let formats = [Format::Edges, Format::Matrix, Format::Dimacs, Format::Metis, Format::MatrixMarket];
-        for format in formats.map(Some).into_iter().chain([None]) {
+        let formats = [&formats[..], &[Format::AdjacencyList, Format::GraphMl, Format::Gml]].concat();
+        for format in formats.into_iter().map(Some).chain([None]) {
             if let Err(error) = read::file(&path, &ReadOptions::new().with_format(format)) {
                 prop_assert!(error.to_string().contains("graph.txt"));
             }

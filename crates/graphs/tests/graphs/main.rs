@@ -4,6 +4,7 @@ mod blind;
 mod files;
 mod generators;
 mod graph;
+mod layouts;
 mod solvers;
 
 use proptest::prelude::*;

@@ -1,9 +1,47 @@
-//! What DIMACS, PACE, METIS and Matrix Market share: declared sizes, and vertices numbered from 1.
+//! What the formats share: lines, declared sizes, and the step from listed pairs to a graph.
+
+use sidelong_text::is_digits;
 
 use super::Located;
-use super::text::is_digits;
-use crate::Graph;
-use crate::graph::check_size;
+use crate::graph::{check_room, check_size};
+use crate::{Graph, GraphError};
+
+/// Every line, trimmed, with its number.
+pub(super) fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> + Clone {
+    (1..).zip(text.split_terminator('\n').map(str::trim))
+}
+
+/// The lines that are neither blank nor comments.
+pub(super) fn content(text: &str) -> impl Iterator<Item = (usize, &str)> + Clone {
+    lines(text).filter(|(_, line)| !line.is_empty() && !line.starts_with(['#', '%']))
+}
+
+/// What a reader finds beside the graph.
+#[derive(Debug, Clone, Default)]
+pub(super) struct Findings {
+    pub(super) notes: Vec<String>,
+    pub(super) loops: Vec<usize>,
+}
+
+impl Findings {
+    /// Builds a graph, and records the loops, which it does not keep.
+    pub(super) fn graph(&mut self, vertices: usize, pairs: &[(u32, u32)], directed: bool) -> Result<Graph, GraphError> {
+        self.loops = pairs.iter().filter(|pair| pair.0 == pair.1).map(|pair| pair.0 as usize).collect();
+        self.loops.sort_unstable();
+        self.loops.dedup();
+        Graph::from_pairs(vertices, pairs, directed)
+    }
+}
+
+/// Adds a pair, if the limits and the memory allow.
+#[inline]
+pub(super) fn push(pairs: &mut Vec<(u32, u32)>, pair: (u32, u32)) -> Result<(), GraphError> {
+    if pairs.len() == pairs.capacity() {
+        check_room(pairs.len() * 8)?;
+    }
+    pairs.push(pair);
+    check_size(1, pairs.len())
+}
 
 /// A declared size. One too large for the machine is too large for the limits as well.
 pub(super) fn count(line: usize, wanted: &str, field: Option<&str>) -> Result<usize, Located> {
@@ -13,7 +51,7 @@ pub(super) fn count(line: usize, wanted: &str, field: Option<&str>) -> Result<us
     }
 }
 
-/// The pairs read so far, under a header.
+/// The pairs read so far, under a header that declares the sizes. Vertices are numbered from 1.
 pub(super) struct Numbered {
     pub(super) header_line: usize,
     pub(super) vertices: usize,
@@ -49,8 +87,8 @@ impl Numbered {
         Ok(())
     }
 
-    pub(super) fn graph(&self, directed: bool) -> Result<Graph, Located> {
-        Ok(Graph::from_pairs(self.vertices, &self.pairs, directed)?.numbered_from(1))
+    pub(super) fn graph(&self, directed: bool, findings: &mut Findings) -> Result<Graph, Located> {
+        Ok(findings.graph(self.vertices, &self.pairs, directed)?.numbered_from(1))
     }
 }
 

@@ -1,0 +1,153 @@
+//! Files that a guess would misread: each is read rightly, or refused with the option that settles it.
+
+use sidelong_graphs::read::{self, Format, Header, ReadFault, ReadOptions, Separator};
+
+use crate::files::{gzipped, outline, read, read_with, saved};
+
+const TREE: &str = "oak elm ash fir: oak-elm elm-ash elm-fir";
+
+#[test]
+fn the_ends_are_found_wherever_they_stand() {
+    for (text, expected) in [
+        ("way,kind,length,u,v\n901,lane,52.5,1,2\n902,road,80.1,2,3\n903,lane,14.0,2,4\n", "1 2 3 4: 1-2 2-3 2-4"),
+        ("LINK,A,B,capacity\n1,1,2,900\n2,2,1,900\n3,2,3,450\n4,3,2,450\n5,2,4,450\n", "1 2 3 4: 1-2 2-3 2-4"),
+        (",0,1\n0,oak,elm\n1,elm,ash\n2,elm,fir\n", TREE),
+        ("0,1\noak,elm\nelm,ash\nelm,fir\n", TREE),
+        ("source,target,tags\noak,elm,red;big\nelm,ash,red;small\nelm,fir,blue;big\n", TREE),
+        (
+            "source,target\nrain,#storm\n#storm,%hail\n%hail,ice\n",
+            "rain #storm %hail ice: rain-#storm #storm-%hail %hail-ice",
+        ),
+        ("from,to\npump,6\" pipe\n6\" pipe,\"a\nb\"\n", "pump 6\" pipe a\nb: pump-6\" pipe 6\" pipe-a\nb"),
+    ] {
+        assert_eq!(outline(read(text).graph()), expected);
+    }
+}
+
+#[test]
+fn each_refusal_names_the_option_that_settles_it() {
+    let new = ReadOptions::new;
+    for (text, flag, options, expected) in [
+        ("1 7 8\n2 8 9\n3 8 6\n", "--ends 2,3", new().with_ends("2", "3"), "6 7 8 9: 6-8 7-8 8-9"),
+        ("oak\tpp\telm\nelm\tpp\tash\nelm\tpd\tfir\n", "--ends 1,3", new().with_ends("1", "3"), TREE),
+        ("oak -> elm\nelm -> ash\nelm -> fir\n", "--ends 1,3", new().with_ends("1", "3"), TREE),
+        ("oak;elm\nelm;oak;ash;fir\nash;elm\n", "--format adjlist", new().with_format(Format::AdjacencyList), TREE),
+        ("a;b|c\nb;d|e\n", "--graph-separator", new().with_separator(Separator::SEMICOLON), "a b|c b d|e: a-b|c b-d|e"),
+        ("3 2\n1 2\n2 3\n", "--graph-header", new().with_header(Header::First), "1 2 3: 1-2 2-3"),
+    ] {
+        let error = read_with(text, new()).expect_err(text);
+        assert!(matches!(error.fault(), ReadFault::Ambiguous(_)) && error.to_string().contains(flag), "{error}");
+        assert_eq!(outline(read_with(text, options).unwrap().graph()), expected);
+    }
+}
+
+#[test]
+fn what_is_left_out_or_doubtful_brings_a_note() {
+    for (text, words) in [
+        ("from,to,colour\na,b,red\n", "column 3 (`colour`) was left out"),
+        ("from,to,weight\na,b,0\nb,c,1\n", "line 2 was kept in spite of a weight of 0"),
+        ("# Nodes: 3 Edges: 5\n1 2\n2 3\n", "declares 5 edges, and the file lists 2: it may have been cut short"),
+        ("# Nodes: 6 Edges: 2\n1 2\n2 3\n", "declares 6 vertices"),
+        ("% sym unweighted\n% 5 3 3\n1 2\n2 3\n", "declares 5 edges"),
+        ("from,to\ncaf\u{e9},x\ncafe\u{301},x\n", "two Unicode forms"),
+        ("from,to\nab,x\na\u{200b}b,x\n", "`ab` and `a\\u{200b}b`"),
+        ("from,to\na b,x\na\u{a0}b,x\n", "`a b` and `a\\u{a0}b`"),
+    ] {
+        let notes = read(text).notes().concat();
+        assert!(notes.contains(words), "{text:?}: {notes}");
+    }
+    let weighed = read_with("from,to,w\na,b,0\nb,c,1\n", ReadOptions::new().with_weight("w")).unwrap();
+    assert_eq!(outline(weighed.graph()), "a b c: b-c");
+    assert!(weighed.notes()[0].contains("left out for a weight of 0"));
+}
+
+#[test]
+fn loops_are_listed_and_missing_ones_bring_a_note() {
+    for (text, loops, is_noted) in [
+        ("1 2\n2 3\n", &[][..], false),
+        ("3 3\n1 2\n2 3\n3 3\n1 1\n", &[0, 2], true),
+        ("1 1\n2 2\n1 2\n", &[0, 1], false),
+        ("0 1 0\n1 0 1\n0 1 0\n", &[], true),
+        ("1 1 0\n1 1 1\n0 1 1\n", &[0, 1, 2], false),
+        ("%%MatrixMarket matrix coordinate real general\n2 2 2\n1 1 0\n2 2 1\n", &[1], true),
+    ] {
+        let file = read(text);
+        assert_eq!((file.loops(), file.note_on_loops().is_some()), (loops, is_noted), "{text:?}");
+        assert!(!file.graph().has_blind());
+    }
+}
+
+#[test]
+fn a_column_of_numbers_is_kept_with_its_lines() {
+    let with_round = |text| read::arcs_with(&saved(text).1, &ReadOptions::new().with_column("round"));
+    let list = with_round("round,from,to\n1,a,b\n\n3,b,c\n").unwrap();
+    assert_eq!((list.arcs(), list.values(), list.lines()), (&[(0, 1), (1, 2)][..], &[1.0, 3.0][..], &[2, 4][..]));
+    assert_eq!(with_round("round,from,to\n1,a,b\nx,b,c\n").unwrap_err().line(), Some(3));
+    assert!(with_round("from,to\na,b\n").unwrap_err().to_string().contains("no column `round`"));
+}
+
+#[test]
+fn graphml_and_gml_keep_their_direction_and_lone_vertices() {
+    let graphml = |default, edges| {
+        format!(
+            "<graphml><graph edgedefault='{default}'><node id='a'/><node id='b'/><node id='c'/>{edges}</graph></graphml>"
+        )
+    };
+    let gml = |rest| format!("graph [ node [ id 0 label \"a\" ] node [ id 1 label \"&#233;\" ] {rest} ]");
+    for (text, expected) in [
+        (graphml("directed", "<edge source='b' target='a'/>"), "a b c: b>a"),
+        (graphml("undirected", "<edge source='b' target='a'/>"), "a b c: a-b"),
+        (
+            graphml("undirected", "<edge source='a' target='b'/><edge source='c' target='a' directed='true'/>"),
+            "a b c: a>b b>a c>a",
+        ),
+        (gml("edge [ source 1 target 0 ] directed 1"), "a é: é>a"),
+        (gml(""), "a é:"),
+    ] {
+        assert_eq!(outline(read(&text).graph()), expected);
+    }
+    assert_eq!(outline(read_with(gml(""), ReadOptions::new().with_names("id")).unwrap().graph()), "0 1:");
+    let entity =
+        "<!DOCTYPE graphml [<!ENTITY e 'a'>]>".to_owned() + &graphml("directed", "<edge source='&e;' target='b'/>");
+    for (text, words) in [
+        (entity, "entity"),
+        (graphml("directed", "<edge source='a' target='z'/>"), "no node has the id `z`"),
+        (graphml("directed", "<node id='a'/>"), "earlier node"),
+        (graphml("directed", "<hyperedge/>"), "hyperedge"),
+        (graphml("directed", "").replace("</graph></graphml>", ""), "cut short"),
+        (gml("edge [ source 0 target 1"), "cut short"),
+    ] {
+        let error = read_with(&text, ReadOptions::new()).expect_err(&text).to_string();
+        assert!(error.contains(words), "{error}");
+    }
+}
+
+#[test]
+fn other_layouts_are_refused_by_name() {
+    for (bytes, name) in [
+        (&b"# oak\nelm 1\nash 2\n# elm\nfir 1\n"[..], "LGL"),
+        (b"<NUMBER OF ZONES> 24\n<END OF METADATA>\n1 2 25900 ;\n", "TNTP"),
+        (b"IheA@GUAo\n", "graph6"),
+        (b"*Vertices 2\n1 \"a\"\n", "Pajek"),
+        (b"<?xml version='1.0'?>\n<gexf>\n", "GEXF"),
+        (b"PAR1\x15\x04\xff", "Parquet"),
+        (b"\x93NUMPY\x01\x00", ".npy"),
+        (b"PK\x03\x04\x14\x00", ".xlsx"),
+        (b"BZh91AY&SY\xff", "bzip2"),
+    ] {
+        let error = read_with(bytes, ReadOptions::new()).expect_err(name).to_string();
+        assert!(error.contains(name) && !error.contains("UTF-8"), "{error}");
+    }
+}
+
+#[test]
+fn faults_far_into_a_file_are_found_on_their_line() {
+    let rows = "1,2\n".repeat(20_000);
+    for (bytes, words) in [
+        (format!("{rows}3,\"4\n{rows}").into_bytes(), "not closed"),
+        ([gzipped(&rows), gzipped(&"7".repeat(1 << 20)).repeat(3_000)].concat(), "longer than the limit"),
+    ] {
+        let error = read_with(bytes, ReadOptions::new()).unwrap_err();
+        assert!(error.line() == Some(20_001) && error.to_string().contains(words), "{error}");
+    }
+}

@@ -1,0 +1,18 @@
+//! From a file's bytes to rows of cells, each with its line. Sidelong's readers of graphs and of loss tables stand on
+//! this, and their options are what a program needs: it seldom has cause to depend on this crate.
+//!
+//! A [`Source`] gives whole lines of UTF-8, and a [`Sheet`] cuts them into [`Row`]s.
+
+mod cell;
+mod error;
+mod rows;
+mod separator;
+mod sheet;
+mod source;
+
+pub use cell::{decimal, folded, is_digits, is_word, look_alikes, number, printable, quote};
+pub use error::{Fault, TextError};
+pub use rows::{MAX_ROW_BYTES, Row};
+pub use separator::Separator;
+pub use sheet::{Header, Sheet, find_column, left_out};
+pub use source::Source;

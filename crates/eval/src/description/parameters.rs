@@ -90,8 +90,8 @@ impl<'a> Parameters<'a> {
         self.table
     }
 
-    /// Tells the user something about what was read.
-    pub(crate) fn note(&self, note: String) {
+    /// Tells the user something about what was read, among the experiment's [notes](crate::Experiment::notes).
+    pub fn note(&self, note: String) {
         self.inputs.note(note);
     }
 

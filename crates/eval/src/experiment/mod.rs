@@ -1,5 +1,6 @@
 //! An experiment, checked against a registry, and the playing of its games.
 
+mod alone;
 mod failure;
 mod options;
 mod record;

@@ -32,7 +32,7 @@ const VERSION: u64 = 1;
 
 /// Who draws from a random stream.
 #[derive(Clone, Copy)]
-enum Role {
+pub(super) enum Role {
     Graph = 1,
     Adversary = 2,
     Learner = 3,
@@ -41,7 +41,7 @@ enum Role {
 }
 
 /// The seed of one stream. It depends on nothing else, so adding a learner or a thread changes no other result.
-fn stream(seed: u64, role: Role, repeat: u64) -> u64 {
+pub(super) fn stream(seed: u64, role: Role, repeat: u64) -> u64 {
     let mixed = |seed| sidelong_algorithms::Random::new(seed).bits();
     mixed(mixed(mixed(seed) ^ role as u64) ^ repeat)
 }

@@ -45,6 +45,8 @@ mod numerics;
 mod perturbed;
 mod probing;
 pub mod saved;
+mod scout;
+mod service;
 
 pub use batched::{Batch, Batched};
 pub use catalogue::AnyLearner;
@@ -59,3 +61,5 @@ pub use perturbed::{FplGr, FplTrix, SleepingCat, TrixTuning};
 pub use probing::{Corral, GraphBatch, PrintedBatch, SelfTuning, Tuning, log_barrier_step};
 /// The release of rand whose generator trait [`Random`] implements.
 pub use rand;
+pub use scout::{Estimate, Scout};
+pub use service::{Belief, Counts, Service, ServiceError, ServiceSetting, Ticket};

@@ -4,14 +4,21 @@ use super::options::at_its_key;
 use super::{Kind, Options, Visitor};
 use crate::baselines::{Counting, Exp3, Exp3G, Exp3Ix, Exp3Set, Hedge, ShrinkingDartboard, Stay, TsallisInf, Uniform};
 use crate::{
-    Batch, CombScout, Corral, FplGr, FplTrix, GraphBatch, LearnerError, PrintedBatch, SelfTuning, Setting, SleepingCat,
-    TrixTuning, Tuning,
+    Batch, CombScout, Corral, FplGr, FplTrix, GraphBatch, LearnerError, PrintedBatch, Scout, SelfTuning, Setting,
+    SleepingCat, TrixTuning, Tuning,
 };
 
 type Built<L> = Result<L, LearnerError>;
 
 /// Shows `visitor` every built-in kind. A constructor leaves `batch` to its caller.
 pub fn visit(visitor: &mut impl Visitor) {
+    visitor.kind(
+        Kind::new("scout", "For ordinary data; needs no horizon or tuning. No worst-case bound ‡")
+            .with_parameter("tracking", "whether to follow losses that change; false by default"),
+        |options, setting| {
+            if options.flag("tracking", false)? { Scout::tracking(setting) } else { Scout::new(setting) }
+        },
+    );
     probing(visitor);
     baselines(visitor);
     semi_bandits(visitor);

@@ -5,7 +5,7 @@ use sidelong_graphs::Graph;
 
 use super::player::check_losses;
 use crate::error::ensure;
-use crate::{Learner, LearnerError, MAX_HORIZON, PlayError, Player, Setting};
+use crate::{Learner, LearnerError, MAX_HORIZON, PlayError, Player, Random, Setting};
 
 /// A learner in use: [`act`](Self::act), then [`report`](Self::report) the losses that it needs, once a round.
 ///
@@ -259,6 +259,11 @@ impl<L: Learner> Live<L> {
             &[action] if self.setting().space().graph().is_blind(action) => &[],
             played => played,
         }
+    }
+
+    /// Restarts the generator. The stretch being played goes on.
+    pub(crate) fn reseed(&mut self, seed: u64) {
+        self.player.state.random = Random::new(seed);
     }
 
     /// How many rounds have been reported.

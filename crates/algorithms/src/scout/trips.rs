@@ -1,0 +1,179 @@
+//! Which trips away from the leader are worth their price.
+
+use serde::{Deserialize, Serialize};
+use sidelong_graphs::Graph;
+
+use super::Standing;
+use super::belief::Belief;
+use super::evidence::Record;
+use super::normal::overshoot;
+
+const FORESIGHT: f64 = 3.0;
+const HEAD_START: f64 = 100.0;
+const STAYING: f64 = 3.0;
+const LONGEST: f64 = 0.1;
+const LONGEST_EARLY: f64 = 16.0;
+const PIECE: f64 = 0.2;
+const DELAYED: f64 = 0.5;
+const FREE: f64 = 0.3;
+const TAIL: f64 = 2.0;
+const TAIL_BASE: f64 = 20.0;
+const RISK: f64 = 1.0;
+
+/// Some settled rounds at an action, watched in full.
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub(super) struct Trip {
+    pub(super) action: usize,
+    pub(super) rounds: u64,
+}
+
+/// All that a plan is made from.
+pub(super) struct Situation<'a> {
+    pub(super) graph: &'a Graph,
+    pub(super) records: &'a [Record],
+    pub(super) beliefs: &'a [Belief],
+    pub(super) standing: Standing<'a>,
+    pub(super) leader: usize,
+    /// The action that was played last.
+    pub(super) at: Option<usize>,
+    /// The rounds that the future is judged by, t.
+    pub(super) age: f64,
+    /// What a switch costs, with its warm-up.
+    pub(super) switch: f64,
+    /// The scale of the losses, S.
+    pub(super) scale: f64,
+    /// Settles ties.
+    pub(super) salt: u64,
+}
+
+impl Situation<'_> {
+    /// How far an action is believed to be behind the leader, g.
+    pub(super) fn gap(&self, action: usize) -> f64 {
+        self.beliefs[action].mean - self.beliefs[self.leader].mean
+    }
+
+    /// Whether the leader does not show an action.
+    pub(super) fn is_hidden(&self, action: usize) -> bool {
+        self.graph.shows(self.leader).binary_search(&action).is_err()
+    }
+
+    /// How many switches a trip adds.
+    pub(super) fn switches(&self, action: usize) -> f64 {
+        if self.at == Some(action) { 0.0 } else { 1.0 + f64::from(self.at == Some(self.leader)) }
+    }
+
+    fn round_price(&self, action: usize) -> f64 {
+        let gap = self.gap(action);
+        gap.max(0.0) + RISK * overshoot(self.beliefs[action].variance.sqrt(), gap) + 1e-12 * self.scale
+    }
+
+    fn horizon(&self, action: usize) -> f64 {
+        let rounds = FORESIGHT * (self.age + HEAD_START * (1.0 + self.switch / self.scale));
+        if self.at == Some(action) { STAYING * rounds } else { rounds }
+    }
+}
+
+/// An action's place in a random order.
+pub(super) fn rank(action: usize, salt: u64) -> u64 {
+    let mixed = (action as u64 ^ salt).wrapping_mul(salt | 1);
+    (mixed ^ (mixed >> 32)).wrapping_mul(salt | 1)
+}
+
+/// Room for planning.
+#[derive(Debug, Clone, Default)]
+pub(super) struct Planner {
+    /// For each action, the gap that it has to close, and what knowing its mean would gain in a round.
+    prospects: Vec<(f64, f64)>,
+    /// Actions that may be worth a trip, with a bound on the trip's gain and then on its worth.
+    shortlist: Vec<(f64, f64, Trip)>,
+}
+
+impl Planner {
+    /// Replaces `trips` by those of greatest worth, the best one last. A large graph gets several, to spread the cost.
+    pub(super) fn plan(&mut self, now: &Situation<'_>, trips: &mut Vec<Trip>) {
+        trips.clear();
+        let (graph, free) = (now.graph, now.graph.shows(now.leader));
+        if free.len() == graph.vertex_count() {
+            return;
+        }
+        self.find_prospects(now);
+        let Self { prospects, shortlist } = self;
+        let by_worth = |one: &(f64, f64, Trip), other: &(f64, f64, Trip)| {
+            let rank = |trip: Trip| rank(trip.action, now.salt);
+            other.1.total_cmp(&one.1).then_with(|| rank(one.2).cmp(&rank(other.2)))
+        };
+        let wanted = (graph.vertex_count() / 64).saturating_sub(4).max(1);
+        let room = 64 + wanted;
+        let mut least = 1.0;
+        shortlist.clear();
+        for action in (0..graph.vertex_count()).filter(|&action| action != now.leader && now.standing.is_up(action)) {
+            let gain = now.horizon(action) * graph.shows(action).iter().map(|&seen| prospects[seen].1).sum::<f64>();
+            let fare = now.switch * now.switches(action);
+            if gain <= least * (fare + now.gap(action)) {
+                continue;
+            }
+            let worth = gain / (fare + now.round_price(action));
+            if worth > least {
+                shortlist.push((gain, worth, Trip { action, rounds: 0 }));
+            }
+            if shortlist.len() == 2 * room {
+                least = shortlist.select_nth_unstable_by(room, by_worth).1.1;
+                shortlist.truncate(room);
+            }
+        }
+        shortlist.sort_unstable_by(by_worth);
+        shortlist.truncate(room);
+
+        let mut to_beat = 1.0;
+        for (most_gain, worth, trip) in shortlist.iter_mut() {
+            (*worth, trip.rounds) = best_length(now, prospects, trip.action, *most_gain, to_beat);
+            to_beat = if wanted == 1 { to_beat.max(*worth) } else { to_beat };
+        }
+        shortlist.retain(|&(_, worth, _)| worth > 0.0);
+        shortlist.sort_unstable_by(by_worth);
+        trips.extend(shortlist.iter().take(wanted).rev().map(|&(.., trip)| trip));
+    }
+
+    fn find_prospects(&mut self, now: &Situation<'_>) {
+        let free = now.graph.shows(now.leader);
+        let prospect = |action: usize| overshoot(now.beliefs[action].variance.sqrt(), now.gap(action));
+        let handicap = FREE * free.iter().map(|&action| prospect(action)).fold(0.0, f64::max);
+        self.prospects.clear();
+        self.prospects.extend(now.beliefs.iter().zip(now.records).enumerate().map(|(action, (belief, record))| {
+            let gap = now.gap(action).max(0.0) + handicap;
+            let freedom = belief.variance * (TAIL_BASE + TAIL * record.freedom);
+            let gap =
+                if gap * gap > 0.1 * freedom { (freedom * libm::log(1.0 + gap * gap / freedom)).sqrt() } else { gap };
+            (gap, if now.standing.is_ready(action) { overshoot(belief.variance.sqrt(), gap) } else { 0.0 })
+        }));
+        free.iter().for_each(|&action| self.prospects[action].1 = 0.0);
+    }
+}
+
+/// The worth of the best trip to `action`, and how much of it to play. The worth is 0 unless it passes `to_beat`.
+fn best_length(
+    now: &Situation<'_>,
+    prospects: &[(f64, f64)],
+    action: usize,
+    most_gain: f64,
+    to_beat: f64,
+) -> (f64, u64) {
+    let shown = now.graph.shows(action);
+    let (fare, round_price) = (now.switch * now.switches(action), now.round_price(action));
+    let longest = (LONGEST * now.age).max(LONGEST_EARLY * (1.0 + now.switch / now.scale));
+    let is_paired = shown.binary_search(&now.leader).is_ok();
+    let (mut best, mut rounds) = ((0.0, 0.0), 1.0);
+    while rounds <= longest && most_gain > to_beat.max(best.0) * (fare + rounds * round_price) {
+        let gain = shown.iter().filter(|&&seen| prospects[seen].1 > 0.0).map(|&seen| {
+            let Belief { variance, noise, paired_noise, .. } = now.beliefs[seen];
+            let noise = if is_paired { paired_noise } else { noise };
+            overshoot(variance / (variance + noise / rounds).sqrt(), prospects[seen].0)
+        });
+        let worth = now.horizon(action) * gain.sum::<f64>() / (fare + rounds * round_price);
+        if worth > to_beat.max(best.0) {
+            best = (worth, rounds);
+        }
+        rounds *= 2.0;
+    }
+    (best.0, (PIECE * best.1).max(best.1.min(DELAYED * now.standing.delay)).ceil() as u64)
+}

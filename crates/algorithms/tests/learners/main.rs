@@ -4,8 +4,10 @@
 
 mod by_name;
 mod catalogue;
+mod counting;
 mod extension;
 mod faults;
+mod games;
 mod guarantees;
 mod live;
 mod log_barrier;

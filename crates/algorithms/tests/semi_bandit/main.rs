@@ -1,5 +1,6 @@
 //! The semi-bandit game: its decision sets, its learners and its controls.
 
+mod availability;
 mod brute_force;
 mod learners;
 mod oracles;

@@ -76,6 +76,19 @@ proptest! {
     }
 
     #[test]
+    fn efficient_paths(arcs in vec((0..7_usize, 0..7_usize, 1..4_u8), 0..30)) {
+        let mut distances = [f64::INFINITY; 7];
+        distances[6] = 0.0;
+        for &(from, to, length) in arcs.iter().cycle().take(7 * arcs.len()) {
+            distances[from] = distances[from].min(distances[to] + f64::from(length));
+        }
+        let mut members = brute_force::paths(&Vec::from_iter(arcs.iter().map(|arc| (arc.0, arc.1))), 0, 6);
+        members.retain(|path| path.iter().all(|&arc| distances[arcs[arc].1] < distances[arcs[arc].0]));
+        let named = arcs.iter().map(|&(from, to, length)| (from.to_string(), to.to_string(), f64::from(length)));
+        check(Paths::efficient(named, "0", "6"), &members);
+    }
+
+    #[test]
     fn spanning_trees(links in vec((0..5_usize, 0..5_usize), 0..10)) {
         check(SpanningTrees::new(named(&links)), &brute_force::trees(&links));
     }
@@ -148,4 +161,13 @@ fn too_many_paths_around_cycles_are_refused() {
     // 109,601 paths, and then about 10^36.
     assert_eq!(Paths::new(clique(10), "0", "1").unwrap().max_size(), 9);
     assert_eq!(Paths::new(clique(34), "0", "1").unwrap_err(), DecisionError::TooManyPaths);
+}
+
+#[test]
+fn efficient_paths_cross_links_of_no_length_and_refuse_lengths_that_are_not_lengths() {
+    let paths = |length| Paths::efficient([("s", "a", length), ("a", "s", 0.0), ("a", "t", 1.0)], "s", "t");
+    assert_eq!(paths(0.0).unwrap().max_size(), 2);
+    for length in [-1.0, f64::NAN, f64::INFINITY] {
+        assert!(paths(length).unwrap_err().to_string().contains("`s->a`"));
+    }
 }

@@ -5,6 +5,7 @@
 
 mod baselines;
 mod corral;
+mod games;
 mod probing;
 
 use sidelong_graphs::Graph;

@@ -58,7 +58,7 @@ pub(crate) fn cover_with(problem: &impl Incidence, recounts: usize) -> Vec<usize
     let count = |candidate, met: &FixedBitSet| problem.demands(candidate).filter(|&demand| !met[demand]).count();
     let mut gains: Option<Vec<u32>> = None;
     let mut met = FixedBitSet::with_capacity(problem.demand_count());
-    let mut set = Vec::new();
+    let (mut set, mut unmet) = (Vec::new(), problem.demand_count());
     for level in (1..buckets.len()).rev() {
         let mut bucket = std::mem::take(&mut buckets[level]);
         bucket.sort();
@@ -78,6 +78,10 @@ pub(crate) fn cover_with(problem: &impl Incidence, recounts: usize) -> Vec<usize
                     continue;
                 }
                 set.push(candidate);
+                unmet -= gain;
+                if unmet == 0 {
+                    return set;
+                }
                 for demand in problem.demands(candidate) {
                     if let (false, Some(gains)) = (met.put(demand), &mut gains) {
                         problem.candidates(demand).for_each(|other| gains[other] -= 1);

@@ -144,11 +144,10 @@ fn semi_bandits(visitor: &mut impl Visitor) {
         |_, setting| Counting::comb_thompson(setting),
     );
     visitor.kind(
-        Kind::new(
-            "sleeping-cat",
-            "For [decisions] with [availability]. Loss regret ≤ 3 (2m²d²T² (ln d + 1)/e)^(1/3) ‡",
-        ),
-        |_, setting| SleepingCat::new(setting),
+        Kind::new("sleeping-cat", "For [decisions] with [availability]. Loss regret O((m²d²T² ln d)^(1/3)) ‡")
+            .with_parameter("eta", "the learning rate; by default the best for the bound")
+            .with_parameter("cap", "the most redraws in a round, M; likewise"),
+        |options, setting| sleeping_cat(options, setting).map_err(at_its_key),
     );
 }
 
@@ -177,4 +176,10 @@ fn fpl_trix(options: &Options, setting: &Setting) -> Built<FplTrix> {
     tuning = options.number("best_loss")?.map_or(tuning, |loss| tuning.with_best_loss(loss / batch));
     tuning = options.number("eta")?.map_or(tuning, |rate| tuning.with_learning_rate(rate));
     FplTrix::tuned(setting, tuning).map_err(at_its_key)
+}
+
+fn sleeping_cat(options: &Options, setting: &Setting) -> Built<SleepingCat> {
+    let learner =
+        options.number("eta")?.into_iter().try_fold(SleepingCat::new(setting)?, SleepingCat::with_learning_rate)?;
+    options.count("cap")?.into_iter().try_fold(learner, SleepingCat::with_cap)
 }

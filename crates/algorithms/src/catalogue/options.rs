@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::error::{BATCH_SCALE, BEST_LOSS, LEARNING_RATE};
+use crate::error::{BATCH_SCALE, BEST_LOSS, CAP, LEARNING_RATE};
 use crate::{Batch, LearnerError};
 
 /// The value of one option.
@@ -77,6 +77,15 @@ impl Options {
         }
     }
 
+    pub(crate) fn count(&self, key: &str) -> Result<Option<u64>, LearnerError> {
+        match self.number(key)? {
+            Some(number) if number < 0.0 || number.fract() != 0.0 => {
+                Err(refusal(key, "expected a whole number".into()))
+            }
+            number => Ok(number.map(|number| number as u64)),
+        }
+    }
+
     pub(crate) fn flag(&self, key: &str, default: bool) -> Result<bool, LearnerError> {
         match self.0.get(key) {
             None => Ok(default),
@@ -118,6 +127,7 @@ pub(super) fn at_its_key(error: LearnerError) -> LearnerError {
         LearnerError::Parameter { name: LEARNING_RATE, .. } => "eta",
         LearnerError::Parameter { name: BATCH_SCALE, .. } => "tau",
         LearnerError::Parameter { name: BEST_LOSS, .. } => "best_loss",
+        LearnerError::Parameter { name: CAP, .. } => "cap",
         _ => return error,
     };
     LearnerError::Key { key: key.into(), cause: Box::new(error) }

@@ -1,15 +1,21 @@
 //! Follow the perturbed leader among the decisions that are available.
 
 use std::f64::consts::E;
+use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 
 use super::Sizes;
 use super::engine::{Engine, plays_its_engine};
 use super::gr::Fixed;
-use crate::decisions::{DecisionSet, Scratch};
-use crate::error::ensure;
-use crate::{ActionSpace, Bound, Feature, Feedback, Learner, LearnerError, MAX_HORIZON, Random, Setting, Stretch};
+use crate::decisions::Scratch;
+use crate::error::{CAP, LEARNING_RATE, ensure, within};
+use crate::{ActionSpace, Bound, Feature, Feedback, Learner, LearnerError, Random, Setting, Stretch};
+
+const LEARNING_RATES: RangeInclusive<f64> = 1e-20..=1e6;
+
+/// More than the M of any set and horizon.
+const MAX_CAP: u64 = 100_000_000;
 
 /// `sleeping-cat` (Neu and Valko 2014): the semi-bandit learner for decision sets that change, with a bound against
 /// the best fixed policy.
@@ -18,9 +24,10 @@ use crate::{ActionSpace, Bound, Feature, Feedback, Learner, LearnerError, MAX_HO
 /// gets the estimate x(i): 0 if it was not played, and otherwise ℓ(i) times the number of redraws until it comes up
 /// again, capped at M. Any other action keeps its last x(i), which *counts its time asleep*. Every round adds x to L.
 ///
-/// With Λ = ln d + 1 and C = (2m²d²T²Λ/e)^(1/3), it takes η = mΛ/C and M = ⌈dT/(eC)⌉. If each round's available actions
-/// are drawn independently from one distribution, loss regret is at most 3C ‡. That follows from their Theorem 3; their
-/// Corollary 3 prints a constant that we could not get from it. A round calls the oracle at most M times.
+/// If each round's available actions are drawn independently from one distribution, loss regret is at most
+/// mΛ/η + 2ηMmdT + dT/(eM), where Λ = ln d + 1. With C = (2m²d²T²Λ/e)^(1/3), it takes η = mΛ/C and M = ⌈dT/(eC)⌉, which
+/// make that 3C but for the rounding of M ‡. This follows from their Theorem 3; their Corollary 3 prints a constant that
+/// we could not get from it. A round calls the oracle at most M times.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct SleepingCat {
     engine: Engine<Fixed>,
@@ -33,20 +40,28 @@ pub struct SleepingCat {
     scratch: Scratch,
 }
 
-/// C, with the η and M that go with it.
-fn tuning(set: &dyn DecisionSet, horizon: u64) -> (f64, Fixed) {
-    let Sizes { actions, largest, .. } = Sizes::of(set);
-    let (log_actions, cells) = (libm::log(actions) + 1.0, actions * horizon as f64);
-    let scale = libm::cbrt(2.0 * largest * largest * cells * cells * log_actions / E);
-    (scale, Fixed { learning_rate: largest * log_actions / scale, cap: (cells / (E * scale)).ceil() as u64 })
-}
-
 impl SleepingCat {
     /// Tuned for the setting's horizon.
     pub fn new(setting: &Setting) -> Result<Self, LearnerError> {
         let set = setting.space().require_decisions()?;
-        let engine = Engine::new(set, tuning(set, setting.horizon()?).1);
-        Ok(Self { engine, last: vec![0.0; set.action_count()], awake: Vec::new(), scratch: Scratch::default() })
+        let Sizes { actions, largest, .. } = Sizes::of(set);
+        let (log_actions, cells) = (libm::log(actions) + 1.0, actions * setting.horizon()? as f64);
+        let scale = libm::cbrt(2.0 * largest * largest * cells * cells * log_actions / E);
+        let schedule = Fixed { learning_rate: largest * log_actions / scale, cap: (cells / (E * scale)).ceil() as u64 };
+        let (engine, last) = (Engine::new(set, schedule), vec![0.0; set.action_count()]);
+        Ok(Self { engine, last, awake: Vec::new(), scratch: Scratch::default() })
+    }
+
+    /// Sets η, from 10^−20 to 10^6. The default is best for the bound, and slow to learn ordinary losses.
+    pub fn with_learning_rate(mut self, learning_rate: f64) -> Result<Self, LearnerError> {
+        self.engine.schedule.learning_rate = within(LEARNING_RATE, learning_rate, LEARNING_RATES)?;
+        Ok(self)
+    }
+
+    /// Sets M, from 1 to 10^8. An action that is played less often than once in M rounds looks better than it is.
+    pub fn with_cap(mut self, cap: u64) -> Result<Self, LearnerError> {
+        self.engine.schedule.cap = within(CAP, cap as f64, 1.0..=MAX_CAP as f64)? as u64;
+        Ok(self)
     }
 
     /// Each action's summed estimate, L(i).
@@ -81,9 +96,8 @@ impl Learner for SleepingCat {
 
     fn validate(&self, space: &ActionSpace) -> Result<(), LearnerError> {
         let (set, Fixed { learning_rate, cap }) = (space.require_decisions()?, &self.engine.schedule);
-        let (shortest, longest) = (tuning(set, 1).1, tuning(set, MAX_HORIZON).1);
-        ensure((longest.learning_rate..=shortest.learning_rate).contains(learning_rate), "the learning rate")?;
-        ensure((shortest.cap..=longest.cap).contains(cap), "the cap on redraws")?;
+        ensure(LEARNING_RATES.contains(learning_rate), "the learning rate")?;
+        ensure((1..=MAX_CAP).contains(cap), CAP)?;
         let in_range = |estimate| (0.0..=*cap as f64 * (1.0 + 1e-6)).contains(estimate);
         ensure(self.last.len() == set.action_count() && self.last.iter().all(in_range), "the last estimates")?;
         self.engine.validate(set)
@@ -91,6 +105,10 @@ impl Learner for SleepingCat {
 
     fn bound(&self, setting: &Setting, _: f64) -> Option<Bound> {
         let set = setting.space().decisions().filter(|_| setting.space().allows_bounds())?;
-        Some(Bound::on_loss_regret(3.0 * tuning(set, setting.horizon().ok()?).0))
+        let Sizes { actions, largest, .. } = Sizes::of(set);
+        let (rate, cap) = (self.engine.schedule.learning_rate, self.engine.schedule.cap as f64);
+        let each_cell = 2.0 * rate * cap * largest + 1.0 / (E * cap);
+        let start = largest * (libm::log(actions) + 1.0) / rate;
+        Some(Bound::on_loss_regret(start + each_cell * actions * setting.horizon().ok()? as f64))
     }
 }

@@ -1,7 +1,7 @@
 //! The envelope around a learner's state, and its migration.
 
-use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
+use serde::de::{DeserializeOwned, Error};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use super::{LEFT_OVER, SavedError, decode, decode_start, encode};
 use crate::Learner;
@@ -31,10 +31,16 @@ use crate::Learner;
 /// ```
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct SavedState {
+    #[serde(deserialize_with = "text")]
     kind: String,
     version: u32,
     /// They start with the learner's fields. A wrapper's, or in a file of version 1 the player's, may follow.
     bytes: Vec<u8>,
+}
+
+/// Reads text a byte at a time. For a `String`, bincode fills as much memory as the file claims before it reads any.
+fn text<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
+    String::from_utf8(Vec::deserialize(deserializer)?).map_err(D::Error::custom)
 }
 
 impl SavedState {

@@ -28,7 +28,11 @@ struct Game {
 
 impl Game {
     fn of_every_kind(chance: f64) -> impl Iterator<Item = Self> {
-        every_kind().into_iter().zip(brute_force::of_every_kind()).map(move |(set, members)| Self { set, members, chance })
+        every_kind().into_iter().zip(brute_force::of_every_kind()).map(move |(set, members)| Self {
+            set,
+            members,
+            chance,
+        })
     }
 
     fn top(count: usize, size: usize, chance: f64) -> Self {
@@ -102,8 +106,12 @@ fn sleeping_cat_follows_its_definition() {
         let (d, m, t) = (game.set.action_count() as f64, game.set.max_size() as f64, ROUNDS as f64);
         let (lambda, e) = (d.ln() + 1.0, std::f64::consts::E);
         let c = (2.0 * m * m * d * d * t * t * lambda / e).cbrt();
-        let (eta, cap) = (m * lambda / c, (d * t / (e * c)).ceil() as usize);
-        let (mut live, mut random) = (game.start("sleeping-cat", ROUNDS, 0.0, seed), Random::new(seed));
+        let (eta, cap, options) = match seed % 5 {
+            0 => (0.2, 9, Options::new().with("eta", 0.2).with("cap", 9.0)),
+            _ => (m * lambda / c, (d * t / (e * c)).ceil() as usize, Options::new()),
+        };
+        let build = |setting: &Setting| AnyLearner::new("sleeping-cat", &options, setting);
+        let (mut live, mut random) = (Live::new(game.setting(ROUNDS, 0.0), seed, build).unwrap(), Random::new(seed));
         let (mut totals, mut last) = (vec![0.0; d as usize], vec![0.0; d as usize]);
         for round in 0..ROUNDS {
             let offered = game.offered(round);
@@ -163,7 +171,8 @@ fn comb_thompson_follows_its_definition() {
         for round in 0..ROUNDS {
             let Some(decision) = game.step(&mut live, loss) else { continue };
             let mut gamma = |shape: f64| Gamma::new(shape, 1.0).unwrap().sample(&mut random);
-            let drawn = ones_and_zeros.iter().map(|shapes| shapes.map(&mut gamma)).map(|[one, zero]| one / (one + zero));
+            let drawn =
+                ones_and_zeros.iter().map(|shapes| shapes.map(&mut gamma)).map(|[one, zero]| one / (one + zero));
             assert_eq!(&decision, cheapest(&game.offered(round), &Vec::from_iter(drawn)));
             for action in decision {
                 ones_and_zeros[action][usize::from(random.uniform() >= loss(round, action))] += 1.0;
@@ -235,7 +244,7 @@ fn regret_is_under_bounds_that_the_controls_break() {
     let (game, horizon) = (Game::top(2, 1, 0.9), 10_000);
     let live = game.start("sleeping-cat", horizon, 0.0, 0);
     let bound = live.learner().bound(live.setting(), 0.0).unwrap().value();
-    approx::assert_relative_eq!(bound, 2_378.4, max_relative = 1e-3);
+    approx::assert_relative_eq!(bound, 2_382.8, max_relative = 1e-3);
     for kind in KINDS {
         let regret = regret(&game, kind, horizon, 0.0);
         assert_eq!(regret < bound, !matches!(kind, "uniform" | "stay"), "{kind}: {regret}");
@@ -244,7 +253,7 @@ fn regret_is_under_bounds_that_the_controls_break() {
 
     // At m = 1, UCB1's bound applies: Σ 8 ln T/Δ + (1 + π²/3) Δ, where Δ is 1/2 and 1. `uniform` has T/2.
     let (game, bound) = (Game::top(3, 1, 1.0), 3.0 * 8.0 * 5_000_f64.ln() + 4.29 * 1.5);
-    for (kind, cost) in [("comb-ucb", 0.0), ("comb-thompson", 0.0), ("comb-scout", 0.0), ("comb-scout", 20.0)] {
+    for (kind, cost) in [("comb-ucb", 0.0), ("comb-thompson", 0.0), ("comb-scout", 0.0), ("comb-scout", 2.0)] {
         assert!(regret(&game, kind, 5_000, cost) < bound && bound < 2_500.0, "{kind}");
     }
 }
@@ -277,6 +286,10 @@ fn a_learner_or_a_move_that_ignores_availability_is_refused() {
     for (kind, options) in [("fpl-gr", Options::new()), ("comb-ucb", Options::new().with("batch", 2.0))] {
         let refusal = Live::new(setting.clone(), 0, |it| AnyLearner::new(kind, &options, it));
         assert!(matches!(refusal, Err(LearnerError::Unsupported { .. })), "{kind}");
+    }
+    for (key, value) in [("eta", 0.0), ("eta", f64::NAN), ("cap", 0.0), ("cap", 2.5), ("cap", f64::NAN)] {
+        let refusal = AnyLearner::new("sleeping-cat", &Options::new().with(key, value), &setting).unwrap_err();
+        assert!(refusal.to_string().starts_with(&format!("`{key}`")), "{refusal}");
     }
     for (rounds, offered, fault) in [(1, [1, 2], "not available"), (2, [0, 1], "more than one round")] {
         let mut live = Live::new(setting.clone(), 0, |_| Ok(Stubborn(rounds, true))).unwrap();

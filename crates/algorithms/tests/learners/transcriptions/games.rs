@@ -107,7 +107,8 @@ fn shares(graph: &Graph, hubs: &[usize], hub: usize) -> Vec<f64> {
 fn informed_self_tuning() {
     let mut live = Live::new(changing(ACTIONS, true, 20_000), 3, SelfTuning::new).unwrap();
     let (mut naive, mut rate, mut cover_sizes) = (AdaHedge::new(ACTIONS), 1.0, Vec::new());
-    let (mut probes, mut hubs_drawn, mut holds, mut held) = (Tally::default(), Tally::default(), Tally::default(), None);
+    let (mut probes, mut hubs_drawn, mut holds, mut held) =
+        (Tally::default(), Tally::default(), Tally::default(), None);
     for round in 0..20_000 {
         let is_probe = live.needs_graph();
         probes.record(usize::from(is_probe), &[1.0 - rate, rate]);
@@ -225,7 +226,8 @@ fn ucb_n_and_thompson_n_on_fixed_graphs_and_on_graphs_that_change() {
         let mut ones_and_zeros = vec![[1.0, 1.0]; actions];
         for round in 0..ROUNDS {
             let mut gamma = |shape: f64| Gamma::new(shape, 1.0).unwrap().sample(&mut random);
-            let drawn = ones_and_zeros.iter().map(|shapes| shapes.map(&mut gamma)).map(|[one, zero]| one / (one + zero));
+            let drawn =
+                ones_and_zeros.iter().map(|shapes| shapes.map(&mut gamma)).map(|[one, zero]| one / (one + zero));
             let least = drawn.enumerate().min_by(|one, other| one.1.total_cmp(&other.1)).unwrap().0;
             assert_eq!(open(&mut live, || graph(round)), least);
             for &shown in graph(round).shows(least) {

@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use sidelong_adversaries::{Availability, Fading, GraphSequence, LossTable, RovingHub, TableOptions};
-use sidelong_algorithms::ActionSpace;
+use sidelong_adversaries::{Availability, Fading, GraphSequence, ListedGraphs, LossTable, RovingHub, TableOptions};
+use sidelong_algorithms::{ActionSpace, MAX_HORIZON};
 use sidelong_graphs::Graph;
 use toml::Value;
 
-use super::Built;
 use super::named_set::takes_names;
+use super::{Built, files};
 use crate::{Kind, Parameters, Registry};
 
 /// The rounds that α is sampled from, where the graphs do not end.
@@ -60,6 +60,13 @@ pub(super) fn add(mut registry: Registry) -> Registry {
     registry.add_graph_sequence(roving, |given, _, _| {
         Ok(RovingHub::new(given.required("size")?).map_err(|cause| given.error("size", cause))?)
     });
+    let sequence = Kind::new("sequence", "A graph for each round, from an edge list with a column of rounds")
+        .with_parameter("path", "the file, which may be gzipped; a round that it does not list has no edges")
+        .with_parameter("directed", "whether `u v` means only that u shows v")
+        .with_parameter("round", "the column of rounds, by heading or by number from 1; \"round\" by default")
+        .with_parameter("first", "the number of the first round; by default the least listed, which must be 0 or 1")
+        .with_parameter("repeat", "whether the graphs start again after the last; false by default");
+    registry.add_graph_sequence(files::with_list_keys(sequence), |given, _, _| listed_graphs(given));
 
     let independent = Kind::new("independent", "Each action is available by chance, afresh in every round")
         .with_parameter("probability", "one for every action, or a list with each action's");
@@ -69,6 +76,33 @@ pub(super) fn add(mut registry: Registry) -> Registry {
             .with_parameter("path", "the file, which may be gzipped");
     registry.availabilities.put(table, Arc::new(|given, space, _| from_table(given, space)));
     registry
+}
+
+fn listed_graphs(given: &Parameters<'_>) -> Built<ListedGraphs> {
+    let column = given.optional("round")?.map_or("round".into(), files::word);
+    let (list, path) = (files::arc_list(given, Some(&column))?, given.file("path")?);
+    let refuse = |place: usize, reason: &str| {
+        let (line, round) = (list.lines()[place], list.values()[place]);
+        given.error("path", format!("{}, line {line}: the round {round} {reason}", path.display()))
+    };
+    let is_round = |round: &f64| round.fract() == 0.0 && (0.0..=MAX_HORIZON as f64).contains(round);
+    if let Some(place) = list.values().iter().position(|round| !is_round(round)) {
+        return Err(refuse(place, "is not a whole number from 0 to 10^15").into());
+    }
+    let rounds = list.values().iter().map(|&round| round as u64);
+    let (least, place) = rounds.clone().zip(0..).min().ok_or_else(|| given.error("path", "it lists no edge"))?;
+    let first = match given.optional("first")? {
+        None if least > 1 => return Err(refuse(place, "is the least: give the first round's number as `first`").into()),
+        Some(first) if first > least => return Err(refuse(place, &format!("is before `first`, {first}")).into()),
+        first => first.unwrap_or(least),
+    };
+    let (count, is_directed) = (list.names().len(), given.optional("directed")?.unwrap_or(false));
+    let actions = if is_directed { Graph::directed(count, []) } else { Graph::undirected(count, []) };
+    let edges = rounds.zip(list.arcs()).map(|(round, &(from, to))| (round - first, from, to));
+    let graphs = ListedGraphs::new(&actions?.with_names(list.names())?, edges)?;
+    let rounds = graphs.round_count().unwrap_or(0);
+    given.note(format!("{}: the graphs of {rounds} rounds, numbered from {first} (see `first`)", path.display()));
+    Ok(graphs.with_repeat(given.optional("repeat")?.unwrap_or(false)))
 }
 
 fn by_chance(given: &Parameters<'_>, space: &ActionSpace, seed: u64) -> Built<Availability> {

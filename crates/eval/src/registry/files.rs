@@ -35,7 +35,7 @@ pub(super) fn graph_kind() -> Kind {
 }
 
 /// A value as it would be typed on the command line.
-fn word(value: Value) -> String {
+pub(super) fn word(value: Value) -> String {
     value.as_str().map_or_else(|| value.to_string(), String::from)
 }
 

@@ -1,6 +1,7 @@
 //! The kinds for `[decisions]`.
 
 use sidelong_algorithms::decisions::{DecisionError, Groups, List, Matchings, Paths, SpanningTrees, TopM};
+use sidelong_graphs::read::ArcList;
 use toml::Value;
 
 use super::files;
@@ -71,8 +72,21 @@ fn read_paths(given: &Parameters<'_>) -> Result<Paths, BuildError> {
 
 /// The [`arcs`], and the length of each.
 fn arcs_with_lengths(given: &Parameters<'_>) -> Result<(Vec<(String, String)>, Vec<f64>), ExperimentError> {
-    let arcs = arcs(given)?;
-    let lengths = given.optional::<Vec<f64>>("length")?.unwrap_or_else(|| vec![1.0; arcs.len()]);
+    let (arcs, lengths) = match given.optional("length")? {
+        None => {
+            let arcs = arcs(given)?;
+            let hops = vec![1.0; arcs.len()];
+            (arcs, hops)
+        }
+        Some(Value::Array(_)) => (arcs(given)?, given.required("length")?),
+        Some(_) if given.has("arcs") => {
+            return Err(given.error("length", "`arcs` has no columns, so `length` must list each arc's length"));
+        }
+        Some(column) => {
+            let list = files::arc_list(given, Some(&files::word(column)))?;
+            (named_arcs(&list), list.values().to_vec())
+        }
+    };
     if lengths.len() != arcs.len() {
         return Err(given.error("length", format!("there are {} lengths for {} arcs", lengths.len(), arcs.len())));
     }
@@ -106,13 +120,13 @@ fn arcs(given: &Parameters<'_>) -> Result<Vec<(String, String)>, ExperimentError
             };
             arcs.into_iter().zip(1..).map(named).collect()
         }
-        (None, Some(_)) => {
-            let list = files::arc_list(given, None)?;
-            let (names, arcs) = (list.names(), list.arcs());
-            Ok(arcs.iter().map(|&(from, to)| (names[from].clone(), names[to].clone())).collect())
-        }
+        (None, Some(_)) => Ok(named_arcs(&files::arc_list(given, None)?)),
         _ => Err(given.error("path", "give one of `path` and `arcs`")),
     }
+}
+
+fn named_arcs(list: &ArcList) -> Vec<(String, String)> {
+    list.arcs().iter().map(|&(from, to)| (list.names()[from].clone(), list.names()[to].clone())).collect()
 }
 
 /// A vertex's name. A numbered one may be written without quotes.

@@ -2,6 +2,7 @@
 
 mod account;
 mod adversary_kinds;
+mod changing;
 mod conformance;
 mod experiments;
 mod running;

@@ -1,9 +1,12 @@
 //! `cargo xtask bench`: the papers' claims, a module each.
 
+mod blind;
+mod changing_graphs;
 mod curve;
 mod memory;
 mod printed;
 mod rates;
+mod routes;
 mod self_tuning;
 mod semi_bandits;
 mod ties;
@@ -23,6 +26,10 @@ type Claim = fn(&Bench) -> Result<Section>;
 /// The claims about feedback graphs and switching costs.
 const GRAPH_CLAIMS: [Claim; 6] =
     [rates::claim, wide_star::claim, ties::claim, memory::claim, printed::claim, self_tuning::claim];
+
+/// The claims about graphs that change and blind actions, and then about routes.
+const GAME_CLAIMS: [Claim; 2] = [changing_graphs::claim, blind::claim];
+const ROUTE_CLAIMS: [Claim; 2] = [routes::sleeping, routes::rerouting];
 
 const INTRODUCTION: &str = "Each claim is simulated afresh and held to a limit that comes from the theory. T is the \
     horizon, K the number of actions, γ = |R| the number of hubs and P the price of a visit to one. Regret includes \
@@ -51,6 +58,7 @@ impl Bench {
             claim(self).inspect(|section| eprintln!("{:5.1} s  {}", start.elapsed().as_secs_f64(), section.heading()))
         };
         let claims = GRAPH_CLAIMS.iter().chain([&(semi_bandits::claim as Claim)]);
+        let claims = claims.chain(&GAME_CLAIMS).chain(&ROUTE_CLAIMS);
         let sections = claims.map(timed).collect::<Result<Vec<Section>>>()?;
         eprintln!();
         let length = self.pick("short", "long");
@@ -86,7 +94,7 @@ fn powers_of_ten(first: u32, last: u32) -> String {
 #[cfg(test)]
 mod tests {
     use serde::{Deserialize, Serialize};
-    use sidelong_algorithms::{ActionSpace, Bound, Feedback, Learner, Random, Setting, Stretch, Watch};
+    use sidelong_algorithms::{ActionSpace, Bound, Feature, Feedback, Learner, Random, Setting, Stretch, Watch};
     use sidelong_eval::Kind;
 
     use super::*;
@@ -102,6 +110,10 @@ mod tests {
         }
 
         fn learn(&mut self, _: &Feedback<'_>, _: &ActionSpace, _: &mut Random) {}
+
+        fn supports(&self, _: Feature) -> bool {
+            true
+        }
 
         fn bound(&self, _: &Setting, _: f64) -> Option<Bound> {
             Some(Bound::on_regret(1e3))
@@ -121,7 +133,8 @@ mod tests {
                 registry.with_learner(Kind::new(kind.name(), ""), move |_, _| Ok(Impostor(action)))
             });
             let bench = Bench { registry, ..Bench::new(false, 0) };
-            GRAPH_CLAIMS.iter().flat_map(|claim| claim(&bench).unwrap().verdicts().to_vec()).collect::<Vec<Verdict>>()
+            let claims = GRAPH_CLAIMS.iter().chain(&GAME_CLAIMS);
+            claims.flat_map(|claim| claim(&bench).unwrap().verdicts().to_vec()).collect::<Vec<Verdict>>()
         };
         let (worst, best) = (passes(0), passes(1));
         assert!(worst.len() >= GRAPH_CLAIMS.len());

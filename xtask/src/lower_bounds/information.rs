@@ -21,12 +21,12 @@ use crate::Result;
 use crate::findings::Section;
 use crate::verdict::{Verdict, figure};
 
-const HORIZON: u64 = 3_000;
-const SIGMA: f64 = 0.01;
-const EPSILON: f64 = 0.0006;
+pub const HORIZON: u64 = 3_000;
+pub const SIGMA: f64 = 0.01;
+pub const EPSILON: f64 = 0.0006;
 
 /// The divergence from one step that tells: (ε/σ)²/2.
-const PER_STEP: f64 = (EPSILON / SIGMA) * (EPSILON / SIGMA) / 2.0;
+pub const PER_STEP: f64 = (EPSILON / SIGMA) * (EPSILON / SIGMA) / 2.0;
 
 type Build = fn(&Setting) -> std::result::Result<Box<dyn Learner>, LearnerError>;
 

@@ -6,6 +6,7 @@ mod controls;
 mod floor;
 mod information;
 mod learners;
+mod roving_hub;
 mod structure;
 mod walk;
 mod worst_case;
@@ -42,7 +43,7 @@ impl Effort {
 /// Runs every check, prints the verdicts and writes the report in `folder`.
 pub fn run(effort: Effort, folder: &Path) -> Result<ExitCode> {
     type Check = fn(Effort, &mut Section) -> Result<()>;
-    let checks: [(&str, Check); 7] = [
+    let checks: [(&str, Check); 8] = [
         ("1. Depth and width", walk::shape),
         ("2. The walk's moments and clipping", walk::distribution),
         ("3. The active sets", structure::check),
@@ -50,6 +51,7 @@ pub fn run(effort: Effort, folder: &Path) -> Result<ExitCode> {
         ("5. Every learner is above the floor", floor::check),
         ("6. Worst regret over ε", worst_case::check),
         ("7. Negative controls", controls::check),
+        ("8. Graphs that change", roving_hub::check),
     ];
     let mut sections = Vec::new();
     for (heading, check) in checks {

@@ -64,7 +64,7 @@ fn faults(graph: &Graph, gamma: usize, kind: ActiveSet, losses: &mut MultiScale)
 
 /// Pearson's χ² for "the best action is uniform among the active ones", as a standard normal score (Wilson and
 /// Hilferty's cube root). Draws are grouped by their size, and counted by the best action's rank.
-fn bias_score(sizes_and_ranks: &[(usize, usize)]) -> f64 {
+pub fn bias_score(sizes_and_ranks: &[(usize, usize)]) -> f64 {
     let mut counts = std::collections::BTreeMap::new();
     sizes_and_ranks.iter().for_each(|&(size, rank)| counts.entry(size).or_insert_with(|| vec![0.0; size])[rank] += 1.0);
     let (mut statistic, mut freedom) = (0.0, 0.0);

@@ -18,7 +18,7 @@ pub enum AdversaryError {
         mean: f64,
     },
     /// A parameter is outside its range.
-    #[error("{name} must be {allowed}, but is {value:?}")]
+    #[error("{name} must be {allowed}, but is {}", format!("{value:?}").trim_end_matches(".0"))]
     Parameter {
         /// The parameter, in words.
         name: &'static str,

@@ -1,9 +1,9 @@
 //! Random numbers that can be read in any order.
 
-use crate::ziggurat::Ziggurat;
+pub(crate) use sidelong_graphs::splitmix::UNIT;
+use sidelong_graphs::splitmix::{self, INCREMENT};
 
-/// SplitMix64's increment.
-const GAMMA: u64 = 0x9e37_79b9_7f4a_7c15;
+use crate::ziggurat::Ziggurat;
 
 /// An independent random number for each round and action, with nothing stored.
 ///
@@ -18,7 +18,7 @@ impl Noise {
     /// The numbers for `actions` actions under this seed.
     pub fn new(seed: u64, actions: usize) -> Self {
         // An odd row length keeps each action's own sequence at the full period.
-        Self { origin: mix(seed.wrapping_add(GAMMA)), round_step: GAMMA.wrapping_mul(actions as u64 | 1) }
+        Self { origin: splitmix::output(seed, 1), round_step: INCREMENT.wrapping_mul(actions as u64 | 1) }
     }
 
     /// A uniform number in [0, 1).
@@ -43,17 +43,6 @@ impl Noise {
     /// 64 uniform bits.
     #[inline(always)]
     pub(crate) fn word(&self, round: u64, action: usize) -> u64 {
-        let place = round.wrapping_mul(self.round_step).wrapping_add((action as u64).wrapping_mul(GAMMA));
-        mix(self.origin.wrapping_add(place))
+        splitmix::output(self.origin.wrapping_add(round.wrapping_mul(self.round_step)), action as u64)
     }
-}
-
-/// 2^53: what [`Noise::bits`] is divided by to fall in [0, 1).
-pub(crate) const UNIT: f64 = (1u64 << 53) as f64;
-
-#[inline(always)]
-fn mix(state: u64) -> u64 {
-    let state = (state ^ (state >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-    let state = (state ^ (state >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
-    state ^ (state >> 31)
 }

@@ -6,8 +6,7 @@
 use std::f64::consts::{FRAC_PI_2, SQRT_2};
 use std::sync::LazyLock;
 
-use crate::Noise;
-use crate::noise::UNIT;
+use sidelong_graphs::splitmix::{self, UNIT};
 
 const LAYERS: usize = 256;
 
@@ -57,16 +56,17 @@ impl Ziggurat {
     /// Decides a point that may lie outside the density, with further numbers seeded by its word.
     #[cold]
     fn settle(&self, word: u64) -> f64 {
-        let spare = Noise::new(word, 2);
+        let spare = |attempt: u64, place: u64| splitmix::output(splitmix::output(word, 1), 3 * attempt + place);
+        let uniform = |attempt, place| (spare(attempt, place) >> 11) as f64 / UNIT;
         let (layer, point) = self.propose(word);
         if layer > 0 {
             let (low, high) = (self.heights[layer], self.heights[layer + 1]);
-            let inside = low + (high - low) * spare.uniform(0, 0) < density(point);
-            return if inside { point } else { self.normal(spare.word(0, 1)) };
+            let inside = low + (high - low) * uniform(0, 0) < density(point);
+            return if inside { point } else { self.normal(spare(0, 1)) };
         }
         let mut attempt = 0;
         loop {
-            let [across, up] = [0, 1].map(|place| -libm::log(1.0 - spare.uniform(attempt, place)));
+            let [across, up] = [0, 1].map(|place| -libm::log(1.0 - uniform(attempt, place)));
             let excess = across / TAIL;
             if 2.0 * up > excess * excess {
                 return (TAIL + excess).copysign(point);

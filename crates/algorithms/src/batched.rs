@@ -73,7 +73,7 @@ impl<L: Learner> Batched<L> {
                     let reason = "an automatic batch is for learners whose regret grows as √T: give a number of rounds";
                     LearnerError::Unfit(reason.into())
                 })?;
-                let price = setting.switching_cost() + (setting.memory() - 1) as f64;
+                let price = setting.switching_cost() + setting.warm_up() as f64;
                 Batch::balanced(constant, price, setting.horizon()?) as u64
             }
         };

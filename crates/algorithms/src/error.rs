@@ -20,7 +20,7 @@ pub(crate) const BEST_LOSS: &str = "the best loss";
 #[non_exhaustive]
 pub enum LearnerError {
     /// A number is out of range, or is not a number.
-    #[error("{name} is {value:?}, but must be from {least:?} to {most:?}")]
+    #[error("{name} is {}, but must be from {} to {}", plain(value), plain(least), plain(most))]
     Parameter {
         /// What the number is.
         name: &'static str,
@@ -180,6 +180,11 @@ impl PartialEq for Failure {
 // Nothing changes a failure once it is made, and `PlayError` has had both traits from its first release.
 impl std::panic::UnwindSafe for Failure {}
 impl std::panic::RefUnwindSafe for Failure {}
+
+/// A whole number without a decimal point, and a very large or small one with an exponent.
+fn plain(number: &f64) -> String {
+    format!("{number:?}").trim_end_matches(".0").into()
+}
 
 /// Returns `value` if it is in range.
 pub(crate) fn within(name: &'static str, value: f64, range: RangeInclusive<f64>) -> Result<f64, LearnerError> {

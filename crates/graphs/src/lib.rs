@@ -29,6 +29,8 @@ mod names;
 mod observability;
 pub mod read;
 mod solve;
+#[doc(hidden)]
+pub mod splitmix;
 mod star_cover;
 pub mod write;
 

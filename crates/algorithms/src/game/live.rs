@@ -135,7 +135,7 @@ impl<L: Learner> Live<L> {
         let position = &mut self.position;
         if position.remaining == 0 {
             position.remaining = self.player.start()?.rounds();
-            let fresh = self.player.setting().memory() - 1;
+            let fresh = self.player.setting().warm_up();
             position.unsettled = if self.player.switched() { fresh } else { position.unsettled };
         }
         position.open = true;

@@ -95,7 +95,13 @@ impl Setting {
 
     /// The price of one visit to a hub and back: P = 1 + 2c + 2(m − 1).
     pub fn visit_price(&self) -> f64 {
-        1.0 + 2.0 * self.switching_cost + 2.0 * (self.memory - 1) as f64
+        1.0 + 2.0 * self.switching_cost + 2.0 * self.warm_up() as f64
+    }
+
+    /// How many rounds are unsettled after a switch: m − 1.
+    #[inline]
+    pub(crate) fn warm_up(&self) -> u64 {
+        self.memory - 1
     }
 
     /// ln K. One action counts as two, which keeps every tuning finite where there is no choice to make.
@@ -115,7 +121,7 @@ impl Setting {
             space: self.space.clone(),
             horizon: self.horizon.map(|rounds| rounds.div_ceil(batch)),
             switching_cost: self.switching_cost / batch as f64,
-            memory: 1 + (self.memory - 1) / batch,
+            memory: 1 + self.warm_up() / batch,
         })
     }
 }

@@ -17,9 +17,9 @@ use crate::decisions::DecisionSet;
 /// The sizes that the tunings and the bounds are made of.
 #[derive(Debug, Clone, Copy)]
 struct Sizes {
-    /// d.
+    /// The number of actions, d.
     actions: f64,
-    /// m.
+    /// The most actions in a decision, m.
     largest: f64,
     /// D = ln(d/m) + 1.
     log_ratio: f64,

@@ -3,6 +3,8 @@
 //! One draw for all the actions is a pure function of a 64-bit seed: action i takes the ith output of SplitMix64. The
 //! actions can therefore be drawn side by side in vector lanes, or one of them alone.
 
+use sidelong_graphs::splitmix;
+
 use crate::numerics::kernels::{LANES, decay, vectorised};
 
 /// Independent exponential variables Z(i), truncated to [0, ln(1/β)].
@@ -17,10 +19,8 @@ impl Perturbation {
     /// e^(−Z(i)) = 1 − U(1 − β), for a uniform U in [0, 1). It is from 2^−52 to 1.
     #[inline(always)]
     pub(super) fn discount(self, action: usize) -> f64 {
-        let bits = self.seed.wrapping_add((action as u64 + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15));
-        let bits = (bits ^ (bits >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        let bits = (bits ^ (bits >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
-        let uniform = f64::from_bits(1.0_f64.to_bits() | (bits ^ (bits >> 31)) >> 12) - 1.0;
+        let bits = splitmix::output(self.seed, action as u64 + 1);
+        let uniform = f64::from_bits(1.0_f64.to_bits() | bits >> 12) - 1.0;
         1.0 - uniform * (1.0 - self.truncation)
     }
 }

@@ -22,13 +22,13 @@ use crate::{ActionSpace, Feedback, GraphBatch, Learner, LearnerError, Random, Se
 /// and has no proof. It needs a horizon, and watches every round.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Corral {
-    /// τ.
+    /// The rounds for which one base is followed, τ.
     block: u64,
-    /// 1/N.
+    /// The share of uniform choice among the bases: 1/N, for N blocks.
     exploration: f64,
-    /// η′.
+    /// A base's first learning rate, η′.
     base_rate: f64,
-    /// e^(1/ln T).
+    /// What a base's rate in the corral is multiplied by when it passes its threshold, e^(1/ln T).
     rate_growth: f64,
     /// q, and each base's η in the corral.
     distribution: Vec<f64>,
@@ -44,7 +44,7 @@ pub struct Corral {
 #[derive(Debug, Clone, Serialize, Deserialize)]
 struct Base {
     learner: GraphBatch,
-    /// ρ.
+    /// The greatest inverse probability that it is tuned for, ρ. Past that it starts again.
     threshold: f64,
     /// What is left of its current stretch.
     action: usize,

@@ -20,7 +20,7 @@ pub(super) struct Cycle {
     warm_up: u64,
     /// Rounds in a batch, n.
     batch: u64,
-    /// π.
+    /// The chance that a batch probes any one hub, π.
     hub_chance: f64,
     next: Step,
     /// The batches in a hold. Once the hubs have faded, π and so this stay the same from cycle to cycle.
@@ -64,7 +64,7 @@ impl Cycle {
         self.next = Step::Hold;
     }
 
-    /// π.
+    /// The chance that a batch probes any one hub, π.
     #[inline]
     pub(super) fn hub_chance(&self) -> f64 {
         self.hub_chance

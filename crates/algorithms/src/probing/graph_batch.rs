@@ -89,7 +89,7 @@ impl GraphBatch {
         };
         let mixture = Mixture::new(cover, 0..hubs, parameters)?;
         let default_tuning = !printed && tuning.is_formula();
-        Ok(Self { variant, default_tuning, mixture, cycle: Cycle::new(setting.memory() - 1) })
+        Ok(Self { variant, default_tuning, mixture, cycle: Cycle::new(setting.warm_up()) })
     }
 
     fn require_fit(&self, space: &ActionSpace) -> Result<(), LearnerError> {

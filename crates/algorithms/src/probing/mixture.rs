@@ -18,7 +18,7 @@ use crate::{LearnerError, Random};
 pub(super) struct Mixture {
     stars: Range<usize>,
     first_place: usize,
-    /// τ.
+    /// The scale of a batch's length, τ.
     batch_scale: f64,
     /// The place of the least likely hub. Estimates only rise, so only a hub that is updated can take over.
     faintest_hub: usize,
@@ -61,7 +61,7 @@ impl Mixture {
         self.weights.learning_rate()
     }
 
-    /// β.
+    /// The share of the mixture that is spread evenly over the hubs, β.
     #[inline]
     pub(super) fn exploration(&self) -> f64 {
         self.stars.len() as f64 / self.batch_scale

@@ -28,10 +28,10 @@ use crate::{ActionSpace, Feature, Feedback, Learner, LearnerError, Random, Setti
 /// A probe goes to a uniform hub of that round's greedy cover R′, so its π is ρ/|R′|. Only probes need a graph.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct SelfTuning {
-    /// P |R|.
+    /// The price of visiting every hub once, P |R|.
     tour_price: f64,
     log_actions: f64,
-    /// Δ.
+    /// The sum of the mixability gaps so far, Δ, which sets the learning rate.
     total_gap: f64,
     /// The baseline's numerator s and denominator w.
     seen_loss: f64,
@@ -72,7 +72,7 @@ impl SelfTuning {
             seen_mass: 1.0,
             rounds: 0,
             weights: Weights::new(space.action_count(), log_actions)?,
-            cycle: Cycle::new(setting.memory() - 1),
+            cycle: Cycle::new(setting.warm_up()),
             informed: space.graphs_change().then(|| Informed {
                 visit_price: setting.visit_price(),
                 probes: 0,

@@ -28,6 +28,9 @@ use sidelong_graphs::GraphError;
 /// Work on more rounds, or more losses, than this is done in pieces, between which a game can be saved or stopped.
 const LONG: u64 = 1 << 20;
 
+// Learners and adversaries know nothing of each other, so each states the limit, and here they meet.
+const _: () = assert!(sidelong_algorithms::MAX_MEMORY == sidelong_adversaries::MAX_MEMORY);
+
 /// Why a game could not be played to its end.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
 #[non_exhaustive]

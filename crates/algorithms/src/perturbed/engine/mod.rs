@@ -14,11 +14,11 @@ const MAX_ESTIMATE: f64 = 1e40;
 /// A round's parameters.
 #[derive(Debug, Clone, Copy, Default)]
 pub(super) struct Rates {
-    /// η.
+    /// The weight of the estimates against the perturbation, η.
     pub(super) learning_rate: f64,
-    /// β.
+    /// Where the perturbation is cut off: at ln(1/β), or nowhere if β is 0.
     pub(super) truncation: f64,
-    /// g.
+    /// The implicit exploration, g, which is added to an action's probability in its estimate.
     pub(super) exploration: f64,
 }
 
@@ -34,7 +34,7 @@ pub(super) trait Schedule {
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub(super) struct Engine<S> {
     pub(super) schedule: S,
-    /// L.
+    /// Each action's summed estimate of its loss, L.
     estimates: Vec<f64>,
     /// The last decision played, and nothing before the first.
     decision: Vec<usize>,

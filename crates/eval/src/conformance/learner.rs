@@ -1,15 +1,15 @@
 //! The suite for learners.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use sidelong_adversaries::{Adversary, Bernoulli, History, WarmUp};
-use sidelong_algorithms::decisions::{DecisionSet, TopM};
+use sidelong_algorithms::decisions::{DecisionSet, List, TopM};
 use sidelong_algorithms::{ActionSpace, Batch, Batched, Learner, LearnerError, Live, Player, Setting};
 use sidelong_graphs::{Graph, generate};
 
+use super::probability::check_frequencies;
 use super::{Checked, Violation, close, in_case, require};
 use crate::play;
 
@@ -36,10 +36,11 @@ impl Coverage {
 /// with and without memory, including K = 1, T = 1 and c = 0.
 ///
 /// A constructor may refuse a case, but not all of them. In each case that it accepts:
-/// - every move is legal, and one seed gives one game;
+/// - every move is legal, every decision is in its set, and one seed gives one game;
 /// - playing in stretches and round by round give the same account;
 /// - its weights, probabilities and bound, if it gives them, are in range;
-/// - the first round's probabilities match the frequencies over 200 seeds, at a level of 10^−9 each;
+/// - the first round's probabilities match the frequencies over many seeds. A true one fails with a chance under
+///   10^−6, and one of 0.05 or more that is off by a fifth of itself passes with a chance under 10^−3;
 /// - saved and loaded at the start, after one round, or in the middle of a round, it continues as it would have.
 pub fn check_learner<L: Learner + Serialize + DeserializeOwned>(
     build: impl Fn(&Setting) -> Result<L, LearnerError>,
@@ -51,9 +52,19 @@ pub fn check_learner<L: Learner + Serialize + DeserializeOwned>(
             case.check(&|setting| Batched::new(setting, batch, &build), &format!("{batch:?} batch"), &mut coverage)?;
         }
     }
+    in_case("a list of decisions", check_membership(&build))?;
     let reason = coverage.refusals.first().map_or("", String::as_str);
     in_case("every case", require(coverage.played > 0, &format!("it was refused, as in {reason}")))?;
     Ok(coverage)
+}
+
+/// Any m actions are in a top-m set, so a learner that ignores the oracle shows only on a set like this.
+fn check_membership<L: Learner>(build: &dyn Fn(&Setting) -> Result<L, LearnerError>) -> Checked {
+    let list = List::new(6, [vec![0, 4], vec![1, 3], vec![2, 4], vec![2, 5]])?;
+    let setting = Setting::new(ActionSpace::semi_bandit(Arc::new(list))?).with_horizon(400)?;
+    let Ok(learner) = build(&setting) else { return Ok(()) };
+    let player = Player::new(setting, Case::SEED, |_| Ok(Box::new(learner) as Box<dyn Learner + '_>))?;
+    Ok(play(player, &mut Bernoulli::new(vec![0.1, 0.0, 0.7, 0.9, 1.0, 0.8], 5)?).map(drop)?)
 }
 
 struct Case {
@@ -143,20 +154,11 @@ impl Case {
     }
 
     fn check_first_round<L: Learner>(&self, build: &dyn Fn(&Setting) -> Result<L, LearnerError>) -> Checked {
-        const SEEDS: u64 = 200;
-        let mut stated = BTreeMap::<Vec<usize>, Vec<f64>>::new();
-        for seed in 0..SEEDS {
+        check_frequencies(|seed| {
             let mut live = Live::new(self.setting.clone(), seed, build)?;
             let turn = live.act()?;
-            let Some(probability) = turn.probability() else { return Ok(()) };
-            stated.entry(turn.decision().to_vec()).or_default().push(probability);
-        }
-        // Hoeffding's inequality.
-        let margin = (libm::log(2e9) / (2.0 * SEEDS as f64)).sqrt();
-        let matches = |stated: &Vec<f64>| {
-            stated.iter().all(|chance| (chance - stated.len() as f64 / SEEDS as f64).abs() <= margin)
-        };
-        require(stated.values().all(matches), "a first round's probability is not the frequency of its action")
+            Ok((turn.decision().to_vec(), turn.probability()))
+        })
     }
 
     fn adversary(&self) -> Checked<Box<dyn Adversary>> {

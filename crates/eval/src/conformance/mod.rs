@@ -13,6 +13,7 @@
 mod adversary;
 mod decision_set;
 mod learner;
+mod probability;
 
 pub use adversary::check_adversary;
 pub use decision_set::check_decision_set;

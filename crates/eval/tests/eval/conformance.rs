@@ -103,6 +103,44 @@ fn faulty_learners_fail() {
     assert!(never.unwrap_err().to_string().contains("never"));
 }
 
+/// Plays uniformly, and states its probability times a factor.
+#[derive(Serialize, Deserialize)]
+struct Misstating(f64);
+
+impl Learner for Misstating {
+    fn act(&mut self, space: &ActionSpace, random: &mut Random) -> Stretch {
+        Stretch::new(random.below(space.action_count()), 1, Watch::Nothing)
+    }
+    fn learn(&mut self, _: &Feedback<'_>, _: &ActionSpace, _: &mut Random) {}
+    fn probability(&self, space: &ActionSpace, action: usize, _: u64) -> Option<f64> {
+        Some(if action == 6 { self.0 } else { 1.0 } / space.action_count() as f64)
+    }
+}
+
+#[test]
+fn a_probability_that_is_off_by_a_fifth_fails() {
+    let check = |factor| check_learner(|setting| setting.space().require_graph_game().map(|()| Misstating(factor)));
+    check(1.0).unwrap();
+    assert!([0.8, 1.2].iter().all(|&factor| check(factor).unwrap_err().to_string().contains("not the frequency")));
+}
+
+#[test]
+fn a_learner_that_ignores_the_oracle_fails() {
+    #[derive(Serialize, Deserialize)]
+    struct FirstFew(Vec<usize>);
+    impl Learner for FirstFew {
+        fn act(&mut self, _: &ActionSpace, _: &mut Random) -> Stretch {
+            Stretch::of_decision(1, Watch::Own)
+        }
+        fn learn(&mut self, _: &Feedback<'_>, _: &ActionSpace, _: &mut Random) {}
+        fn decision(&self) -> &[usize] {
+            &self.0
+        }
+    }
+    let outcome = check_learner(|it| Ok(FirstFew(Vec::from_iter(0..it.space().require_decisions()?.max_size()))));
+    assert!(outcome.unwrap_err().to_string().contains("not in the decision set"));
+}
+
 #[test]
 fn a_sound_adversary_passes_and_one_that_streams_its_draws_fails() {
     struct Streaming(Random);

@@ -6,7 +6,8 @@ use std::ops::RangeInclusive;
 use sidelong_eval::report::Table;
 use sidelong_eval::statistics::{Estimate, PowerLaw};
 
-/// How far a fitted exponent may lie from the theory's, since lower-order terms show at any finite size.
+/// How far a fitted exponent may lie from the theory's, since lower-order terms show at any finite size. It is
+/// chosen, not derived: under a third of the gap between the nearest rates that the claims tell apart, 1/2 and 2/3.
 pub const EXPONENT_TOLERANCE: f64 = 0.05;
 
 /// A claim, the figure measured for it, its limit, and whether the figure is inside the limit. NaN never is.
@@ -76,6 +77,11 @@ impl Verdict {
     }
 }
 
+/// The greatest of some figures, or NaN if any is NaN or there are none. `f64::max` would pass over a NaN.
+pub fn greatest(figures: impl IntoIterator<Item = f64>) -> f64 {
+    figures.into_iter().reduce(|most, next| if next > most || next.is_nan() { next } else { most }).unwrap_or(f64::NAN)
+}
+
 /// A number as reports show it: four significant figures, with the thousands marked.
 pub fn figure(value: f64) -> String {
     Estimate::of([value]).to_string()
@@ -95,6 +101,12 @@ mod tests {
         assert_eq!(passes(0.9), [true, false, false]);
         assert_eq!(passes(2.1), [false, true, false]);
         assert_eq!(passes(f64::NAN), [false, false, false]);
+    }
+
+    #[test]
+    fn a_nan_anywhere_is_the_greatest() {
+        assert_eq!(greatest([1.0, 3.0, 2.0]), 3.0);
+        assert!([&[f64::NAN, 1.0][..], &[1.0, f64::NAN, 2.0], &[]].iter().all(|all| greatest(all.to_vec()).is_nan()));
     }
 
     #[test]

@@ -32,6 +32,29 @@ pub fn rows(criterion: &mut Criterion) {
     };
     compare(criterion, "two-threads", on_threads(2), on_threads(1));
     stretches(criterion);
+    compare(criterion, "fatigue", with_memory("kind = 'fatigue', strength = 0.5"), with_memory("kind = 'warm-up'"));
+    compare(criterion, "many-learners", with_learners(4_000), with_learners(1_000));
+}
+
+/// `uniform` switches in most rounds, so none is settled.
+fn with_memory(kind: &str) -> Side<'_> {
+    let base = "base = { kind = 'bernoulli', means = [0.3, 0.5, 0.7] }";
+    let losses = format!("adversary = {{ {kind}, memory = 10_000, {base} }}");
+    whole(HORIZON, format!("horizons = [{HORIZON}]\nrepeats = 1\nlearners = [{{ kind = 'uniform' }}]\n{losses}"))
+}
+
+fn with_learners(count: u64) -> Side<'static> {
+    let learners: String = (0..count).map(|label| format!("{{ kind = 'stay', label = '{label}' }},")).collect();
+    let losses = "adversary = { kind = 'bernoulli', means = [0.3, 0.5] }";
+    whole(count, format!("horizons = [10]\nrepeats = 2\nlearners = [{learners}]\n{losses}"))
+}
+
+/// From an experiment's text to that of its files, on one thread.
+fn whole(units: u64, text: String) -> Side<'static> {
+    Side::new(units, move || {
+        let experiment = Experiment::new(ExperimentFile::parse(&text).unwrap(), &Registry::standard()).unwrap();
+        experiment.run(&RunOptions::new().with_threads(1)).unwrap().files().count()
+    })
 }
 
 /// The game of [`Game::one_best`], read from text.

@@ -4,6 +4,8 @@ use sidelong_eval::report::{Axis, Plot};
 use sidelong_eval::statistics::{Estimate, PowerLaw};
 use sidelong_eval::{Results, Series};
 
+use crate::verdict::greatest;
+
 /// One learner's means as something grows, with its bound on regret where it has one.
 #[derive(Debug)]
 pub(super) struct Curve {
@@ -40,7 +42,7 @@ impl Curve {
     /// The greatest ratio of a mean to its bound, or NaN unless every point has one.
     pub(super) fn share_of_bound(&self) -> f64 {
         let shares = self.means.iter().zip(&self.bounds).map(|((_, mean), (_, bound))| mean.mean() / bound);
-        if self.bounds.len() == self.means.len() { shares.fold(f64::NAN, f64::max) } else { f64::NAN }
+        if self.bounds.len() == self.means.len() { greatest(shares) } else { f64::NAN }
     }
 
     /// Curves on logarithmic axes, with their bounds, and their exponents in the legend.

@@ -31,11 +31,11 @@ const GRAPH_CLAIMS: [Claim; 6] =
 const GAME_CLAIMS: [Claim; 2] = [changing_graphs::claim, blind::claim];
 const ROUTE_CLAIMS: [Claim; 2] = [routes::sleeping, routes::rerouting];
 
-const INTRODUCTION: &str = "Each claim is simulated afresh and held to a limit that comes from the theory. T is the \
-    horizon, K the number of actions, γ = |R| the number of hubs and P the price of a visit to one. Regret includes \
-    switching costs. Bands and brackets are 95% intervals. An exponent passes only if its whole interval is inside the \
-    limit, which allows ±0.05 for lower-order terms. ‡ marks what was derived for this project and has had no peer \
-    review. A simulation can refute a bound, and cannot prove one.";
+const INTRODUCTION: &str = "Each claim is simulated afresh and held to a limit, which comes from the theory unless its \
+    verdict calls it chosen. T is the horizon, K the number of actions, γ = |R| the number of hubs and P the price of \
+    a visit to one. Regret includes switching costs. Bands and brackets are 95% intervals. An exponent passes only if \
+    its whole interval is inside the limit, which allows a chosen ±0.05 for lower-order terms. ‡ marks what was \
+    derived for this project and has had no peer review. A simulation can refute a bound, and cannot prove one.";
 
 /// How the claims are run.
 #[derive(Debug)]

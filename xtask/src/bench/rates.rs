@@ -4,7 +4,7 @@ use super::curve::Curve;
 use super::{Bench, powers_of_ten};
 use crate::Result;
 use crate::findings::Section;
-use crate::verdict::Verdict;
+use crate::verdict::{Verdict, greatest};
 
 const ACTIONS: u32 = 128;
 const HUBS: [u32; 5] = [1, 2, 4, 8, 16];
@@ -28,7 +28,7 @@ pub(super) fn claim(bench: &Bench) -> Result<Section> {
     ))?;
     let by_hubs = Curve::by_point(&results, "graph-batch", &HUBS.map(f64::from));
 
-    let share = by_horizon.share_of_bound().max(by_hubs.share_of_bound());
+    let share = greatest([by_horizon.share_of_bound(), by_hubs.share_of_bound()]);
     let mut section = Section::new("1. Regret grows as γ^(1/3) T^(2/3)");
     section
         .verdict(Verdict::exponent("1. graph-batch: exponent of T", by_horizon.fit(), 2.0 / 3.0))

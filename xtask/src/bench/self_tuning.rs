@@ -8,7 +8,7 @@ use super::curve::Curve;
 use super::{Bench, powers_of_ten};
 use crate::Result;
 use crate::findings::Section;
-use crate::verdict::{Verdict, figure};
+use crate::verdict::{Verdict, figure, greatest};
 
 /// Each ambush's name, and its phases. Action 0 is the hub, and action 2 is the best in the end.
 const AMBUSHES: [(&str, &str); 2] = [
@@ -33,13 +33,14 @@ fn easy_losses(bench: &Bench, section: &mut Section) -> Result<()> {
     ))?;
     let (fixed, adaptive) = results.series().split_at(results.series().len() / 2);
     let ratio = |(adaptive, fixed): (&Series, &Series)| upper(adaptive.regret()) / fixed.regret().mean();
-    let worst = adaptive.iter().zip(fixed).map(ratio).fold(f64::NAN, f64::max);
+    let worst = greatest(adaptive.iter().zip(fixed).map(ratio));
     let curves = ["graph-batch", "self-tuning"].map(|label| Curve::by_horizon(&results, label));
     section
-        .verdict(Verdict::at_most("6. self-tuning, easy: (mean + 3 s.e.) ÷ graph-batch", worst, 0.9))
+        .verdict(Verdict::at_most("6. self-tuning, easy: (mean + 3 s.e.) ÷ graph-batch (chosen limit)", worst, 0.9))
         .paragraph(
             "self-tuning ‡ is this project's learner. It is told no horizon, and probes less once one action leads. \
-             These are the losses of claim 1. To pass it must gain at least a tenth, at every horizon.",
+             These are the losses of claim 1. To pass it must gain at least a tenth, at every horizon: a \
+             margin that we chose.",
         )
         .plot(Curve::plot("Easy losses, on four stars of eight leaves", "horizon T", &curves))
         .listing("The experiment", file);
@@ -60,11 +61,11 @@ fn ambushes(bench: &Bench, section: &mut Section) -> Result<()> {
             learners = [{{ kind = "self-tuning" }}]"#
         ))?;
         let series = results.series();
-        let share = series.iter().map(|series| upper(series.regret()) / limit(series)).fold(f64::NAN, f64::max);
-        section.verdict(Verdict::at_most(format!("6. ambush {name}: (mean + 3 s.e.) ÷ limit"), share, 1.0));
+        let share = greatest(series.iter().map(|series| upper(series.regret()) / limit(series)));
+        section.verdict(Verdict::at_most(format!("6. ambush {name}: (mean + 3 s.e.) ÷ chosen limit"), share, 1.0));
         plot.line(name, series.iter().map(|series| (series.horizon() as f64, upper(series.regret()))));
         for series in series {
-            let worst = series.runs().iter().map(Run::regret).fold(f64::NAN, f64::max);
+            let worst = greatest(series.runs().iter().map(Run::regret));
             let (horizon, regret) = (figure(series.horizon() as f64), series.regret().to_string());
             table.row([name.into(), horizon, regret, figure(worst), figure(limit(series))]);
         }
@@ -76,7 +77,8 @@ fn ambushes(bench: &Bench, section: &mut Section) -> Result<()> {
         .paragraph(
             "Probing less is a risk, so here it is lulled for 60% of the game: by a steady leader, or by losses that \
              are all 0. Then another leaf becomes far better, and a learner that missed it would have linear regret. \
-             The verdict takes the horizon nearest the limit. The guarantee is on the mean, and single runs can go \
+             The limit has the rate of its guarantee, which has no constant, so the 3 is borrowed from graph-batch's \
+             bound. The verdict takes the horizon nearest the limit. The guarantee is on the mean, and single runs can go \
              far past it. No exponent is fitted, since the mean of a small sample is often negative here.",
         )
         .plot(plot)

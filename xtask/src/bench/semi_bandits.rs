@@ -14,9 +14,9 @@ use super::Bench;
 use super::curve::Curve;
 use crate::Result;
 use crate::findings::Section;
-use crate::verdict::{EXPONENT_TOLERANCE, Verdict, figure};
+use crate::verdict::{EXPONENT_TOLERANCE, Verdict, figure, greatest};
 
-/// d and m.
+/// The number of actions, d, and of those in a decision, m.
 const ACTIONS: usize = 20;
 const SIZE: usize = 4;
 
@@ -37,7 +37,7 @@ pub(super) fn claim(bench: &Bench) -> Result<Section> {
     let longest = |label| zero_loss.series().iter().rfind(|series| series.label() == label);
     let bound = longest("fpl-trix").and_then(Series::bound);
     let of_stay = longest("stay").zip(bound).map_or(f64::NAN, |(stay, bound)| stay.regret().mean() / bound.value());
-    let of_trix = greatest([share(&small_loss), share(&zero_loss)].into_iter());
+    let of_trix = greatest([share(&small_loss), share(&zero_loss)]);
     section
         .verdict(Verdict::at_most("7. fpl-trix: regret over Theorem 5's worst-case bound", of_trix, 1.0))
         .verdict(Verdict::at_least("7. stay: regret over the same bound", of_stay, 1.0));
@@ -97,23 +97,18 @@ fn against_horizon(section: &mut Section, bench: &Bench, horizons: [u64; 3]) -> 
         .verdict(Verdict::exponent("7. fpl-trix at L* = 0: exponent of T", trix, 0.0))
         .verdict(Verdict::exponent("7. fpl-gr at L* = 0: exponent of T", gr, 0.5))
         .verdict(Verdict::exponent_within(
-            "7. fpl-trix without truncation: exponent of T",
+            "7. fpl-trix without truncation: exponent of T (chosen limit)",
             untruncated,
             EXPONENT_TOLERANCE..=0.25,
         ))
         .paragraph(
             "When the best decision loses nothing, truncation stops the others from being played at all, and regret \
              levels off. Without it they are still tried at a rate that falls as 1/t, so regret grows as ln T: not \
-             flat, and far from the √T of fpl-gr.",
+             flat, and far from the √T of fpl-gr. Its limits are chosen: above what counts as flat, and under half of 1/2.",
         )
         .plot(Curve::plot("The best decision loses nothing", "horizon T", &curves))
         .listing("The experiment on T", file);
     Ok(results)
-}
-
-/// The greatest of some figures, or NaN if any is NaN or there are none.
-fn greatest(figures: impl Iterator<Item = f64>) -> f64 {
-    figures.reduce(|most, next| if next > most || next.is_nan() { next } else { most }).unwrap_or(f64::NAN)
 }
 
 fn ablations(section: &mut Section, horizon: u64, seed: u32) -> Result<()> {
@@ -126,7 +121,7 @@ fn ablations(section: &mut Section, horizon: u64, seed: u32) -> Result<()> {
         let (regret, share) = (Estimate::of(runs.iter().map(|run| run.0)), greatest(runs.iter().map(|run| run.1)));
         let [truncation, exploration] = [truncate, explore].map(|used| if used { "yes" } else { "no" }.to_owned());
         table.row([truncation, exploration, regret.to_string(), figure(share)]);
-        shares[usize::from(explore)] = greatest([shares[usize::from(explore)], share].into_iter());
+        shares[usize::from(explore)] = greatest([shares[usize::from(explore)], share]);
     }
     section
         .paragraph(format!(
@@ -159,7 +154,7 @@ fn ablation(tuning: TrixTuning, horizon: u64, seed: u64) -> Result<(f64, f64)> {
             let estimates = player.learner().estimates();
             let rate = (log_ratio / (1.0 / log_ratio + estimates.iter().sum::<f64>())).sqrt();
             let limit = size * (log_ratio + libm::log(actions / (size * rate))) / rate + 1.0 / (size * rate);
-            share = share.max(greatest(estimates.iter().copied()) / limit);
+            share = greatest([share, greatest(estimates.iter().copied()) / limit]);
         }
     }
     Ok((regret, share))

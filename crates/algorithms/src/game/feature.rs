@@ -3,6 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
 use sidelong_graphs::{Observability, generate};
 
 use crate::batched::PREFIX;
@@ -11,7 +12,7 @@ use crate::decisions::TopM;
 use crate::{ActionSpace, AnyLearner, Learner, LearnerError, Setting};
 
 /// Something that a game may have beyond a fixed graph or decision set. See [`Learner::supports`].
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Feature {
     /// Each round has its own graph, which the learner sees after it plays. It learns after every round of a watched

@@ -132,7 +132,7 @@ pub(super) fn manifest(bytes: &[u8], keys_of: KeysOf<'_>) -> Result<(Outline, Sh
     });
     let points = points.into_iter().map(|point| {
         let Point { swept, seed, switching_cost, memory, action_count, hub_count, drawing } = point;
-        crate::Point { swept, seed, switching_cost, memory, action_count, hub_count, drawing }
+        crate::Point { swept, seed, switching_cost, memory, action_count, hub_count, drawing, feature: None }
     });
     let (points, series, request) = (points.collect(), series.collect(), Request::default());
     let outline = Outline { text, checksums, repeats, points, axes: sweep.axes(), series, request };

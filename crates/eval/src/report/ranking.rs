@@ -1,5 +1,7 @@
 //! Who did best at one point of an experiment, and how sure that is.
 
+use sidelong_algorithms::Feature;
+
 use super::{Table, number, text};
 use crate::results::{Measure, Outline};
 use crate::statistics::Estimate;
@@ -75,6 +77,9 @@ impl<'a> Ranking<'a> {
         let kind = if self.point.hub_count.is_some() { "action" } else { "decision" };
         let loss = number::rounded(leader.mean_of(|run| run.best_loss()).mean());
         let mut remarks = vec![match leader.best() {
+            _ if self.point.feature == Some(Feature::Availability) => format!(
+                "The best fixed policy plays the available decision of least total loss. Its mean total loss is {loss}."
+            ),
             Some(best) => format!("The best fixed {kind} is {}, with a total loss of {loss}.", text::name(best.name())),
             None => format!("The best fixed {kind} varies between repeats. Its mean total loss is {loss}."),
         }];
@@ -93,6 +98,7 @@ impl<'a> Ranking<'a> {
             let scout = if self.point.hub_count.is_some() { "scout" } else { "comb-scout" };
             if stay.shown(stay.mean_of(Run::loss_regret)).mean() > 0.0
                 && self.ranked.iter().all(|it| it.kind() != scout)
+                && self.point.feature.is_none_or(|feature| feature.kinds().contains(&scout))
             {
                 remarks.push(format!("The learner {scout}, which is made for ordinary data, was not tried."));
             }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
-use sidelong_algorithms::Setting;
+use sidelong_algorithms::{Feature, Setting};
 use sidelong_graphs::Graph;
 
 use super::Request;
@@ -156,6 +156,7 @@ pub struct Point {
     pub(crate) hub_count: Option<usize>,
     /// The graph and its hubs, if it is small enough to draw.
     pub(crate) drawing: Option<(Graph, Vec<usize>)>,
+    pub(crate) feature: Option<Feature>,
 }
 
 impl Point {
@@ -171,6 +172,7 @@ impl Point {
             action_count: space.action_count(),
             hub_count: hubs.map(<[usize]>::len),
             drawing: hubs.filter(|_| small).map(|hubs| (graph.clone(), hubs.to_vec())),
+            feature: space.feature(),
         }
     }
 

@@ -215,3 +215,20 @@ fn lengths_from_a_column_or_a_list_decide_which_arcs_lead_nearer() {
         assert!(refusal.contains(reason), "{refusal}");
     }
 }
+
+#[test]
+fn a_ranking_names_the_comparator_of_its_game_and_advises_no_learner_that_it_refuses() {
+    let remarks = |game: &str, learner: &str| {
+        let text = format!("{LOSSES}\n{game}\nlearners = [{{ kind = 'stay' }}, {{ kind = '{learner}' }}]");
+        let results = run(&format!("switching_cost = 100\n{text}").replace("repeats = 3", "repeats = 9")).unwrap();
+        sidelong_eval::report::Ranking::all(&results)
+            .into_iter()
+            .flat_map(|ranking| ranking.remarks())
+            .collect::<String>()
+    };
+    assert!(remarks("graph = { kind = 'path', vertices = 4 }", "exp3-ix").contains("scout"));
+    assert!(!remarks("graph = { kind = 'roving-hub', size = 2 }", "exp3-ix").contains("scout"));
+    let closures =
+        "decisions = { kind = 'top-m', d = 3, m = 1 }\navailability = { kind = 'independent', probability = 0.5 }";
+    assert!(remarks(closures, "comb-ucb").contains("best fixed policy"));
+}

@@ -1,5 +1,6 @@
 //! Everything about one point of a sweep.
 
+use sidelong_algorithms::Feature;
 use sidelong_graphs::StarCover;
 
 use super::{MAX_LEARNERS, MAX_ROWS, Trend, evenly_chosen, graph_drawing, regret_bound, rows, timeline, trend_plot};
@@ -53,17 +54,26 @@ pub(super) fn add(page: &mut Page, ranking: &Ranking<'_>, heading: Heading) {
     let drawing = ranking.point.drawing.as_ref().filter(|(graph, _)| graph.edge_count() > 0);
     if let Some((graph, Ok(cover))) = drawing.map(|(graph, hubs)| (graph, StarCover::from_hubs(graph, hubs.clone()))) {
         heading(page, "Graph").figure(graph_drawing::draw(graph, &cover));
+        if graphs_change(ranking.point) {
+            page.paragraph("This has every edge that a round may have. Each round's own graph has its own hubs.");
+        }
     }
 }
 
+fn graphs_change(point: &Point) -> bool {
+    matches!(point.feature, Some(Feature::UninformedGraphs | Feature::InformedGraphs))
+}
+
 fn setting(point: &Point) -> String {
-    let hubs = point.hub_count.map_or(String::new(), |hubs| format!(" with {}", number::counted(hubs as u64, "hub")));
+    let hubs = point.hub_count.filter(|_| !graphs_change(point));
+    let hubs = hubs.map_or(String::new(), |hubs| format!(" with {}", number::counted(hubs as u64, "hub")));
     let memory = match point.memory {
         1 => String::new(),
         memory => format!(" Losses depend on the last {memory} actions, so regret is policy regret."),
     };
     let (actions, cost) = (number::counted(point.action_count as u64, "action"), number::rounded(point.switching_cost));
-    format!("{actions}{hubs}, and a switching cost of {cost}.{memory}")
+    let feature = point.feature.map_or(String::new(), |feature| format!(" In this game {feature}."));
+    format!("{actions}{hubs}, and a switching cost of {cost}.{feature}{memory}")
 }
 
 fn add_curves(page: &mut Page, learners: &[&Series]) {

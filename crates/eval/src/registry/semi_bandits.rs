@@ -54,8 +54,7 @@ fn read_paths(given: &Parameters<'_>) -> Result<Paths, BuildError> {
     let end = |key| vertex(given, key, given.required(key)?);
     let (source, target) = (end("source")?, end("target")?);
     let paths = if given.one_of("routes", &[("simple", false), ("efficient", true)])? {
-        let (arcs, lengths) = arcs_with_lengths(given)?;
-        Paths::efficient(arcs.into_iter().zip(lengths).map(|((from, to), length)| (from, to, length)), &source, &target)
+        Paths::efficient(arcs_with_lengths(given)?, &source, &target)
     } else if given.optional::<Value>("length")?.is_some() {
         return Err(given.error("length", "`length` needs `routes = \"efficient\"`").into());
     } else {
@@ -71,7 +70,7 @@ fn read_paths(given: &Parameters<'_>) -> Result<Paths, BuildError> {
 }
 
 /// The [`arcs`], and the length of each.
-fn arcs_with_lengths(given: &Parameters<'_>) -> Result<(Vec<(String, String)>, Vec<f64>), ExperimentError> {
+fn arcs_with_lengths(given: &Parameters<'_>) -> Result<Vec<(String, String, f64)>, ExperimentError> {
     let (arcs, lengths) = match given.optional("length")? {
         None => {
             let arcs = arcs(given)?;
@@ -90,7 +89,7 @@ fn arcs_with_lengths(given: &Parameters<'_>) -> Result<(Vec<(String, String)>, V
     if lengths.len() != arcs.len() {
         return Err(given.error("length", format!("there are {} lengths for {} arcs", lengths.len(), arcs.len())));
     }
-    Ok((arcs, lengths))
+    Ok(arcs.into_iter().zip(lengths).map(|((from, to), length)| (from, to, length)).collect())
 }
 
 fn read_matchings(given: &Parameters<'_>) -> Result<Matchings, BuildError> {

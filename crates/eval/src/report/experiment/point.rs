@@ -26,7 +26,7 @@ pub(super) fn add(page: &mut Page, ranking: &Ranking<'_>, heading: Heading) {
     add_curves(heading(page, "Regret curves"), &learners);
     for measure in ranking.outline.request.other_curves() {
         let name = measure.in_words();
-        let mut plot = Plot::new(&format!("Mean {name} so far"), Axis::linear("round"), Axis::linear(&name));
+        let mut plot = Plot::new(format!("Mean {name} so far"), Axis::linear("round"), Axis::linear(&name));
         learners.iter().for_each(|series| _ = plot.means(series.label(), curve(series, measure)));
         page.plot(&plot);
     }

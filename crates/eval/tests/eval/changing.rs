@@ -116,7 +116,11 @@ struct Blind(u64);
 impl Learner for Blind {
     fn act(&mut self, _: &ActionSpace, _: &mut Random) -> Stretch {
         self.0 += 1;
-        if self.0 % 3 == 0 { Stretch::new(0, 1, Watch::Nothing) } else { Stretch::new(1, self.0, Watch::Shown) }
+        if self.0.is_multiple_of(3) {
+            Stretch::new(0, 1, Watch::Nothing)
+        } else {
+            Stretch::new(1, self.0, Watch::Shown)
+        }
     }
 
     fn learn(&mut self, feedback: &Feedback<'_>, _: &ActionSpace, _: &mut Random) {

@@ -15,6 +15,7 @@ pub type Result<T> = std::result::Result<T, Box<dyn std::error::Error + Send + S
 /// The manual's Rust examples run as doctests.
 #[cfg(doctest)]
 #[doc = include_str!("../../README.md")]
+#[doc = include_str!("../../docs/changing-games.md")]
 #[doc = include_str!("../../docs/embedding.md")]
 #[doc = include_str!("../../docs/semi-bandits.md")]
 mod manual {}

@@ -82,8 +82,8 @@ pub(super) fn claim(bench: &Bench) -> Result<Section> {
     let mut section = Section::new("9. Where graphs change, being told the graph first is worth a^(1/3)");
     section
         .verdict(Verdict::exponent("9. uninformed exp3-set, worst gap: exponent of a", hidden, 1.0 / 3.0))
-        .verdict(Verdict::exponent_within("9. informed self-tuning, worst gap: exponent of a", shown, flat))
-        .verdict(Verdict::within("9. informed self-tuning ÷ itself on a fixed star", ratio, 0.8..=1.25))
+        .verdict(Verdict::exponent_within("9. informed self-tuning: exponent of a (chosen limit)", shown, flat))
+        .verdict(Verdict::within("9. its regret ÷ that on a fixed star (chosen limit)", ratio, 0.8..=1.25))
         .paragraph(format!(
             "roving-hub † is the construction of Appendix I of Arora, Marinov and Mohri (2019), from memory of an \
              appendix that we could not read. It has a separate actions, here with a mean loss of 1/2 but for one \

@@ -28,7 +28,7 @@ fn across_a_grid(side: usize) -> String {
 /// Passes if one learner has less regret than another on the same losses, by three standard errors.
 fn is_ahead(claim: String, one: &Series, other: &Series) -> Verdict {
     let lead = other.regret_minus(one);
-    Verdict::at_least(claim, lead.mean() / lead.standard_error().unwrap_or(f64::NAN), 3.0)
+    Verdict::at_least(claim + " (chosen limit)", lead.mean() / lead.standard_error().unwrap_or(f64::NAN), 3.0)
 }
 
 pub(super) fn sleeping(bench: &Bench) -> Result<Section> {

@@ -39,5 +39,6 @@ pub use memory::{Fatigue, History, SwitchingCost, WarmUp};
 /// The version of nalgebra whose matrices this crate takes.
 pub use nalgebra;
 pub use noise::Noise;
+pub use sidelong_text::{Header, Separator};
 pub use stochastic::{Bernoulli, Drift, Gaussian, Phases, random_walks};
 pub use table::{LossTable, MAX_TABLE_CELLS, TableError, TableFault, TableOptions};

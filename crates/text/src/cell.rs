@@ -31,7 +31,8 @@ pub fn number(cell: &str) -> Option<f64> {
 
 /// Whether a cell is text, and not a [`number`] or one of the usual ways to say that one is missing.
 pub fn is_word(cell: &str) -> bool {
-    const MISSING: [&str; 11] = ["", "-", "?", "na", "n/a", "nan", "<na>", "null", "#n/a", "#div/0!", "#value!"];
+    const MISSING: [&str; 13] =
+        ["", "-", "none", "#ref!", "?", "na", "n/a", "nan", "<na>", "null", "#n/a", "#div/0!", "#value!"];
     number(cell).is_none() && !MISSING.iter().any(|missing| cell.eq_ignore_ascii_case(missing))
 }
 

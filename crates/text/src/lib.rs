@@ -14,5 +14,5 @@ pub use cell::{decimal, folded, is_digits, is_word, look_alikes, number, printab
 pub use error::{Fault, TextError};
 pub use rows::{MAX_ROW_BYTES, Row};
 pub use separator::Separator;
-pub use sheet::{Header, Sheet, find_column, left_out};
+pub use sheet::{Header, Sheet, Tally, find_column, left_out};
 pub use source::Source;

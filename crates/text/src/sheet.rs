@@ -121,3 +121,31 @@ pub fn left_out(columns: impl IntoIterator<Item = usize>, header: Option<&Row>) 
     let (noun, verb) = if shown.len() == 1 { ("column", "was") } else { ("columns", "were") };
     (!shown.is_empty()).then(|| format!("{noun} {}{more} {verb} left out", shown.join(", ")))
 }
+
+/// The first of some rows, and how many there are.
+#[derive(Debug, Default)]
+pub struct Tally(Option<Row>, usize);
+
+impl Tally {
+    /// Adds the row, if it counts.
+    #[inline]
+    pub fn count_if(&mut self, counts: bool, row: &Row) {
+        if counts {
+            self.0.get_or_insert_with(|| row.clone());
+            self.1 += 1;
+        }
+    }
+
+    /// Says `what` became of the rows, if there are any.
+    pub fn note(self, what: &str) -> Option<String> {
+        let others = if self.1 > 1 { format!(", like {} more,", self.1 - 1) } else { String::new() };
+        self.0.map(|row| format!("line {}{others} was {what}: {row}", row.line))
+    }
+}
+
+impl<'a> FromIterator<&'a Row> for Tally {
+    fn from_iter<I: IntoIterator<Item = &'a Row>>(rows: I) -> Self {
+        let mut rows = rows.into_iter().peekable();
+        Self(rows.peek().copied().cloned(), rows.count())
+    }
+}

@@ -3,6 +3,8 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
+use sidelong_text::{Fault, Row, TextError};
+
 use super::MAX_TABLE_CELLS;
 
 /// Why a loss table was refused. Its message names the file, line and column, as far as they apply.
@@ -25,14 +27,22 @@ pub enum TableFault {
     /// The file could not be opened, read or decompressed.
     #[error("cannot be read: {0}")]
     Unreadable(String),
-    /// The file is a workbook, or text in another encoding.
+    /// The file is text in another encoding.
     #[error("this is not UTF-8 text; save the table as \"CSV UTF-8\"")]
     NotText,
+    /// The file is a workbook, an archive or the like, or its text can be cut in two ways, as described.
+    #[error("{0}")]
+    Unsupported(String),
+    /// An option names a column that is not there, as described.
+    #[error("{0}")]
+    UnknownColumn(String),
     /// The table is past [`MAX_TABLE_CELLS`], or past the memory there is.
     #[error("the table is too large: it must fit in memory, with at most {MAX_TABLE_CELLS} losses and 16 MB a line")]
     TooLarge,
     /// There is no row of numbers.
-    #[error("no row of numbers was found; a loss table has a row for each round and a column for each action")]
+    #[error(
+        "no row of numbers was found; a loss table has a row for each round and a column for each action (see --separator and --decimal)"
+    )]
     NoLosses,
     /// The range given in the options is empty or not finite.
     #[error("the range must run from a finite number to a greater one, not from {low} to {high}")]
@@ -46,16 +56,22 @@ pub enum TableFault {
     #[error("the cell is missing")]
     MissingCell,
     /// A row goes on past the table's last column.
-    #[error("the row has more cells than the table's {0} columns")]
+    #[error("the row has more cells than the table's {0} columns; see --separator, --header and --labels")]
     ExtraCell(usize),
-    /// A quotation mark joins several rows into one.
-    #[error("a quotation mark is not closed on the line where it opens")]
+    /// A quotation mark opens a cell, and none ends it.
+    #[error("a quotation mark opens here and is not closed")]
     OpenQuote,
     /// A cell holds text, or NaN.
-    #[error("{0:?} is not a number; write it with no unit and no thousands separator")]
+    #[error(
+        "{0:?} is not a number; write it with no unit, pass --decimal if it has a thousands separator, or \
+         list the column in --labels if it is no action"
+    )]
     NotANumber(String),
     /// A number is outside the range.
-    #[error("{value:?} is outside the range {low} to {high}; if the table is in other units, give its range")]
+    #[error(
+        "{value:?} is outside the range {low} to {high}; if the table is in other units, give its --range; if the \
+         column is no action, list it in --labels"
+    )]
     OutOfRange {
         /// The number in the cell.
         value: f64,
@@ -67,35 +83,88 @@ pub enum TableFault {
     /// A comma or point may separate thousands.
     #[error(
         "the mark in {0:?} may be a decimal mark or may separate thousands; \
-         save the table with decimal points and no thousands separators"
+         pass --decimal point or --decimal comma"
     )]
     AmbiguousNumber(String),
     /// The first row, such as `0,1`, may be a header or a round.
     #[error(
         "this row may be column numbers or the first round's losses; \
-         put \"# \" before it if it is a header, or write its first number with decimals (0.0) if it is not"
+         pass --header yes or --header no"
     )]
     AmbiguousHeader,
     /// The first column rises evenly within the range, so it may count rounds or hold losses.
     #[error(
         "this column may be row numbers or an action's losses; \
-         head it \"round\" if it is row numbers, or move it to the right if it is not"
+         pass --labels with the columns that are no actions, or --labels none"
     )]
     AmbiguousColumn,
     /// A leading column is named as row labels are, and its numbers could be losses.
-    #[error("the column {0:?} may label the rows or hold an action's losses; delete it, or move it to the right")]
+    #[error(
+        "the column {0:?} may label the rows or hold an action's losses; pass --labels with the columns that are no \
+         actions, or --labels none"
+    )]
     AmbiguousName(String),
-    /// A column to the right of the first action holds only text.
-    #[error("this column holds text, such as {0:?}; delete it, or move it to the left of the numbers")]
+    /// A column whose first rows hold only text has this number further down.
+    #[error("this column starts as text, but {0:?} could be a loss; list it in --labels if it is no action")]
     TextColumn(String),
     /// A row is labelled as a total or a mean.
-    #[error("the row {0:?} sums up other rows and is not a round; delete it")]
+    #[error("the row {0:?} seems to sum up other rows; delete it, or pass --rows with the number of rounds")]
     SummaryRow(String),
+    /// A column is the others' "sum" or "mean".
+    #[error(
+        "this column is the {0} of the others; pass --labels with the columns that are no actions, or --labels none"
+    )]
+    SummaryColumn(&'static str),
+    /// The cells are percentages, and the range seems to be in per cent too.
+    #[error("a cell such as 50% is read as 0.5, and the range seems to be in per cent; pass --range {},{}", .low / 100.0, .high / 100.0)]
+    AmbiguousPercentage {
+        /// The range's lower end.
+        low: f64,
+        /// The range's upper end.
+        high: f64,
+    },
+    /// The table may be in long form.
+    #[error(
+        "this column may say which action a row is for; pass --long ROUND,ACTION,LOSS with those columns, or --wide"
+    )]
+    AmbiguousShape,
+    /// Each round has the loss of one action.
+    #[error(
+        "this is a log of plays, with one action a round, and it cannot be replayed: a table needs every action's loss \
+         in every round. If it is no log, pass --wide or --long ROUND,ACTION,LOSS"
+    )]
+    Log,
+    /// A table in long form has no row for a round and action.
+    #[error(
+        "no row has the round {round:?} and the action {action:?}; long form needs each pair (see --long and --wide)"
+    )]
+    MissingEntry {
+        /// The round, as the file spells it.
+        round: String,
+        /// The action.
+        action: String,
+    },
+    /// A table in long form has two rows for a round and action.
+    #[error("an earlier row also has the round {round:?} and the action {action:?} (see --long and --wide)")]
+    RepeatedEntry {
+        /// The round, as the file spells it.
+        round: String,
+        /// The action.
+        action: String,
+    },
+    /// The names given are not one for each action.
+    #[error("there are {names} names for {actions} actions")]
+    NameCount {
+        /// How many names.
+        names: usize,
+        /// How many actions.
+        actions: usize,
+    },
     /// A header does not name one of the columns.
-    #[error("the header has no name for this column; if the line is a title, put \"# \" before it")]
+    #[error("the header has no name for this column; see --header, or list the column in --labels")]
     MissingName,
     /// Two columns have one name.
-    #[error("an earlier column is also called {0:?}")]
+    #[error("an earlier column is also called {0:?}; rename one, or see --header")]
     RepeatedName(String),
     /// A column's name is not a vertex.
     #[error(
@@ -143,16 +212,36 @@ impl TableError {
     }
 
     /// `column` counts from 0.
-    pub(super) fn in_column(mut self, column: usize, name: Option<&String>) -> Self {
-        (self.0.column, self.0.column_name) = (Some(column + 1), name.cloned());
+    pub(super) fn in_column(mut self, column: usize, name: Option<&str>) -> Self {
+        (self.0.column, self.0.column_name) = (Some(column + 1), name.map(excerpt));
         self
     }
 }
 
 impl TableFault {
-    pub(super) fn on_line(self, line: u64) -> TableError {
+    pub(super) fn on_line(self, line: usize) -> TableError {
         let mut error = TableError::from(self);
-        error.0.line = Some(line);
+        error.0.line = Some(line as u64);
+        error
+    }
+
+    #[cold]
+    pub(super) fn in_cell(self, row: &Row, column: usize, header: Option<&Row>) -> TableError {
+        self.on_line(row.line).in_column(column, header.map(|header| header.cell(column)))
+    }
+}
+
+impl From<TextError> for TableError {
+    fn from(TextError { line, fault }: TextError) -> Self {
+        let mut error = Self::from(match fault {
+            Fault::Io(error) => TableFault::Unreadable(error.to_string()),
+            Fault::NotUtf8 => TableFault::NotText,
+            Fault::LongLine(_) => TableFault::TooLarge,
+            Fault::OpenQuote => TableFault::OpenQuote,
+            Fault::TwoSeparators(..) => TableFault::Unsupported(format!("{fault}: pass --separator")),
+            _ => TableFault::Unsupported(fault.to_string()),
+        });
+        error.0.line = line.map(|line| line as u64);
         error
     }
 }

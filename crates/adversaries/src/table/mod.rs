@@ -1,21 +1,25 @@
 //! Losses given as a table, with a row for each round and a column for each action.
 
+mod columns;
 mod error;
-mod layout;
+mod header;
+mod long;
 mod number;
+mod options;
 mod read;
-mod rows;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use nalgebra::DMatrix;
 use sidelong_graphs::Graph;
+use sidelong_text::{folded, look_alikes};
 
 pub use error::{TableError, TableFault};
-pub use read::{MAX_TABLE_CELLS, TableOptions};
+pub use options::TableOptions;
+pub use read::MAX_TABLE_CELLS;
 
 use crate::Adversary;
 
@@ -43,6 +47,7 @@ pub struct LossTable {
     /// In the order of the actions.
     names: Option<Arc<[String]>>,
     origin: Arc<Origin>,
+    notes: Arc<[String]>,
 }
 
 /// Both matrices have a row for each action, so that a round lies in one piece.
@@ -57,17 +62,18 @@ struct Numbers {
 #[derive(Debug, Default)]
 struct Origin {
     path: Option<PathBuf>,
-    header_line: Option<u64>,
-    label_columns: usize,
+    header_line: Option<usize>,
+    /// The file's column for each column of losses, if they were not in long form.
+    columns: Vec<usize>,
 }
 
 impl LossTable {
     /// Reads a file of delimited text in UTF-8, which may be compressed with gzip.
     ///
     /// Cells are separated by commas, semicolons, tabs, bars or spaces, and numbers may have a decimal comma or a
-    /// per cent sign. Titles, `#` comments, empty rows and leading columns of dates or row numbers are passed over. A
-    /// header is optional. A cell that is missing, is not a number or is out of range is an error, and so is a file
-    /// that can be read in two ways.
+    /// per cent sign. A header is optional, and the table may be in long form. Titles, `#` comments and columns of
+    /// dates, row numbers or text are left out, as [`notes`](Self::notes) says. A cell that is missing, is not a number
+    /// or is out of range is an error, and so is a file that can be read in two ways, until an option settles it.
     pub fn read(path: impl AsRef<Path>, options: &TableOptions) -> Result<Self, TableError> {
         let path = path.as_ref();
         read::read(path, options).map_err(|error| error.in_file(Some(path)))
@@ -75,31 +81,76 @@ impl LossTable {
 
     /// Copies a matrix with a row for each round, a column for each action, and entries in [0, 1].
     pub fn from_matrix(losses: &DMatrix<f64>) -> Result<Self, TableError> {
-        if losses.is_empty() {
-            return Err(TableFault::NoLosses.into());
-        }
-        if let Some(place) = losses.iter().position(|loss| !(0.0..=1.0).contains(loss)) {
-            let (row, column) = (place % losses.nrows(), place / losses.nrows());
-            let fault = TableFault::OutOfRange { value: losses[place], low: 0.0, high: 1.0 };
-            return Err(fault.on_line(row as u64 + 1).in_column(column, None));
-        }
-        Ok(Self::assemble(losses.transpose(), None, Origin::default()))
+        Self::from_values(losses.transpose().data.into(), losses.ncols(), None, &TableOptions::new())
     }
 
-    fn assemble(losses: DMatrix<f64>, names: Option<Vec<String>>, origin: Origin) -> Self {
-        let mut running_totals = DMatrix::zeros(losses.nrows(), losses.ncols() / BLOCK + 1);
+    /// Takes numbers that lie round by round, with `actions` to a round. Of the options, the range and rewards apply.
+    ///
+    /// ```
+    /// use sidelong_adversaries::{Adversary, LossTable, TableOptions};
+    ///
+    /// let (names, options) = (vec!["east".into(), "west".into()], TableOptions::new().with_range(0.0, 200.0));
+    /// let mut table = LossTable::from_values(vec![50.0, 80.0, 100.0, 20.0], 2, Some(names), &options)?;
+    /// assert_eq!(table.loss(1, 0), 0.5);
+    /// # Ok::<(), sidelong_adversaries::TableError>(())
+    /// ```
+    pub fn from_values(
+        mut values: Vec<f64>,
+        actions: usize,
+        names: Option<Vec<String>>,
+        options: &TableOptions,
+    ) -> Result<Self, TableError> {
+        options.check()?;
+        if values.is_empty() || actions == 0 {
+            return Err(TableFault::NoLosses.into());
+        }
+        if let Some(names) = names.as_ref().filter(|names| names.len() != actions) {
+            return Err(TableFault::NameCount { names: names.len(), actions }.into());
+        }
+        let (mut seen, listed) = (HashSet::new(), names.as_deref().unwrap_or_default());
+        if let Some(column) = listed.iter().position(|name| !seen.insert(name)) {
+            return Err(TableError::from(TableFault::RepeatedName(listed[column].clone())).in_column(column, None));
+        }
+        let at = |place: usize, fault: TableFault| {
+            let name = listed.get(place % actions).map(String::as_str);
+            fault.on_line(place / actions + 1).in_column(place % actions, name)
+        };
+        if !values.len().is_multiple_of(actions) {
+            return Err(at(values.len(), TableFault::MissingCell));
+        }
+        for (place, value) in values.iter_mut().enumerate() {
+            *value = options.loss(*value).map_err(|fault| at(place, fault))?;
+        }
+        let origin = Origin { columns: (0..actions).collect(), ..Origin::default() };
+        Self::assemble(DMatrix::from_vec(actions, values.len() / actions, values), names, origin, Vec::new())
+    }
+
+    fn assemble(
+        losses: DMatrix<f64>,
+        names: Option<Vec<String>>,
+        origin: Origin,
+        mut notes: Vec<String>,
+    ) -> Result<Self, TableError> {
+        let look_alikes = look_alikes(names.iter().flatten().map(String::as_str));
+        notes.extend(look_alikes.map(|note| note + ", so they are different actions"));
+        notes.extend((losses.nrows() == 1).then(|| "there is only one action, so nothing to choose".into()));
+        let (actions, blocks, mut zeros) = (losses.nrows(), losses.ncols() / BLOCK + 1, Vec::new());
+        read::make_room(&mut zeros, actions * blocks)?;
+        zeros.resize(actions * blocks, 0.0);
+        let mut running_totals = DMatrix::from_vec(actions, blocks, zeros);
         for block in 1..running_totals.ncols() {
             let rounds = losses.columns((block - 1) * BLOCK, BLOCK);
             for (place, losses) in rounds.row_iter().enumerate() {
                 running_totals[(place, block)] = running_totals[(place, block - 1)] + losses.iter().sum::<f64>();
             }
         }
-        Self {
+        Ok(Self {
             places: (0..losses.nrows()).collect(),
             numbers: Arc::new(Numbers { losses, running_totals }),
             names: names.map(Into::into),
             origin: Arc::new(origin),
-        }
+            notes: notes.into(),
+        })
     }
 
     /// Each action's name, if the table had a header.
@@ -107,11 +158,16 @@ impl LossTable {
         self.names.as_deref()
     }
 
+    /// What the table's owner should be told, such as that a column was left out. A sentence each.
+    pub fn notes(&self) -> &[String] {
+        &self.notes
+    }
+
     /// The same numbers, shared, with action `v` standing for the graph's vertex `v`.
     ///
-    /// Named columns are matched by name, in any order, and unnamed ones by position. Letter case, and a space for an
-    /// underscore, count only where they tell two vertices apart. Every column needs a vertex, and every vertex
-    /// a column.
+    /// Named columns are matched by name, in any order, and unnamed ones by position. Letter case, Unicode form,
+    /// invisible characters and a space for an underscore count only where they tell two vertices apart. Every column
+    /// needs a vertex, and every vertex a column.
     pub fn aligned_to(&self, graph: &Graph) -> Result<Self, TableError> {
         let (columns, vertices) = (self.places.len(), graph.vertex_count());
         let aligned = match &self.names {
@@ -127,7 +183,10 @@ impl LossTable {
         let mut loose = None;
         let mut actions = vec![None; graph.vertex_count()];
         for (action, name) in names.iter().enumerate() {
-            let refuse = |fault| in_header(fault).in_column(self.origin.label_columns + self.places[action], None);
+            let refuse = |fault: TableFault| match self.origin.columns.get(self.places[action]) {
+                Some(&column) => in_header(fault).in_column(column, None),
+                None => fault.into(),
+            };
             let vertex = graph
                 .find(name)
                 .or_else(|| *loose.get_or_insert_with(|| loose_names(graph)).get(&loosely(name))?)
@@ -142,7 +201,14 @@ impl LossTable {
             return Err(in_header(TableFault::NoColumn(graph.name(vertex).into_owned())));
         }
         let actions = actions.into_iter().flatten();
+        let is_unlike = |(vertex, action): &(usize, usize)| {
+            graph.name(*vertex).to_lowercase().replace(' ', "_") != names[*action].to_lowercase().replace(' ', "_")
+        };
+        let unlike = actions.clone().enumerate().find(is_unlike);
+        let note = unlike.and_then(|(vertex, action)| look_alikes([&*graph.name(vertex), &*names[action]]));
+        let note = note.map(|note| note + " in the graph and the table, and were taken for one");
         Ok(Self {
+            notes: self.notes.iter().cloned().chain(note).collect(),
             places: actions.clone().map(|action| self.places[action]).collect(),
             names: Some(actions.map(|action| names[action].clone()).collect()),
             ..self.clone()
@@ -151,7 +217,7 @@ impl LossTable {
 }
 
 fn loosely(name: &str) -> String {
-    name.to_lowercase().replace(' ', "_")
+    folded(name).replace(' ', "_")
 }
 
 /// The vertex for each name spelt [`loosely`], or `None` where several have it.

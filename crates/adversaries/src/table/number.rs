@@ -1,70 +1,77 @@
-//! Numbers as tables spell them.
+//! From cells to losses, watching for a mark that could be read in two ways.
+
+use sidelong_text::{Row, Separator, is_digits, number};
 
 use super::error::excerpt;
 use super::{TableError, TableFault, TableOptions};
 
-/// The number in a cell, which may have a decimal comma, a typeset minus or a per cent sign. True is 1, and
-/// false is 0.
-pub(super) fn parse(cell: &str) -> Option<f64> {
-    let respelt = || {
-        if let Some(truth) = ["false", "true"].iter().position(|word| cell.eq_ignore_ascii_case(word)) {
-            return Some(truth as f64);
-        }
-        let plain = cell.replace(',', ".").replace('\u{2212}', "-");
-        match plain.strip_suffix('%') {
-            Some(hundredths) => format!("{}e-2", hundredths.trim_end()).parse().ok(),
-            None => plain.parse().ok().filter(|_| !cell.starts_with(',') && !cell.ends_with(',')),
-        }
+/// The row with plain decimal points in its numbers, given which mark is the decimal one.
+pub(super) fn respelt(row: &Row, is_comma: bool) -> Row {
+    let (decimal, thousands) = if is_comma { (',', '.') } else { ('.', ',') };
+    let respell = |cell: &str| {
+        let mut groups = cell.split(decimal).next().unwrap_or_default().split([thousands, ' ', '\u{a0}', '\u{202f}']);
+        let first = groups.next().unwrap_or_default().trim_start_matches(['-', '+']);
+        let is_grouped = groups.all(|it| it.len() == 3 && is_digits(it) && first.len() < 4 && !first.starts_with('0'));
+        let plain = cell.replace([thousands, ' ', '\u{a0}', '\u{202f}'], "").replace(decimal, ".");
+        if is_grouped && number(&plain).is_some() { plain } else { cell.into() }
     };
-    cell.parse().ok().or_else(respelt).filter(|value: &f64| !value.is_nan())
+    row.with_cells(row.cells.iter().map(respell).collect::<Vec<_>>().iter().map(String::as_str))
 }
 
-/// Whether a cell is text, and not a number or one of the usual ways to say that a number is missing.
-pub(super) fn is_word(cell: &str) -> bool {
-    const MISSING: [&str; 11] = ["", "-", "?", "na", "n/a", "nan", "<na>", "null", "#n/a", "#div/0!", "#value!"];
-    parse(cell).is_none() && !MISSING.iter().any(|missing| cell.eq_ignore_ascii_case(missing))
-}
-
-/// Watches a table's numbers for a comma or point that may separate thousands, as in `1,234`.
-pub(super) struct DecimalMarks {
+/// Reads the cells of one table.
+pub(super) struct Losses<'a> {
+    options: &'a TableOptions,
+    header: Option<&'a Row>,
     /// The mark that is decimal unless the file shows otherwise: a comma beside semicolons, and a point elsewhere.
     usual: u8,
     seen: Option<u8>,
     /// Whether a number such as `0,5` has shown that the mark seen is a decimal mark.
     proved: bool,
     doubt: Option<TableError>,
+    /// The first percentage, and how many more of them fit the range at their face value than do not.
+    percentages: Option<(TableError, i64)>,
 }
 
-impl DecimalMarks {
-    pub(crate) fn new(separator: u8) -> Self {
-        Self { usual: if separator == b';' { b',' } else { b'.' }, seen: None, proved: false, doubt: None }
+impl<'a> Losses<'a> {
+    pub(super) fn new(options: &'a TableOptions, separator: Separator, header: Option<&'a Row>) -> Self {
+        let usual = if separator == Separator::SEMICOLON && options.decimal_comma.is_none() { b',' } else { b'.' };
+        Self { options, header, usual, seen: None, proved: false, doubt: None, percentages: None }
     }
 
-    /// Takes note of a number. `locate` gives a fault the cell's place.
-    pub(crate) fn note(
-        &mut self,
-        cell: &str,
-        options: &TableOptions,
-        locate: impl Fn(TableFault) -> TableError,
-    ) -> Result<(), TableError> {
-        let Some(mark) = cell.bytes().find(|byte| matches!(byte, b'.' | b',')) else { return Ok(()) };
-        let ambiguous = || locate(TableFault::AmbiguousNumber(excerpt(cell)));
+    #[inline]
+    pub(super) fn read(&mut self, row: &Row, column: usize) -> Result<f64, TableError> {
+        let value = match row.cell(column).parse::<f64>() {
+            Ok(value) if self.proved && self.seen == Some(b'.') && !value.is_nan() => value,
+            _ => self.examine(row, column)?,
+        };
+        self.options.loss(value).map_err(|fault| fault.in_cell(row, column, self.header))
+    }
+
+    fn examine(&mut self, row: &Row, column: usize) -> Result<f64, TableError> {
+        let (cell, low, high) = (row.cell(column), self.options.low, self.options.high);
+        let here = |fault: TableFault| fault.in_cell(row, column, self.header);
+        let fault = || if cell.is_empty() { TableFault::MissingCell } else { TableFault::NotANumber(excerpt(cell)) };
+        let value = number(cell).ok_or_else(|| here(fault()))?;
+        if cell.ends_with('%') && value != 0.0 && high.max(-low) > 1.0 {
+            let first = || (here(TableFault::AmbiguousPercentage { low, high }), 0);
+            self.percentages.get_or_insert_with(first).1 += if self.options.admits(100.0 * value) { 1 } else { -1 };
+        }
+        let Some(mark) = cell.bytes().find(|byte| matches!(byte, b'.' | b',')) else { return Ok(value) };
+        let ambiguous = || here(TableFault::AmbiguousNumber(excerpt(cell)));
         if *self.seen.get_or_insert(mark) != mark {
             return Err(self.doubt.take().unwrap_or_else(ambiguous));
         }
-        if !self.proved {
-            if mark == self.usual || !may_be_thousands(cell, options) {
-                (self.proved, self.doubt) = (true, None);
-            } else if self.doubt.is_none() {
-                self.doubt = Some(ambiguous());
-            }
+        if self.proved || mark == self.usual || !may_be_thousands(cell, self.options) {
+            (self.proved, self.doubt) = (true, None);
+        } else {
+            self.doubt.get_or_insert_with(ambiguous);
         }
-        Ok(())
+        Ok(value)
     }
 
-    /// Refuses a table in which no number settled what its mark means.
-    pub(crate) fn finish(self) -> Result<(), TableError> {
-        self.doubt.map_or(Ok(()), Err)
+    /// Refuses a table in which no number settled what its mark means, or whose range seems to be in per cent.
+    pub(super) fn finish(self) -> Result<(), TableError> {
+        self.doubt.or(self.percentages.filter(|found| found.1 >= 0).map(|found| found.0)).map_or(Ok(()), Err)
     }
 }
 

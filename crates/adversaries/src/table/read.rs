@@ -1,166 +1,172 @@
-//! Reads a loss table in one pass, holding nothing but its numbers.
+//! Reads a loss table in one pass. Of one with a row for each round, it holds nothing but the numbers.
 
-use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read};
+use std::collections::HashSet;
 use std::path::Path;
 
-use flate2::bufread::MultiGzDecoder;
 use nalgebra::DMatrix;
+use sidelong_text::{MAX_ROW_BYTES, Row, Sheet, Source, Tally, find_column, left_out, number};
 
+use super::columns::{self, Column, SUMMARIES, has_digit, is_among};
 use super::error::excerpt;
-use super::layout::Layout;
-use super::number::{self, DecimalMarks};
-use super::rows::{Row, Rows};
-use super::{LossTable, Origin, TableError, TableFault};
+use super::header::{Top, is_comment};
+use super::long::{self, Entries};
+use super::number::{Losses, respelt};
+use super::{LossTable, Origin, TableError, TableFault, TableOptions};
 
 /// The most losses that a table's file may hold: 16 GB of them.
 pub const MAX_TABLE_CELLS: usize = 2_000_000_000;
 
-/// A line of this many bytes is always read.
-const LINE_BYTES: usize = 16 << 20;
-
-/// How a table's numbers become losses. By default they are losses in [0, 1] already.
-#[derive(Debug, Clone, PartialEq)]
-pub struct TableOptions {
-    low: f64,
-    high: f64,
-    rewards: bool,
+/// What each column holds.
+#[derive(Default)]
+struct Layout {
+    width: usize,
+    /// The columns of losses.
+    actions: Vec<usize>,
+    /// In long form, the columns of the round and the action.
+    keys: Option<[usize; 2]>,
+    /// The columns that are left out only because their first rows hold no number.
+    texts: Vec<usize>,
 }
 
-impl TableOptions {
-    /// Losses in [0, 1].
-    pub fn new() -> Self {
-        Self { low: 0.0, high: 1.0, rewards: false }
-    }
-
-    /// The numbers lie from `low` to `high`, which is mapped linearly onto [0, 1].
-    #[must_use]
-    pub fn with_range(self, low: f64, high: f64) -> Self {
-        Self { low, high, ..self }
-    }
-
-    /// Whether higher numbers are better, so that the top of the range is a loss of 0.
-    #[must_use]
-    pub fn with_rewards(self, rewards: bool) -> Self {
-        Self { rewards, ..self }
-    }
-
-    pub(super) fn admits(&self, value: f64) -> bool {
-        (self.low..=self.high).contains(&value)
-    }
-
-    fn loss(&self, value: f64) -> Result<f64, TableFault> {
-        let Self { low, high, rewards } = *self;
-        if !self.admits(value) {
-            return Err(TableFault::OutOfRange { value, low, high });
+impl Layout {
+    fn find(body: &[&Row], top: &Top, options: &TableOptions, notes: &mut Vec<String>) -> Result<Self, TableError> {
+        let (header, widest) = (top.header.as_ref(), body.iter().map(|row| row.width()).fold(top.width, usize::max));
+        let find = |names: &[String]| -> Result<Vec<usize>, TableFault> {
+            names.iter().map(|name| find_column(name, header, widest).map_err(TableFault::UnknownColumn)).collect()
+        };
+        let long = |[round, action, loss]: [usize; 3]| match round != action && action != loss && loss != round {
+            true => Ok(Self { width: widest, actions: vec![loss], keys: Some([round, action]), texts: Vec::new() }),
+            false => Err(TableFault::UnknownColumn("--long must give three different columns".into()).into()),
+        };
+        if let Some(&[round, action, loss]) = options.long.as_ref().map(|names| find(names)).transpose()?.as_deref() {
+            return long([round, action, loss]);
         }
-        Ok(if rewards { high - value } else { value - low }.abs() / (high - low))
+        if let Some(labels) = options.labels.as_deref().map(find).transpose()? {
+            let width = labels.iter().map(|label| label + 1).fold(top.width, usize::max);
+            return Ok(Self {
+                width,
+                actions: (0..width).filter(|it| !labels.contains(it)).collect(),
+                ..Self::default()
+            });
+        }
+        let column = |place| Column::new(body, place, header.map(|header| header.cell(place)));
+        let mut columns: Vec<Column> = (0..top.width).map(column).collect();
+        columns::find_labels(&mut columns, options)?;
+        if let Some(columns) = if options.wide { None } else { long::find(&columns)? } {
+            return long(columns).map(|layout| Self { width: top.width, ..layout });
+        }
+        notes.extend(columns::check_margins(&columns)?);
+        let places = |is_one: fn(&&Column) -> bool| columns.iter().filter(is_one).map(|it| it.place).collect();
+        let texts = places(|it| it.is_label && it.numbers.is_empty() && !it.is_counter());
+        Ok(Self { width: top.width, actions: places(|it| !it.is_label), keys: None, texts })
     }
-}
 
-impl Default for TableOptions {
-    fn default() -> Self {
-        Self::new()
+    /// Refuses a row that is too long, or that shows a column to have been misjudged.
+    fn check(&self, row: &Row, header: Option<&Row>, options: &TableOptions) -> Result<(), TableError> {
+        if let Some(column) = (self.width..row.width()).find(|&column| !row.cell(column).is_empty()) {
+            return Err(TableFault::ExtraCell(self.width).in_cell(row, column, None));
+        }
+        let is_loss = |&&column: &&usize| row.cell(column).parse().is_ok_and(|value| options.admits(value));
+        if let Some(&column) = self.texts.iter().find(is_loss) {
+            return Err(TableFault::TextColumn(excerpt(row.cell(column))).in_cell(row, column, header));
+        }
+        let is_summary = |label: &&str| {
+            let label = label.trim_end_matches(':');
+            options.rows.is_none() && (is_among(SUMMARIES, label) || label.eq_ignore_ascii_case("grand total"))
+        };
+        let summary = row.cells.iter().take(self.keys.map_or(self.actions[0], |_| 0)).find(is_summary);
+        summary.map_or(Ok(()), |label| Err(TableFault::SummaryRow(label.into()).on_line(row.line)))
     }
 }
 
 pub(super) fn read(path: &Path, options: &TableOptions) -> Result<LossTable, TableError> {
-    let TableOptions { low, high, .. } = *options;
-    if !(low < high && (high - low).is_finite()) {
-        return Err(TableFault::Range { low, high }.into());
+    options.check()?;
+    let mut sheet = Sheet::new("".into(), Some(Source::open(path, MAX_ROW_BYTES)?), options.separator, |_| false)?;
+    let (separator, most) = (sheet.separator, options.rows.unwrap_or(usize::MAX));
+    let plain = |row: &Row| options.decimal_comma.map(|is_comma| respelt(row, is_comma));
+    sheet.head.iter_mut().for_each(|row| plain(row).into_iter().for_each(|plain| *row = plain));
+    let top = Top::find(&sheet, options)?;
+    let header = top.header.as_ref();
+    let rows = sheet.head.iter().filter(|row| !is_comment(row, separator));
+    let (above, mut body): (Vec<&Row>, Vec<&Row>) = rows.partition(|row| row.line < top.first_line);
+    body.truncate(most);
+    let first_label = body.first().ok_or(TableFault::NoLosses)?.cell(0).to_owned();
+    let titles = above.iter().filter(|row| header.is_none_or(|header| header.line != row.line));
+    let mut notes = Vec::from_iter(Tally::from_iter(titles.copied()).note("taken for a title (see --header)"));
+    let numbered =
+        above.last().filter(|row| options.header.is_none() && row.cells.iter().all(|it| number(it).is_some()));
+    notes.extend(Tally::from_iter(numbered.copied()).note("taken for the header (see --header)"));
+    let layout = Layout::find(&body, &top, options, &mut notes)?;
+    if layout.actions.is_empty() {
+        return Err(TableFault::NoLosses.into());
     }
-    let mut text = open(path).map_err(unreadable)?;
-    let (opening, whole_lines, line_end) = read_opening(&mut text)?;
-    let layout = Layout::find(&opening[..whole_lines], line_end, options)?;
+    let mut names = header.filter(|_| layout.keys.is_none()).map(|it| names(it, &layout.actions)).transpose()?;
 
-    let mut rows = Rows::new(io::Cursor::new(opening).chain(text), layout.dialect);
-    let (mut row, mut losses) = (Row::default(), Vec::new());
-    let mut marks = DecimalMarks::new(layout.dialect.separator);
-    while rows.advance(&mut row)? {
-        if row.line >= layout.first_line && !row.is_comment() {
-            make_room(&mut losses, layout.actions).map_err(|fault| fault.on_line(row.line))?;
-            read_round(&row, &layout, options, &mut marks, &mut losses)?;
+    let (mut cells, mut losses, mut entries) =
+        (Losses::new(options, separator, header), Vec::new(), Entries::default());
+    let (mut count, mut comments, mut rest, head_end) =
+        (0, Tally::default(), Tally::default(), body[body.len() - 1].line);
+    // The latest row's line and first cell, and how many such cells have had no digit.
+    let (mut last, mut worded) = ((0, String::new()), 0);
+    sheet.for_each(top.first_line, |row| {
+        if is_comment(row, separator) || count == most {
+            rest.count_if(count == most, row);
+            comments.count_if(count < most && row.width() >= layout.width && row.cells.iter().any(has_digit), row);
+            return Ok(());
+        }
+        let respelt = if row.line > head_end { plain(row) } else { None };
+        let row = respelt.as_ref().unwrap_or(row);
+        (count, worded, last.0) = (count + 1, worded + usize::from(!has_digit(row.cell(0))), row.line);
+        last.1.replace_range(.., row.cell(0));
+        layout.check(row, header, options)?;
+        if let Some(keys) = layout.keys {
+            return entries.push(row, keys, cells.read(row, layout.actions[0])?);
+        }
+        make_room(&mut losses, layout.actions.len()).map_err(|fault| fault.on_line(row.line))?;
+        layout.actions.iter().try_for_each(|&column| cells.read(row, column).map(|loss| losses.push(loss)))
+    })?;
+    cells.finish()?;
+
+    if layout.keys.is_some() {
+        let (pivoted, actions, is_sorted) = entries.pivot()?;
+        let order = if is_sorted { "in rising order" } else { "in order of first appearance" };
+        notes.push(format!("the table was read in long form, with its rounds {order} (see --long and --wide)"));
+        (losses, names) = (pivoted, Some(actions));
+    } else if layout.actions[0] > 0 && options.rows.is_none() {
+        // A pivot table's margin has one name for its row and its column. Other footers end a run of dates or numbers.
+        let is_margin = header.is_some_and(|top| top.cell(top.width() - 1) == last.1) || is_among("all", &last.1);
+        if is_margin && !has_digit(&last.1) && last.1 != first_label || count > 2 && worded == 1 && !has_digit(&last.1)
+        {
+            return Err(TableFault::SummaryRow(excerpt(&last.1)).on_line(last.0));
         }
     }
-    marks.finish()?;
+    let used: HashSet<usize> = layout.actions.iter().chain(layout.keys.iter().flatten()).copied().collect();
+    let unused = left_out((0..layout.width).filter(|column| !used.contains(column)), header);
+    notes.extend(unused.map(|note| note + if layout.keys.is_none() { " (see --labels)" } else { "" }));
+    notes.extend(comments.note("taken for a comment").into_iter().chain(rest.note("left out, as --rows asks")));
+    let actions = names.as_ref().map_or(layout.actions.len(), Vec::len);
+
     losses.shrink_to_fit();
-
-    let Layout { actions, names, header_line, label_columns, .. } = layout;
-    let losses = DMatrix::from_vec(actions, losses.len() / actions, losses);
-    Ok(LossTable::assemble(losses, names, Origin { path: Some(path.into()), header_line, label_columns }))
+    let columns = if layout.keys.is_none() { layout.actions } else { Vec::new() };
+    let origin = Origin { path: Some(path.into()), header_line: header.map(|header| header.line), columns };
+    LossTable::assemble(DMatrix::from_vec(actions, losses.len() / actions, losses), names, origin, notes)
 }
 
-fn open(path: &Path) -> io::Result<Box<dyn Read>> {
-    const GZIP: [u8; 2] = [0x1f, 0x8b];
-    let mut file = BufReader::new(File::open(path)?);
-    Ok(if file.fill_buf()?.starts_with(&GZIP) { Box::new(MultiGzDecoder::new(file)) } else { Box::new(file) })
-}
-
-fn unreadable(error: io::Error) -> TableFault {
-    TableFault::Unreadable(error.to_string())
-}
-
-/// Enough of the file to show its layout, how many of those bytes make whole lines, and the byte that ends a line.
-fn read_opening(text: &mut dyn Read) -> Result<(Vec<u8>, usize, u8), TableFault> {
-    const ENOUGH_LINES: usize = 12;
-    let mut opening = Vec::new();
-    loop {
-        let wanted = (opening.len() / 4).max(1 << 17);
-        let ended = text.take(wanted as u64).read_to_end(&mut opening).map_err(unreadable)? < wanted;
-        if opening.contains(&0) {
-            return Err(TableFault::NotText);
-        }
-        let line_end = if opening.contains(&b'\n') || !opening.contains(&b'\r') { b'\n' } else { b'\r' };
-        let lines = opening.iter().filter(|&&byte| byte == line_end).count();
-        if ended || lines >= ENOUGH_LINES {
-            let last_end = opening.iter().rposition(|&byte| byte == line_end).filter(|_| !ended);
-            let whole_lines = last_end.unwrap_or(opening.len());
-            return Ok((opening, whole_lines, line_end));
-        }
-        if opening.len() > (lines + 1) * LINE_BYTES {
-            return Err(TableFault::TooLarge);
-        }
-    }
+/// The actions' names, which must be there and differ.
+fn names(header: &Row, columns: &[usize]) -> Result<Vec<String>, TableError> {
+    let mut seen = HashSet::new();
+    let name = |&column: &usize| match header.cell(column) {
+        "" => Err(TableFault::MissingName.in_cell(header, column, None)),
+        name if seen.insert(name) => Ok(name.into()),
+        name => Err(TableFault::RepeatedName(name.into()).in_cell(header, column, None)),
+    };
+    columns.iter().map(name).collect()
 }
 
 /// Grows by a quarter, so that even a move to a new block needs only 2.25 times the numbers' memory.
-fn make_room(losses: &mut Vec<f64>, actions: usize) -> Result<(), TableFault> {
-    let needed = losses.len() + actions;
+pub(super) fn make_room<T>(losses: &mut Vec<T>, more: usize) -> Result<(), TableFault> {
+    let needed = losses.len() + more;
     let fits = needed <= MAX_TABLE_CELLS
-        && (needed <= losses.capacity() || losses.try_reserve_exact(actions.max(losses.len() / 4)).is_ok());
+        && (needed <= losses.capacity() || losses.try_reserve_exact(more.max(losses.len() / 4)).is_ok());
     if fits { Ok(()) } else { Err(TableFault::TooLarge) }
-}
-
-fn read_round(
-    row: &Row,
-    layout: &Layout,
-    options: &TableOptions,
-    marks: &mut DecimalMarks,
-    losses: &mut Vec<f64>,
-) -> Result<(), TableError> {
-    const SUMMARIES: [&str; 6] = ["total", "totals", "grand total", "sum", "mean", "average"];
-    let mut cells = row.cells();
-    for label in cells.by_ref().take(layout.label_columns) {
-        if label.contains(char::from(layout.dialect.line_end)) {
-            return Err(TableFault::OpenQuote.on_line(row.line));
-        }
-        if SUMMARIES.iter().any(|summary| label.trim_end_matches(':').eq_ignore_ascii_case(summary)) {
-            return Err(TableFault::SummaryRow(label.into()).on_line(row.line));
-        }
-    }
-    for action in 0..layout.actions {
-        let locate = |fault: TableFault| {
-            let name = layout.names.as_ref().map(|names| &names[action]);
-            fault.on_line(row.line).in_column(layout.label_columns + action, name)
-        };
-        let cell = cells.next().filter(|cell| !cell.is_empty()).ok_or_else(|| locate(TableFault::MissingCell))?;
-        let value = number::parse(cell).ok_or_else(|| locate(TableFault::NotANumber(excerpt(cell))))?;
-        marks.note(cell, options, locate)?;
-        losses.push(options.loss(value).map_err(locate)?);
-    }
-    let width = layout.label_columns + layout.actions;
-    match cells.position(|cell| !cell.is_empty()) {
-        Some(past) => Err(TableFault::ExtraCell(width).on_line(row.line).in_column(width + past, None)),
-        None => Ok(()),
-    }
 }

@@ -8,6 +8,7 @@ mod lower_bound;
 mod memory;
 mod stochastic;
 mod table;
+mod table_layouts;
 
 /// Asserts that the mean of independent samples is within five standard errors of `expected`.
 #[track_caller]

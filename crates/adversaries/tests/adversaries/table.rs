@@ -8,26 +8,26 @@ use proptest::prelude::*;
 use sidelong_adversaries::{Adversary, LossTable, TableError, TableFault, TableOptions};
 use sidelong_graphs::{Graph, generate};
 
-fn read_with(bytes: impl AsRef<[u8]>, options: &TableOptions) -> Result<LossTable, TableError> {
+pub(crate) fn read_with(bytes: impl AsRef<[u8]>, options: &TableOptions) -> Result<LossTable, TableError> {
     let mut file = tempfile::NamedTempFile::new().unwrap();
     file.write_all(bytes.as_ref()).unwrap();
     LossTable::read(file.path(), options)
 }
 
-fn read(bytes: impl AsRef<[u8]>) -> Result<LossTable, TableError> {
+pub(crate) fn read(bytes: impl AsRef<[u8]>) -> Result<LossTable, TableError> {
     read_with(bytes, &TableOptions::new())
 }
 
-fn rows(mut table: LossTable) -> Vec<Vec<f64>> {
+pub(crate) fn rows(mut table: LossTable) -> Vec<Vec<f64>> {
     let (rounds, actions) = (table.round_count().unwrap(), table.action_count());
     (0..rounds).map(|round| (0..actions).map(|action| table.loss(round, action)).collect()).collect()
 }
 
-fn named(names: &[&str]) -> Graph {
+pub(crate) fn named(names: &[&str]) -> Graph {
     generate::empty(names.len()).unwrap().with_names(names.iter().copied()).unwrap()
 }
 
-const CLEAN: [[f64; 2]; 3] = [[0.5, 0.25], [1.0, 0.0], [0.125, 0.75]];
+pub(crate) const CLEAN: [[f64; 2]; 3] = [[0.5, 0.25], [1.0, 0.0], [0.125, 0.75]];
 
 #[test]
 fn every_usual_form_gives_the_clean_table() {
@@ -131,7 +131,6 @@ fn faults_are_named_with_their_line_and_column() {
         ("a,b\n12,40\n15,30\n", out_of_range(12.0), 2, 1),
         ("a,b\n0.5,-0.001\n", out_of_range(-0.001), 2, 2),
         ("a,b\n0.5,inf\n", out_of_range(f64::INFINITY), 2, 2),
-        ("a,day\n0.5,2024-01-01\n0.5,2024-01-02\n", TextColumn("2024-01-01".into()), 2, 2),
         ("a,a\n0.5,0.5\n", RepeatedName("a".into()), 1, 2),
         ("a,,c\n0.5,0.5,0.5\n", MissingName, 1, 2),
         ("a,b\n0.5,0.5,0.5\n0.5,0.5,0.5\n", MissingName, 1, 3),

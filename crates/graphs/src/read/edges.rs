@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use sidelong_text::{Row, Separator, decimal, find_column, is_digits, left_out, look_alikes, number, quote};
+use sidelong_text::{Row, Separator, Tally, decimal, find_column, is_digits, left_out, look_alikes, number, quote};
 
 use super::columns::Columns;
 use super::header::{self, is_marked};
@@ -245,25 +245,6 @@ pub(super) fn list(text: &str, options: &ReadOptions, notes: &mut Vec<String>) -
     }
     list.names = in_order(names.names, &mut list.arcs, notes);
     Ok(list)
-}
-
-/// The first of some rows, and how many there are.
-#[derive(Default)]
-struct Tally(Option<Row>, usize);
-
-impl Tally {
-    #[inline]
-    fn count_if(&mut self, counts: bool, row: &Row) {
-        if counts {
-            self.0.get_or_insert_with(|| row.clone());
-            self.1 += 1;
-        }
-    }
-
-    fn note(self, what: &str) -> Option<String> {
-        let others = if self.1 > 1 { format!(", like {} more,", self.1 - 1) } else { String::new() };
-        self.0.map(|row| format!("line {}{others} was {what}: {row}", row.line))
-    }
 }
 
 /// Sorts the names if all are numbers. Two that may have been meant as one bring a note.

@@ -1,0 +1,185 @@
+//! A table's first rows: which are comments or titles, and which is the header.
+
+use std::collections::{BTreeMap, HashSet};
+
+use sidelong_text::{Row, Separator, Sheet, is_word, number};
+
+use super::columns::{Column, has_digit, is_counter};
+use super::{TableError, TableFault, TableOptions};
+
+/// Whether a row is a `#` comment. A spreadsheet's `#N/A`, a row label `#1` and a heading `#` are not.
+#[inline]
+pub(super) fn is_comment(row: &Row, separator: Separator) -> bool {
+    row.cell(0).strip_prefix('#').is_some_and(|rest| {
+        rest.starts_with([' ', '#']) && !rest.chars().all(|mark| mark == '#')
+            || separator == Separator::SPACE && rest.is_empty()
+            || row.width() == 1 && (rest.is_empty() || rest.contains(char::is_lowercase))
+    })
+}
+
+/// The rows above the rounds.
+pub(super) struct Top {
+    /// It has a cell for each column.
+    pub(super) header: Option<Row>,
+    /// The first line that may hold a round.
+    pub(super) first_line: usize,
+    pub(super) width: usize,
+}
+
+/// The first rows that are no comments, and the columns in which most of them have a number.
+struct Opening<'a> {
+    rows: Vec<&'a Row>,
+    numeric: Vec<usize>,
+    /// The first row with a number in each of those columns. A title such as "Year, 2024" seldom has.
+    first: usize,
+    /// Whether the first column labels the rows.
+    has_labels: bool,
+}
+
+impl Top {
+    /// A damaged first round must not pass for a title, so whatever is neither clearly a title nor clearly a header is
+    /// left among the rounds, where its fault is reported.
+    pub(super) fn find(sheet: &Sheet, options: &TableOptions) -> Result<Self, TableError> {
+        let is_comment = |row: &Row| is_comment(row, sheet.separator);
+        let opening = Opening::new(sheet.head.iter().filter(|row| !is_comment(row)).collect(), options)?;
+        let first = opening.rows[opening.first];
+        let (header, first_line) = match (options.header, opening.levels()) {
+            (Some(given), levels) => {
+                let header = sheet.header(given, is_comment)?;
+                let below = header.as_ref().map_or(0, |header| levels.map_or(0, |it| it.1).max(header.line + 1));
+                (header, below)
+            }
+            (None, Some((header, first_line))) => (Some(header), first_line),
+            (None, None) => opening.guess(sheet, options)?,
+        };
+        let Some(header) = header else { return Ok(Self { header: None, first_line, width: first.width() }) };
+        // R's `write.table` leaves out the cell above its row names.
+        let corner = header.cell(0);
+        let is_short = header.width() + 1 == first.width() && opening.has_labels && !is_counter(corner);
+        let corner =
+            if corner.len() > 1 && !header.cell(1).starts_with('#') { corner.trim_start_matches('#') } else { corner };
+        let header =
+            header.with_cells(is_short.then_some("").into_iter().chain([corner]).chain(header.cells.iter().skip(1)));
+        let is_just_above = !opening.rows[..opening.first].iter().any(|row| row.line > header.line);
+        if opening.numeric.last() >= Some(&header.width()) && is_just_above && options.labels.is_none() {
+            return Err(TableFault::MissingName.in_cell(&header, header.width(), None));
+        }
+        Ok(Self { width: header.width(), header: Some(header), first_line })
+    }
+}
+
+impl<'a> Opening<'a> {
+    fn new(rows: Vec<&'a Row>, options: &TableOptions) -> Result<Self, TableFault> {
+        let has_number = |row: &Row, column: usize| number(row.cell(column)).is_some();
+        // Remarks make rows of uneven width, so they are compared by where their numbers end.
+        let mut by_end = BTreeMap::<usize, Vec<usize>>::new();
+        for (place, row) in rows.iter().enumerate() {
+            let end = (0..row.width()).rfind(|&column| has_number(row, column));
+            end.into_iter().for_each(|end| by_end.entry(end).or_default().push(place));
+        }
+        let usual = by_end.into_iter().max_by_key(|(_, places)| (places.len(), places.last().copied()));
+        let (end, usual) = usual.ok_or(TableFault::NoLosses)?;
+        let is_numeric = |&it: &usize| 2 * usual.iter().filter(|&&at| has_number(rows[at], it)).count() >= usual.len();
+        let numeric: Vec<usize> = (0..=end).filter(is_numeric).collect();
+        let whole = usual.iter().find(|&&place| numeric.iter().all(|&column| has_number(rows[place], column)));
+        let first = whole.copied().unwrap_or(usual[usual.len() - 1]);
+        let has_labels = end > 0 && Column::new(&rows[first..], 0, Some("round")).leads_as_label(options) == Ok(true);
+        Ok(Self { rows, numeric, first, has_labels })
+    }
+
+    /// A row's cells in the columns that hold numbers.
+    fn figures<'r>(&self, row: &'r Row) -> impl Iterator<Item = &'r str> + Clone {
+        self.numeric.iter().take_while(|&&column| column < row.width()).map(|&column| row.cell(column))
+    }
+
+    fn is_worded(&self, row: &Row) -> bool {
+        self.figures(row).filter(|cell| is_word(cell)).count() > self.figures(row).filter_map(number).count()
+    }
+
+    /// pandas writes a row for each level of the columns' names, and then the index's name on a row of its own. This
+    /// joins the levels that tell columns apart, and gives the line below.
+    fn levels(&self) -> Option<(Row, usize)> {
+        let width = self.rows[self.first].width();
+        let index = self.rows.iter().take(8).position(|row| row.width() < width).filter(|&index| index > 1)?;
+        let (levels, name) = (&self.rows[..index], self.rows[index]);
+        let values = |level: &Row| level.cells.iter().skip(name.width()).collect::<HashSet<_>>().len();
+        let is_grouped = values(levels[0]) < width - name.width() || levels.iter().all(|level| self.is_worded(level));
+        if !is_grouped || !self.is_worded(levels[0]) || !name.cells.iter().all(is_word) || !self.has_labels {
+            return None;
+        }
+        let telling: Vec<&Row> = levels.iter().copied().filter(|level| values(level) > 1).collect();
+        let join = |column: usize| match column < name.width() {
+            true => name.cell(column).into(),
+            false => telling.iter().map(|level| level.cell(column)).collect::<Vec<_>>().join(" "),
+        };
+        let names: Vec<String> = (0..width).map(join).collect();
+        Some((telling.last()?.with_cells(names.iter().map(String::as_str)), name.line + 1))
+    }
+
+    /// The header, and the first line that may hold a round.
+    fn guess(&self, sheet: &Sheet, options: &TableOptions) -> Result<(Option<Row>, usize), TableError> {
+        let (above, first) = (&self.rows[..self.first], self.rows[self.first]);
+        let span = self.numeric.last().map_or(0, |last| last + 1);
+        let is_header = |row: &&&Row| {
+            let is_wide = row.width() + usize::from(self.has_labels) >= span;
+            let is_spaced = sheet.separator == Separator::SPACE;
+            let has_corner = self.has_labels && self.numeric[0] == 0 && number(row.cell(0)).is_none();
+            let fits = if is_spaced { is_wide && row.width() <= first.width() } else { is_wide || row.width() > 1 };
+            fits && self.is_worded(row)
+                || has_corner && row.width() == first.width() && are_names(row.cell(0), self.figures(row).skip(1))
+        };
+        if let Some(&header) = above.iter().rfind(is_header) {
+            return Ok((Some(header.clone()), header.line + 1));
+        }
+        let is_title = |row: &Row| {
+            let opening = row.cells.iter().find(|cell| !cell.is_empty()).unwrap_or_default();
+            let is_text = is_word(opening) && !opening.starts_with(|first: char| first.is_ascii_digit());
+            let words = row.cells.iter().filter(|cell| is_word(cell)).count();
+            is_text
+                && (words > row.cells.iter().filter_map(number).count() || self.numeric[0] == 0 && row.width() < span)
+        };
+        let start = above.iter().find(|row| !is_title(row)).map_or(first.line, |row| row.line);
+        // numpy's `savetxt` writes its header as a comment.
+        let comment = sheet.head.iter().rfind(|row| row.line < start).filter(|row| is_comment(row, sheet.separator));
+        let names = comment.map(|comment| comment.uncommented(first.width())).filter(|names| {
+            names.width() == first.width() && (names.cells.iter().any(is_word) || are_names("?", names.cells.iter()))
+        });
+        if names.is_none() && start == first.line && self.is_numbered_header(options)? {
+            return Ok((Some(first.clone()), start + 1));
+        }
+        Ok((names, start))
+    }
+
+    /// Whether the first row of numbers names the columns, as pandas does by default.
+    fn is_numbered_header(&self, options: &TableOptions) -> Result<bool, TableError> {
+        let (first, next) = (self.rows[self.first], self.rows.get(self.first + 1));
+        if let (Some(column), Some(next)) = (self.numeric[0].checked_sub(1), next) {
+            let (corner, below) = (first.cell(column), next.cell(column));
+            let stands_out = is_counter(corner) && corner != below || !has_digit(corner) && has_digit(below);
+            if stands_out && are_names(corner, self.figures(first)) {
+                return Ok(true);
+            }
+        }
+        if self.numeric.len() < 2 || !are_names("?", self.figures(first)) {
+            return Ok(false);
+        }
+        let numbers: Vec<f64> = self.figures(first).filter_map(number).collect();
+        let strays = numbers.iter().filter(|&&number| !options.admits(number)).count();
+        let (least, most) = numbers.iter().fold((f64::MAX, 0.0), |(least, most), &x| (x.min(least), x.max(most)));
+        let counts_columns = least <= 1.0 && most - least + 1.0 == numbers.len() as f64;
+        if strays == 0 && counts_columns && numbers.is_sorted() {
+            return Err(TableFault::AmbiguousHeader.on_line(first.line));
+        }
+        // Where the next row is out of range too, the table is in other units, and this row is as good as any.
+        let next_fits = next.and_then(|next| number(self.figures(next).last()?)).is_some_and(|it| options.admits(it));
+        Ok(strays > 0 && (counts_columns || 2 * strays > numbers.len() && next_fits))
+    }
+}
+
+/// Whether numbers can name columns. Distinct whole numbers can, and so can prices, beside a corner that is plainly a
+/// header's.
+fn are_names<'a>(corner: &str, cells: impl Iterator<Item = &'a str> + Clone) -> bool {
+    let mut seen = HashSet::new();
+    cells.clone().all(|cell| number(cell).is_some() && seen.insert(cell))
+        && (cells.clone().all(sidelong_text::is_digits) || seen.len() > 1 && is_counter(corner))
+}

@@ -1,0 +1,109 @@
+//! What the caller can say about a table: its units, and its layout in place of each guess.
+
+use sidelong_text::{Header, Separator};
+
+use super::TableFault;
+
+/// How to read a table. By default its layout is recognised, and its numbers are losses in [0, 1] already.
+///
+/// A column is given by its heading or, where no heading matches, by its number from 1.
+#[derive(Debug, Clone, PartialEq)]
+pub struct TableOptions {
+    pub(super) low: f64,
+    pub(super) high: f64,
+    rewards: bool,
+    pub(super) separator: Option<Separator>,
+    pub(super) header: Option<Header>,
+    pub(super) decimal_comma: Option<bool>,
+    pub(super) labels: Option<Vec<String>>,
+    pub(super) long: Option<[String; 3]>,
+    pub(super) wide: bool,
+    pub(super) rows: Option<usize>,
+}
+
+impl TableOptions {
+    /// Losses in [0, 1].
+    pub fn new() -> Self {
+        let (separator, header, decimal_comma, labels, long, wide, rows) = Default::default();
+        Self { low: 0.0, high: 1.0, rewards: false, separator, header, decimal_comma, labels, long, wide, rows }
+    }
+
+    /// The numbers lie from `low` to `high`, which is mapped linearly onto [0, 1].
+    #[must_use]
+    pub fn with_range(self, low: f64, high: f64) -> Self {
+        Self { low, high, ..self }
+    }
+
+    /// Whether higher numbers are better, so that the top of the range is a loss of 0.
+    #[must_use]
+    pub fn with_rewards(self, rewards: bool) -> Self {
+        Self { rewards, ..self }
+    }
+
+    /// What separates the cells.
+    #[must_use]
+    pub fn with_separator(self, separator: Separator) -> Self {
+        Self { separator: Some(separator), ..self }
+    }
+
+    /// Where the header is.
+    #[must_use]
+    pub fn with_header(self, header: Header) -> Self {
+        Self { header: Some(header), ..self }
+    }
+
+    /// Whether the decimal mark is a comma, and not a point. The other mark may then separate thousands.
+    #[must_use]
+    pub fn with_decimal_comma(self, is_comma: bool) -> Self {
+        Self { decimal_comma: Some(is_comma), ..self }
+    }
+
+    /// These columns are left out, and every other is an action.
+    #[must_use]
+    pub fn with_labels(self, columns: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        Self { labels: Some(columns.into_iter().map(Into::into).collect()), ..self }
+    }
+
+    /// The table has a row for each round and action, with these three columns. Any others are left out.
+    #[must_use]
+    pub fn with_long(self, round: impl Into<String>, action: impl Into<String>, loss: impl Into<String>) -> Self {
+        Self { long: Some([round.into(), action.into(), loss.into()]), ..self }
+    }
+
+    /// The table has a row for each round, even if it looks like long form or a log.
+    #[must_use]
+    pub fn with_wide(self) -> Self {
+        Self { long: None, wide: true, ..self }
+    }
+
+    /// Reads this many rows below the header, even one labelled as a total, and leaves out the rest.
+    #[must_use]
+    pub fn with_rows(self, rows: usize) -> Self {
+        Self { rows: Some(rows), ..self }
+    }
+
+    pub(super) fn check(&self) -> Result<(), TableFault> {
+        let Self { low, high, .. } = *self;
+        if low < high && (high - low).is_finite() { Ok(()) } else { Err(TableFault::Range { low, high }) }
+    }
+
+    #[inline]
+    pub(super) fn admits(&self, value: f64) -> bool {
+        (self.low..=self.high).contains(&value)
+    }
+
+    #[inline]
+    pub(super) fn loss(&self, value: f64) -> Result<f64, TableFault> {
+        let Self { low, high, rewards, .. } = *self;
+        if !self.admits(value) {
+            return Err(TableFault::OutOfRange { value, low, high });
+        }
+        Ok(if rewards { high - value } else { value - low }.abs() / (high - low))
+    }
+}
+
+impl Default for TableOptions {
+    fn default() -> Self {
+        Self::new()
+    }
+}

@@ -83,3 +83,49 @@ impl GraphFlags {
         ])
     }
 }
+
+/// The flags for a loss table's file.
+#[derive(clap::Args)]
+#[group(id = "table-flags", requires = "losses")]
+pub(crate) struct TableFlags {
+    /// What separates the table's cells: one mark, or comma, semicolon, bar, tab or space [default: recognised]
+    #[arg(long, value_name = "S")]
+    separator: Option<Spelt<Separator>>,
+    /// Whether the table has a header: yes, no, or its line's number [default: recognised]
+    #[arg(long, value_name = "H")]
+    header: Option<Spelt<Header>>,
+    /// The decimal mark; the other may then separate thousands [default: recognised]
+    #[arg(long, value_name = "MARK", value_parser = ["point", "comma"])]
+    decimal: Option<String>,
+    /// The columns that are no actions, by heading or by number from 1, or `none` [default: recognised]
+    #[arg(long, value_name = "COLUMN,...", value_delimiter = ',')]
+    labels: Option<Vec<String>>,
+    /// The table has a row for each round and action, with these three columns [default: recognised]
+    #[arg(long, value_name = "ROUND,ACTION,LOSS", value_parser = columns::<3>, conflicts_with_all = ["wide", "labels"])]
+    long: Option<[String; 3]>,
+    /// The table has a row for each round, even if it looks like long form or a log
+    #[arg(long)]
+    wide: bool,
+    /// Read this many rows below the header, and leave out the rest [default: all]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    rows: Option<u32>,
+}
+
+impl TableFlags {
+    /// As keys of `[adversary]`.
+    pub(crate) fn keys(&self) -> Table {
+        let labels = self.labels.as_deref().map(|labels| match labels {
+            [only] if only == "none" => Vec::new(),
+            _ => labels.iter().map(|label| label.trim()).collect(),
+        });
+        given([
+            ("separator", spelling(&self.separator)),
+            ("header", spelling(&self.header)),
+            ("decimal", self.decimal.clone().map(Value::from)),
+            ("labels", labels.map(Value::from)),
+            ("long", self.long.as_ref().map(|long| long.to_vec().into())),
+            ("wide", self.wide.then_some(true.into())),
+            ("rows", self.rows.map(Value::from)),
+        ])
+    }
+}

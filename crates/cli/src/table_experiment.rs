@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use toml::{Table, Value, toml};
 
 use crate::Failure;
-use crate::reading::GraphFlags;
+use crate::reading::{GraphFlags, TableFlags};
 
 #[derive(clap::Args)]
 #[group(id = "table", requires = "losses", args = ["losses", "graph", "switching_cost", "learners", "repeats", "range", "rewards"])]
@@ -31,6 +31,8 @@ pub(crate) struct TableExperiment {
     /// The table holds rewards: higher is better
     #[arg(long)]
     rewards: bool,
+    #[command(flatten, next_help_heading = "Reading the table")]
+    table_flags: TableFlags,
     #[command(flatten, next_help_heading = "Reading the graph")]
     graph_flags: GraphFlags,
 }
@@ -51,6 +53,7 @@ impl TableExperiment {
         let mut adversary = file_table("table", losses)?;
         adversary.extend(self.range.map(|range| ("range".into(), range.to_vec().into())));
         adversary.extend(self.rewards.then(|| ("rewards".into(), true.into())));
+        adversary.extend(self.table_flags.keys());
         // A table is one fixed sequence and its runs are short, so many repeats are cheap, and `stay` needs them.
         let (repeats, cost) = (self.repeats.unwrap_or(200), self.switching_cost.unwrap_or(1.0));
         let learners = self.learners();

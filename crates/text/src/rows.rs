@@ -18,6 +18,8 @@ pub struct Row {
     pub line: usize,
     /// Its first byte that is no padding. This tells `#a`, which may be a comment, from `"#a"`.
     pub opening: u8,
+    /// Whether an empty row lies just above it.
+    pub follows_gap: bool,
     /// The cells.
     pub cells: StringRecord,
 }
@@ -81,6 +83,7 @@ impl<'a> Rows<'a> {
 
     /// Fills `row` with the next row that is not empty, and says whether there was one.
     pub(crate) fn advance(&mut self, row: &mut Row) -> Result<bool, TextError> {
+        row.follows_gap = false;
         loop {
             self.start = self.at;
             if !self.has_more()? {
@@ -90,6 +93,7 @@ impl<'a> Rows<'a> {
             if row.width() > 0 {
                 return Ok(true);
             }
+            row.follows_gap = true;
         }
     }
 

@@ -65,7 +65,7 @@ pub(super) fn find(columns: &[Column]) -> Result<Option<[usize; 3]>, TableError>
     let value = match others([round, Some(action)])[..] {
         [] => return Ok(None),
         [only] => only,
-        _ => match loss.or(named.and(value)) {
+        _ => match loss {
             Some(value) => value,
             // A column that says which of the others was played is a remark.
             None if named.is_none()
@@ -73,7 +73,7 @@ pub(super) fn find(columns: &[Column]) -> Result<Option<[usize; 3]>, TableError>
             {
                 return Ok(None);
             }
-            None if fits_round(action) || is_headed(action, "action arm") => {
+            None if value.is_some() || fits_round(action) || is_headed(action, "action arm") => {
                 return Err(action.refusal(TableFault::AmbiguousShape));
             }
             None => return Ok(None),

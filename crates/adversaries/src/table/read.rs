@@ -107,13 +107,14 @@ pub(super) fn read(path: &Path, options: &TableOptions) -> Result<LossTable, Tab
     let (mut count, mut comments, mut rest, head_end) =
         (0, Tally::default(), Tally::default(), body[body.len() - 1].line);
     // The latest row's line and first cell, and how many such cells have had no digit.
-    let (mut last, mut worded) = ((0, String::new()), 0);
+    let (mut last, mut worded, mut gaps) = ((0, String::new()), 0, Tally::default());
     sheet.for_each(top.first_line, |row| {
         if is_comment(row, separator) || count == most {
             rest.count_if(count == most, row);
             comments.count_if(count < most && row.width() >= layout.width && row.cells.iter().any(has_digit), row);
             return Ok(());
         }
+        gaps.count_if(row.follows_gap && count > 0, row);
         let respelt = if row.line > head_end { plain(row) } else { None };
         let row = respelt.as_ref().unwrap_or(row);
         (count, worded, last.0) = (count + 1, worded + usize::from(!has_digit(row.cell(0))), row.line);
@@ -144,6 +145,7 @@ pub(super) fn read(path: &Path, options: &TableOptions) -> Result<LossTable, Tab
     let unused = left_out((0..layout.width).filter(|column| !used.contains(column)), header);
     notes.extend(unused.map(|note| note + if layout.keys.is_none() { " (see --labels)" } else { "" }));
     notes.extend(comments.note("taken for a comment").into_iter().chain(rest.note("left out, as --rows asks")));
+    notes.extend(gaps.note("below an empty row, which is no round"));
     let actions = names.as_ref().map_or(layout.actions.len(), Vec::len);
 
     losses.shrink_to_fit();

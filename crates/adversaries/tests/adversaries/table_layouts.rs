@@ -7,7 +7,8 @@ use sidelong_adversaries::{Header, LossTable, Separator, TableFault, TableOption
 
 use crate::table::{CLEAN, named, read, read_with, rows};
 
-const FORMS: [(&str, &str); 17] = [
+const FORMS: [(&str, &str); 18] = [
+    ("a b", "a,b\n0.5,0.25\n,\n1,0\n0.125,0.75\n"),
     ("a b", "a,b,remark\n0.5,0.25,calm\n1,0,rain\n0.125,0.75,calm\n"),
     ("a b", "a,b,remark\n0.5,0.25\n1,0,\"wet; cold,\nand dark\"\n0.125,0.75,\n"),
     ("a b", "a,day,b\n0.5,2024-01-01,0.25\n1,2024-01-02,0\n0.125,2024-01-03,0.75\n"),

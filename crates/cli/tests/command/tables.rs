@@ -60,6 +60,56 @@ fn every_spelling_gives_the_clean_result() {
 }
 
 #[test]
+fn each_flag_and_key_settles_the_refusal_that_names_it() {
+    let desk = Desk::with(&[("graph.csv", GRAPH), ("clean.csv", &clean())]);
+    desk.run(&format!("{RUN} clean.csv --learner exp3"));
+    let expected = desk.results("out");
+    let long = |row, [a, b, c]: [f64; 3]| format!("{row},low,{a},1\n{row},mid,{b},0\n{row},high,{c},1\n");
+    let summed = |_, [a, b, c]: [f64; 3]| format!("{a},{b},{c},{}\n", (a + b + c) / 3.0);
+    let grouped = |_, row: [f64; 3]| row.map(|loss| format!("{}.000", 1.0 + 8.0 * loss)).join(";") + "\n";
+    for (flags, keys, text) in [
+        ("--separator :", "separator = ':'", clean().replace(',', ":")),
+        ("--labels mean", "labels = ['mean']", table("low,mid,high,mean\n", summed)),
+        ("--long t,arm,3", "long = ['t', 'arm', 3]", table("t,arm,x,y\n", long)),
+        (
+            "--rows 60",
+            "rows = 60",
+            table("t,low,mid,high\n", |t, [a, b, c]| format!("{t},{a},{b},{c}\n")) + "sum,1,1,1",
+        ),
+        (
+            "--decimal comma --range 1000,9000",
+            "decimal = 'comma'\nrange = [1e3, 9e3]",
+            table("low;mid;high\n", grouped),
+        ),
+    ] {
+        desk.write("saved.csv", &text);
+        let (flag, range) = (flags.split(' ').next().unwrap(), flags.find("--range").map_or("", |at| &flags[at..]));
+        desk.refuse(&format!("{RUN} saved.csv {range}"), &["saved.csv", flag]);
+        desk.run(&format!("{RUN} saved.csv --learner exp3 {flags}"));
+        assert_eq!(desk.results("out"), expected, "{flags}");
+        let top = "repeats = 3\nlearners = [{ kind = 'exp3' }, { kind = 'stay' }]\ngraph = { kind = 'file', path = 'graph.csv' }";
+        desk.write("e.toml", format!("{top}\n[adversary]\nkind = 'table'\npath = 'saved.csv'\n{keys}"));
+        desk.run("run e.toml --overwrite --out out");
+        assert_eq!(desk.results("out"), expected, "{keys}");
+    }
+}
+
+#[test]
+fn what_is_left_out_is_named_and_flags_can_keep_it() {
+    let desk = Desk::with(&[("t.csv", "round,arm,reward\n1,0,1\n2,1,0\n3,1,1\n"), ("n.csv", "0,1\n1,1\n1,0\n")]);
+    let told = |flags: &str| {
+        let output = desk.command(&format!("run --repeats 1 --overwrite --losses {flags}")).output().unwrap();
+        String::from_utf8(output.stderr).unwrap()
+    };
+    assert!(told("t.csv").contains("log of plays"));
+    let wide = told("t.csv --wide");
+    assert!(wide.contains("3 rounds of 2 actions") && wide.contains("column 1 (`round`) was left out"), "{wide}");
+    assert!(told("t.csv --labels none --range 0,3").contains("3 rounds of 3 actions"));
+    assert!(told("n.csv").contains("--header yes or --header no"));
+    assert!(told("n.csv --header yes").contains("2 rounds") && told("n.csv --header no").contains("3 rounds"));
+}
+
+#[test]
 fn a_bad_cell_or_name_is_refused_with_its_place() {
     let desk = Desk::with(&[("graph.csv", GRAPH)]);
     for cell in ["", "NaN", "1.25", "-0.1", "n/a"] {

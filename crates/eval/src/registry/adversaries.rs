@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 
 use nalgebra::DMatrix;
 use sidelong_adversaries::{
-    ActiveSet, Adversary, AdversaryError, Bernoulli, Construction, Drift, Fatigue, Gaussian, LossTable, MultiScale,
-    Phases, SwitchingCost, TableOptions, WarmUp, random_walks,
+    ActiveSet, Adversary, AdversaryError, Bernoulli, Construction, Drift, Fatigue, Gaussian, MultiScale, Phases,
+    SwitchingCost, WarmUp, random_walks,
 };
 
+use super::files;
 use crate::{AdversaryContext, BuildError, Kind, Parameters, Registry};
 
 /// The keys that [`means`] reads.
@@ -25,10 +26,8 @@ pub(super) fn add(registry: Registry) -> Registry {
 fn add_oblivious(registry: Registry) -> Registry {
     let with_means =
         |name, about| MEANS.iter().fold(Kind::new(name, about), |kind, &(key, about)| kind.with_parameter(key, about));
-    let table = Kind::new("table", "A file with a row for each round and a column for each action")
-        .with_parameter("path", "the file, which may be gzipped")
-        .with_parameter("range", "[low, high]: the values that map to 0 and 1")
-        .with_parameter("rewards", "whether higher values are better");
+    let table = Kind::new("table", "A file with a row for each round and a column for each action, or in long form");
+    let table = files::with_table_keys(table);
     let in_phases = Kind::new("phases", "0/1 losses whose means change from phase to phase, and then start again")
         .with_parameter(
             "phases",
@@ -57,7 +56,7 @@ fn add_oblivious(registry: Registry) -> Registry {
         .with_adversary(with_means("bernoulli", "Independent 0/1 losses"), |parameters, context| {
             Ok(Bernoulli::new(means(parameters, context)?, context.seed())?)
         })
-        .with_adversary(table, read_table)
+        .with_table(table, |parameters, units| Ok(files::table(parameters, units.clone())?))
         .with_adversary(in_phases, phases)
         .with_adversary(alternating, |parameters, context| {
             let growth = parameters.optional("growth")?.unwrap_or(1.6);
@@ -215,31 +214,4 @@ fn multi_scale(parameters: &Parameters<'_>, context: &AdversaryContext<'_>) -> R
         parameters,
         construction.with_switching_cost(context.switching_cost()).draw(context.horizon()?, context.seed()),
     )
-}
-
-fn read_table(parameters: &Parameters<'_>, context: &AdversaryContext<'_>) -> Result<LossTable, BuildError> {
-    let table = parameters.once("table", || {
-        let mut options = TableOptions::new().with_rewards(parameters.optional("rewards")?.unwrap_or(false));
-        match parameters.optional::<Vec<f64>>("range")?.as_deref() {
-            Some(&[low, high]) => options = options.with_range(low, high),
-            Some(_) => return Err(parameters.error("range", "`range` must be [low, high]").into()),
-            None => {}
-        }
-        let path = parameters.file("path")?;
-        let table = LossTable::read(&path, &options).map_err(|cause| parameters.error("path", cause))?;
-        let (rounds, actions) = (table.round_count().unwrap_or(0), table.action_count());
-        let named = table.names().map(|names| format!(", from `{}` to `{}`", names[0], names[actions - 1]));
-        let named = named.unwrap_or_else(|| ", with no header".into());
-        parameters.note(format!("{}: {rounds} rounds of {actions} actions{named}", path.display()));
-        Ok(table)
-    })?;
-    match (context.space(), table.names()) {
-        (Ok(space), Some(names)) if super::named_set::takes_names(space, names) => context.name_actions(names),
-        (Ok(space), _) => {
-            return Ok(table.aligned_to(space.graph()).map_err(|cause| parameters.error("path", cause))?);
-        }
-        (Err(_), Some(names)) => context.name_actions(names),
-        (Err(_), None) => {}
-    }
-    Ok(table)
 }

@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use sidelong_adversaries::{Availability, Fading, GraphSequence, ListedGraphs, LossTable, RovingHub, TableOptions};
+use sidelong_adversaries::{Availability, Fading, GraphSequence, ListedGraphs, RovingHub, TableOptions};
 use sidelong_algorithms::{ActionSpace, MAX_HORIZON};
 use sidelong_graphs::Graph;
 use toml::Value;
 
 use super::named_set::takes_names;
-use super::{Built, files};
+use super::{Built, files, tables};
 use crate::{Kind, Parameters, Registry};
 
 /// The rounds that α is sampled from, where the graphs do not end.
@@ -72,9 +72,8 @@ pub(super) fn add(mut registry: Registry) -> Registry {
         .with_parameter("probability", "one for every action, or a list with each action's");
     registry.availabilities.put(independent, Arc::new(by_chance));
     let table =
-        Kind::new("table", "A file laid out as a loss table, with 1 where an action is available and otherwise 0")
-            .with_parameter("path", "the file, which may be gzipped");
-    registry.availabilities.put(table, Arc::new(|given, space, _| from_table(given, space)));
+        Kind::new("table", "A file laid out as a loss table, with 1 where an action is available and otherwise 0");
+    registry.availabilities.put(files::with_table_keys(table), Arc::new(|given, space, _| from_table(given, space)));
     registry
 }
 
@@ -121,9 +120,7 @@ fn by_chance(given: &Parameters<'_>, space: &ActionSpace, seed: u64) -> Built<Av
 
 fn from_table(given: &Parameters<'_>, space: &ActionSpace) -> Built<Availability> {
     let path = given.file("path")?;
-    let table = given.once("table", || {
-        Ok(LossTable::read(&path, &TableOptions::new()).map_err(|cause| given.error("path", cause))?)
-    })?;
+    let table = given.once("table", || Ok(files::table(given, TableOptions::new())?))?;
     let in_file = |cause: &dyn std::fmt::Display| given.error("path", format!("{}: {cause}", path.display()));
     let table = match table.names() {
         Some(header) if takes_names(space, header) => table,
@@ -131,5 +128,5 @@ fn from_table(given: &Parameters<'_>, space: &ActionSpace) -> Built<Availability
     };
     let rounds = sidelong_adversaries::Adversary::round_count(&table).unwrap_or(0);
     given.note(format!("{}: the available actions of {rounds} rounds", path.display()));
-    Ok(Availability::table(table).map_err(|cause| in_file(&cause))?)
+    Ok(Availability::table(tables::noted(given, table)?).map_err(|cause| in_file(&cause))?)
 }

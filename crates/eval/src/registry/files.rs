@@ -3,6 +3,7 @@
 use std::fmt::Display;
 use std::str::FromStr;
 
+use sidelong_adversaries::{LossTable, TableOptions};
 use sidelong_graphs::Graph;
 use sidelong_graphs::read::{self, ArcList, Format, ReadOptions};
 use toml::Value;
@@ -21,6 +22,16 @@ pub(super) fn with_list_keys(kind: Kind) -> Kind {
     with_text_keys(kind)
         .with_parameter("ends", "[from, to]: the columns of an edge's ends, by heading or by number from 1")
         .with_parameter("weight", "a column in which 0 means that the row is no edge")
+}
+
+/// Declares the keys that [`table`] reads.
+pub(super) fn with_table_keys(kind: Kind) -> Kind {
+    with_text_keys(kind.with_parameter("path", "the file, which may be gzipped"))
+        .with_parameter("decimal", "\"point\" or \"comma\"; the other may then separate thousands")
+        .with_parameter("labels", "the columns that are no actions, by heading or by number from 1; [] for none")
+        .with_parameter("long", "[round, action, value]: the columns of a table with a row for each round and action")
+        .with_parameter("wide", "true if the table has a row for each round, whatever it looks like")
+        .with_parameter("rows", "how many rows to read below the header; all by default")
 }
 
 /// The kind that [`graph`] builds.
@@ -91,4 +102,24 @@ pub(super) fn graph(given: &Parameters<'_>) -> Result<Graph, BuildError> {
     let notes = [graph.to_string()].into_iter().chain(file.notes().iter().cloned()).chain(on_loops);
     notes.for_each(|note| given.note(format!("{}: {note}", path.display())));
     Ok(graph)
+}
+
+/// The table in the file `path`. `units` holds its range, and whether it is of rewards.
+pub(super) fn table(given: &Parameters<'_>, units: TableOptions) -> Result<LossTable, ExperimentError> {
+    let options = with(units, parsed(given, "separator")?, TableOptions::with_separator);
+    let options = with(options, parsed(given, "header")?, TableOptions::with_header);
+    let is_comma = given.has("decimal").then(|| given.one_of("decimal", &[("point", false), ("comma", true)]));
+    let options = with(options, is_comma.transpose()?, TableOptions::with_decimal_comma);
+    let options = with(options, given.optional("rows")?, TableOptions::with_rows);
+    let (labels, is_wide) = (given.optional::<Vec<Value>>("labels")?, given.optional("wide")?.unwrap_or(false));
+    let options = match columns(given, "long", ["round", "action", "value"])? {
+        Some(_) if is_wide || labels.is_some() => {
+            return Err(given.error("long", "`long` names every column that is read, so leave out `wide` and `labels`"));
+        }
+        Some([round, action, value]) => options.with_long(round, action, value),
+        None if is_wide => options.with_wide(),
+        None => options,
+    };
+    let options = with(options, labels, |options, labels| options.with_labels(labels.into_iter().map(word)));
+    LossTable::read(given.file("path")?, &options).map_err(|cause| given.error("path", cause))
 }

@@ -10,6 +10,7 @@ mod kind;
 mod learners;
 mod named_set;
 mod semi_bandits;
+mod tables;
 
 use std::sync::Arc;
 

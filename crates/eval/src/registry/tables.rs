@@ -1,0 +1,64 @@
+//! What every kind of loss table shares: its units, its notes, and the matching of its columns to the actions.
+
+use sidelong_adversaries::{Adversary, LossTable, TableOptions};
+
+use super::named_set::takes_names;
+use crate::{AdversaryContext, BuildError, ExperimentError, Kind, Parameters, Registry};
+
+impl Registry {
+    /// Adds a kind of adversary that is a table, such as one held in memory. It is built once, and its columns are
+    /// matched to the actions as a file's are. It also takes `range` and `rewards`, which `build` is given as options.
+    pub fn with_table(
+        self,
+        kind: Kind,
+        build: impl Fn(&Parameters<'_>, &TableOptions) -> Result<LossTable, BuildError> + Send + Sync + 'static,
+    ) -> Self {
+        let kind = kind
+            .with_parameter("range", "[low, high]: the values that map to 0 and 1")
+            .with_parameter("rewards", "whether higher values are better");
+        self.with_adversary(kind, move |given, context| {
+            let table = given.once("table", || {
+                let table = build(given, &units(given)?)?;
+                let (rounds, actions) = (table.round_count().unwrap_or(0), table.action_count());
+                let named = table.names().map(|names| format!("from `{}` to `{}`", names[0], names[actions - 1]));
+                let named = named.unwrap_or_else(|| "with no header".into());
+                given.note(format!("{}: {rounds} rounds of {actions} actions, {named}", source(given)?));
+                Ok(table)
+            })?;
+            Ok(noted(given, matched(table, given, context)?)?)
+        })
+    }
+}
+
+fn units(given: &Parameters<'_>) -> Result<TableOptions, ExperimentError> {
+    let options = TableOptions::new().with_rewards(given.optional("rewards")?.unwrap_or(false));
+    match given.optional::<Vec<f64>>("range")?.as_deref() {
+        Some(&[low, high]) => Ok(options.with_range(low, high)),
+        Some(_) => Err(given.error("range", "`range` must be [low, high]")),
+        None => Ok(options),
+    }
+}
+
+fn matched(table: LossTable, given: &Parameters<'_>, context: &AdversaryContext<'_>) -> Result<LossTable, BuildError> {
+    match (context.space(), table.names()) {
+        (Ok(space), Some(names)) if takes_names(space, names) => context.name_actions(names),
+        (Ok(space), _) => return Ok(table.aligned_to(space.graph()).map_err(|cause| given.error("path", cause))?),
+        (Err(_), Some(names)) => context.name_actions(names),
+        (Err(_), None) => {}
+    }
+    Ok(table)
+}
+
+/// What a note calls the table.
+fn source(given: &Parameters<'_>) -> Result<String, ExperimentError> {
+    let has_file = given.raw().get("kind").is_some_and(|kind| kind.as_str() == Some("table")) && given.has("path");
+    Ok(if has_file { given.file("path")?.display().to_string() } else { "the table".into() })
+}
+
+/// Passes on what was noted in reading the table, and in matching it to the actions.
+pub(super) fn noted(given: &Parameters<'_>, table: LossTable) -> Result<LossTable, ExperimentError> {
+    for note in table.notes() {
+        given.note(format!("{}: {note}", source(given)?));
+    }
+    Ok(table)
+}

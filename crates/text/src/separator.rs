@@ -30,8 +30,14 @@ impl Separator {
         // What lies within quotation marks, or in the dictionary with which networkx ends a line, separates nothing.
         let bare = |line: &str| {
             let line = &line[..line.floor_char_boundary(1 << 12)];
-            let pieces = line.split(" {").next().unwrap_or_default().split('"').enumerate();
-            pieces.map(|(place, piece)| piece.replace(|mark| place % 2 == 1 && is_usual(mark), "_")).collect()
+            let (mut is_quoted, mut may_open) = (false, true);
+            let hide = |letter: char| {
+                // A mark within a cell, as in `6" pipe`, opens nothing.
+                let is_mark = letter == '"' && (is_quoted || may_open);
+                (is_quoted, may_open) = (is_quoted != is_mark, is_mark || is_usual(letter));
+                (!is_mark).then_some(if is_quoted && is_usual(letter) { '_' } else { letter })
+            };
+            line.split(" {").next().unwrap_or_default().chars().filter_map(hide).collect()
         };
         let lines = text.lines().filter(|line| !line.trim_start_matches(is_usual).is_empty());
         let plain = lines.clone().filter(|line| !line.trim_start().starts_with(['#', '%']));

@@ -117,8 +117,10 @@ impl<'a> Column<'a> {
             if even && long && !has_strays {
                 return Err(self.refusal(TableFault::AmbiguousColumn));
             }
-            let counts = step.abs() == 1.0 || [0.0, step].contains(&numbers[0]) || long;
-            let is_always_out = ordered && long && !numbers.iter().any(|&number| options.admits(number));
+            // An action in the wrong range may rise too, but seldom so far.
+            let goes_far = numbers.iter().any(|number| number.abs() >= 10.0 * options.high.max(-options.low));
+            let counts = step.abs() == 1.0 || numbers[0] == 0.0 || goes_far && (numbers[0] == step || long);
+            let is_always_out = ordered && long && goes_far && !numbers.iter().any(|&number| options.admits(number));
             return Ok(even && has_strays && counts || is_always_out || self.is_clock(options));
         }
         if ordered && (whole || long) || has_strays && (whole || self.is_unnamed()) {

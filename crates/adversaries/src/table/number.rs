@@ -44,7 +44,15 @@ impl<'a> Losses<'a> {
             Ok(value) if self.proved && self.seen == Some(b'.') && !value.is_nan() => value,
             _ => self.examine(row, column)?,
         };
-        self.options.loss(value).map_err(|fault| fault.in_cell(row, column, self.header))
+        self.options.loss(value).map_err(|fault| {
+            let cell = row.cell(column);
+            let is_doubtful = self.options.decimal_comma.is_none() && may_be_thousands(cell, self.options);
+            if is_doubtful { TableFault::AmbiguousNumber(excerpt(cell)) } else { fault }.in_cell(
+                row,
+                column,
+                self.header,
+            )
+        })
     }
 
     fn examine(&mut self, row: &Row, column: usize) -> Result<f64, TableError> {

@@ -11,7 +11,7 @@ use super::TableFault;
 pub struct TableOptions {
     pub(super) low: f64,
     pub(super) high: f64,
-    rewards: bool,
+    pub(super) rewards: bool,
     pub(super) separator: Option<Separator>,
     pub(super) header: Option<Header>,
     pub(super) decimal_comma: Option<bool>,

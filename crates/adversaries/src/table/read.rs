@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use nalgebra::DMatrix;
-use sidelong_text::{MAX_ROW_BYTES, Row, Sheet, Source, Tally, find_column, left_out, number};
+use sidelong_text::{MAX_ROW_BYTES, Row, Sheet, Source, Tally, find_column, left_out, number, quote};
 
 use super::columns::{self, Column, SUMMARIES, has_digit, is_among};
 use super::error::excerpt;
@@ -132,6 +132,9 @@ pub(super) fn read(path: &Path, options: &TableOptions) -> Result<LossTable, Tab
         let (pivoted, actions, is_sorted) = entries.pivot()?;
         let order = if is_sorted { "in rising order" } else { "in order of first appearance" };
         notes.push(format!("the table was read in long form, with its rounds {order} (see --long and --wide)"));
+        let heading = header.map_or("", |header| header.cell(layout.actions[0]));
+        let is_reward = !options.rewards && heading.to_lowercase().contains("reward");
+        notes.extend(is_reward.then(|| format!("{} was read as a loss (see --rewards)", quote(heading))));
         (losses, names) = (pivoted, Some(actions));
     } else if layout.actions[0] > 0 && options.rows.is_none() {
         // A pivot table's margin has one name for its row and its column. Other footers end a run of dates or numbers.

@@ -40,6 +40,7 @@ fn labels_anywhere_and_long_form_give_the_clean_table_with_a_note() {
         assert_eq!(rows(table), CLEAN, "{text:?}");
     }
     assert!(read("a,b\n0.5,0.25\n").unwrap().notes().is_empty());
+    assert!(read("t,arm,reward\n1,a,0\n1,b,1\n2,a,0\n2,b,1\n").unwrap().notes().concat().contains("--rewards"));
 }
 
 #[test]
@@ -54,6 +55,7 @@ fn each_refusal_names_the_option_that_settles_it() {
         ("day,b\n50,25\n100,0\n70,0\n", hundred(), "--labels", hundred().with_labels(none()).with_rows(2)),
         ("x,a,b\n12 ms,50,25\n14 ms,100,0\n", hundred(), "--labels", hundred().with_labels(["x"])),
         ("x,a,b\n120,50,25\n130,100,0\n150,0,0\n", hundred(), "--labels", hundred().with_labels(["1"]).with_rows(2)),
+        ("x,a,b\n50,50,25\n100,100,0\n150,0,0\n", hundred(), "--labels", hundred().with_labels(["x"]).with_rows(2)),
         ("a,b,Total\n0.5,0.25,0.75\n1,0,1\n", new(), "--labels", new().with_labels(["total"])),
         ("day,a,b\nMon,0.5,0.25\nTue,1,0\nAll,0.75,0.125\n", new(), "--rows", new().with_rows(2)),
         ("t,a,b\n1,0.5,0.25\n2,1,0\nSchnitt,0.75,0.125\n", new(), "--rows", new().with_rows(2)),

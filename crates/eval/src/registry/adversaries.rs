@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use nalgebra::DMatrix;
 use sidelong_adversaries::{
-    ActiveSet, Adversary, AdversaryError, Bernoulli, Construction, Drift, Fatigue, Gaussian, MultiScale, Phases,
-    SwitchingCost, WarmUp, random_walks,
+    ActiveSet, AdversaryError, Bernoulli, Construction, Drift, Fatigue, Gaussian, MultiScale, Phases, SwitchingCost,
+    WarmUp, random_walks,
 };
 
 use super::files;

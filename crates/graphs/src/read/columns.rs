@@ -42,8 +42,9 @@ impl<'a> Columns<'a> {
     pub(super) fn new(header: Option<&'a Row>, body: &'a [Row]) -> Self {
         let column = |column: usize| {
             let values: HashSet<&str> = body.iter().map(|row| row.cell(column)).filter(|it| !it.is_empty()).collect();
-            let is_date =
-                |cell: &str| cell.matches(['-', '/', ':']).count() > 1 && !cell.starts_with(char::is_alphabetic);
+            let is_date = |cell: &str| {
+                cell.matches(['-', '/', ':']).count() > 1 && cell.starts_with(|it: char| it.is_ascii_digit())
+            };
             let kind = match () {
                 () if values.is_empty() || column > 1 && is_among(MEASURES, header, column) => Kind::Other,
                 () if values.iter().all(|cell| is_digits(cell)) => Kind::WholeNumbers,
@@ -124,6 +125,20 @@ impl<'a> Columns<'a> {
              {from},{to} or --ends 1,2, or head them `source` and `target`"
         );
         Err(Located::ambiguous(self.body[0].line, problem))
+    }
+
+    /// Refuses a second column whose cells list vertices of the first.
+    pub(super) fn refuse_lists(&self) -> Result<(), Located> {
+        let firsts = &self.columns[0].values;
+        let is_list = |row: &&Row| {
+            let pieces = row.cell(1).split([',', ';', '|', ' ', '[', ']', '\'']).filter(|piece| !piece.is_empty());
+            let (count, known) = (pieces.clone().count(), pieces.filter(|piece| firsts.contains(piece)).count());
+            known > 1 && 2 * known >= count && !firsts.contains(row.cell(1))
+        };
+        let problem = "this could be one name or a list of neighbours: pass --format edges, or give each neighbour a \
+                       cell of its own and pass --format adjlist";
+        let list = self.body.iter().find(is_list).filter(|_| firsts.len() == self.body.len());
+        list.map_or(Ok(()), |row| Err(Located::ambiguous(row.line, problem)))
     }
 
     /// Refuses rows in which the further cells could be further neighbours.

@@ -125,7 +125,8 @@ pub(super) fn list(text: &str, options: &ReadOptions, notes: &mut Vec<String>) -
     let (header, is_guess, first_line) = header::find(&sheet, options)?;
     let mut body = header::rows(&sheet, usize::MAX);
     body.retain(|row| row.line >= first_line);
-    let are_numbers = !body.is_empty() && body.iter().all(|row| is_digits(row.cell(0)));
+    let are_numbers =
+        !body.is_empty() && body.iter().all(|row| is_digits(row.cell(0)) && !row.cell(1).starts_with(['#', '%']));
     let has_marked_names = header.as_ref().is_some_and(|header| !is_marked(header)) && !are_numbers;
     let layout = Layout { separator: sheet.separator, header, has_marked_names };
     let (header, columns) = (layout.header.as_ref(), Columns::new(layout.header.as_ref(), &body));
@@ -153,7 +154,7 @@ pub(super) fn list(text: &str, options: &ReadOptions, notes: &mut Vec<String>) -
     // networkx writes names with no quotation marks, and ends each line with a dictionary of attributes.
     let has_dictionary = is_open && body.first().is_some_and(|row| row.cells.iter().any(|cell| cell.starts_with('{')));
     if is_open && options.format.is_none() && !has_dictionary {
-        columns.refuse_neighbours()?;
+        columns.refuse_lists().and_then(|()| columns.refuse_neighbours())?;
     }
     let weighed =
         weight.or(header.map_or(Some(2), |top| top.cells.iter().position(|it| it.eq_ignore_ascii_case("weight"))));
@@ -161,8 +162,10 @@ pub(super) fn list(text: &str, options: &ReadOptions, notes: &mut Vec<String>) -
 
     let (mut list, mut names) = (List::default(), Interner::new(text.len()));
     let (mut rows, mut zeros, mut comments, mut retyped) = (0, Tally::default(), Tally::default(), Tally::default());
+    let mut has_marked_edges = false;
     sheet.for_each(first_line, |row| {
         if layout.is_comment(row) {
+            has_marked_edges |= rows > 0 && layout.separator != Separator::SPACE && layout.may_be_edge(row);
             comments
                 .count_if(layout.may_be_edge(row) || row.width() == width && layout.separator != Separator::SPACE, row);
             return Ok(());
@@ -221,10 +224,20 @@ pub(super) fn list(text: &str, options: &ReadOptions, notes: &mut Vec<String>) -
         return Err(Located::ambiguous(top.line, "this could be a header or an edge: pass --graph-header yes or no"));
     }
     if let (None, None, Some(first), [_, rest @ ..]) = (header, options.header, body.first(), &list.arcs[..]) {
-        let is_apart = !rest.is_empty() && list.arcs[0] == (0, 1) && rest.iter().all(|&(from, to)| from.min(to) > 1);
-        let is_pandas = layout.separator == Separator::COMMA && first.cell(0) == "0" && header::counts(&first.cells);
-        let is_worded = ends.iter().all(|&end| decimal(first.cell(end)).is_none());
-        if is_apart && (is_worded || is_pandas) || header::end_columns(&first.cells).is_some() {
+        let is_apart = list.arcs[0] == (0, 1) && rest.iter().all(|&(from, to)| from.min(to) > 1);
+        let is_worded = is_apart && ends.iter().all(|&end| decimal(first.cell(end)).is_none());
+        if is_worded && has_marked_edges {
+            let problem = "this could be a header, below which # and % start names, or an edge, below which they start \
+                           comments: pass --graph-header yes or no";
+            return Err(Located::ambiguous(first.line, problem));
+        }
+        // pandas heads columns 0, 1, … when they have no names.
+        let is_pandas = layout.separator == Separator::COMMA
+            && first.cell(0) == "0"
+            && header::counts(&first.cells)
+            && (is_apart || rest.len() > 1)
+            && (rest.contains(&(0, 1)) || rest.iter().all(|&(from, to)| from.min(to) > 0));
+        if !rest.is_empty() && (is_worded || is_pandas) || header::end_columns(&first.cells).is_some() {
             notes.push(format!("line {} was taken for an edge (see --graph-header): {first}", first.line));
         }
     }

@@ -140,9 +140,13 @@ fn guess(rows: &[Row]) -> Option<&Row> {
     let heads_numbers = |column| !first.cell(column).is_empty() && rest.iter().all(|row| is_number(row, column));
     let has_headings = |row: &Row| is_heading(row.cell(0)) && is_heading(row.cell(1));
     let is_wide = first.width() > 2;
+    let is_lettered = first.cell(0).len() + first.cell(1).len() == 2
+        && pair_columns(&first.cells, "a/b x/y") == Some([0, 1])
+        && rest.iter().all(|row| row.cell(0).len().min(row.cell(1).len()) > 1);
     let is_worded =
         (0..first.width().min(100)).filter(|&column| !is_number(first, column)).any(|it| is_wide && heads_numbers(it))
             || has_headings(first) && !rest.iter().take(24).any(has_headings)
+            || is_lettered
             || is_wide
                 && first.cells.iter().take(100).all(|cell| decimal(cell).is_none())
                 && pair_columns(&first.cells, "u/v").is_some();

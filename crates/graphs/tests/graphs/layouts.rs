@@ -12,6 +12,8 @@ fn the_ends_are_found_wherever_they_stand() {
         ("way,kind,length,u,v\n901,lane,52.5,1,2\n902,road,80.1,2,3\n903,lane,14.0,2,4\n", "1 2 3 4: 1-2 2-3 2-4"),
         ("LINK,A,B,capacity\n1,1,2,900\n2,2,1,900\n3,2,3,450\n4,3,2,450\n5,2,4,450\n", "1 2 3 4: 1-2 2-3 2-4"),
         (",0,1\n0,oak,elm\n1,elm,ash\n2,elm,fir\n", TREE),
+        ("a,b,tags\noak,elm,x;y\nelm,ash,x;z\nelm,fir,y;z\n", TREE),
+        ("from,to\nnut 5\",bolt 5\"\n", "nut 5\" bolt 5\": nut 5\"-bolt 5\""),
         ("0,1\noak,elm\nelm,ash\nelm,fir\n", TREE),
         ("source,target,tags\noak,elm,red;big\nelm,ash,red;small\nelm,fir,blue;big\n", TREE),
         (
@@ -30,6 +32,9 @@ fn each_refusal_names_the_option_that_settles_it() {
     for (text, flag, options, expected) in [
         ("1 7 8\n2 8 9\n3 8 6\n", "--ends 2,3", new().with_ends("2", "3"), "6 7 8 9: 6-8 7-8 8-9"),
         ("oak\tpp\telm\nelm\tpp\tash\nelm\tpd\tfir\n", "--ends 1,3", new().with_ends("1", "3"), TREE),
+        ("oak -- elm\nelm -- ash\nelm -- fir\n", "--ends 1,3", new().with_ends("1", "3"), TREE),
+        ("tag1,tag2\n#a,#b\n#b,#c\n", "--graph-header", new().with_header(Header::First), "#a #b #c: #a-#b #b-#c"),
+        ("p,q r\nq,p\nr,p\n", "--format edges", new().with_format(Format::Edges), "p q r q r: p-q r p-q p-r"),
         ("oak -> elm\nelm -> ash\nelm -> fir\n", "--ends 1,3", new().with_ends("1", "3"), TREE),
         ("oak;elm\nelm;oak;ash;fir\nash;elm\n", "--format adjlist", new().with_format(Format::AdjacencyList), TREE),
         ("a;b|c\nb;d|e\n", "--graph-separator", new().with_separator(Separator::SEMICOLON), "a b|c b d|e: a-b|c b-d|e"),
@@ -45,6 +50,7 @@ fn each_refusal_names_the_option_that_settles_it() {
 fn what_is_left_out_or_doubtful_brings_a_note() {
     for (text, words) in [
         ("from,to,colour\na,b,red\n", "column 3 (`colour`) was left out"),
+        ("0,1\n1,2\n1,3\n", "line 1 was taken for an edge"),
         ("from,to,weight\na,b,0\nb,c,1\n", "line 2 was kept in spite of a weight of 0"),
         ("# Nodes: 3 Edges: 5\n1 2\n2 3\n", "declares 5 edges, and the file lists 2: it may have been cut short"),
         ("# Nodes: 6 Edges: 2\n1 2\n2 3\n", "declares 6 vertices"),

@@ -73,6 +73,9 @@ impl TableExperiment {
 
     fn learners(&self) -> Vec<Table> {
         let of_kind = |kind: &str| Table::from_iter([("kind".to_owned(), Value::from(kind))]);
+        if self.learners.is_empty() && self.graph_flags.blind.is_some() {
+            return ["self-tuning", "graph-batch", "exp3-g", "stay"].map(of_kind).into();
+        }
         let mut learners: Vec<Table> = Vec::new();
         if self.learners.is_empty() {
             learners.extend(["self-tuning", "graph-batch", "tsallis-switch"].map(of_kind));

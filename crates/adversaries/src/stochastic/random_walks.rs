@@ -1,9 +1,7 @@
 //! Losses that wander.
 
-use nalgebra::DMatrix;
-
 use crate::error::{check_fraction, require};
-use crate::{AdversaryError, LossTable, Noise};
+use crate::{AdversaryError, LossTable, Noise, TableOptions};
 
 /// The most losses that are drawn, since all are kept: 850 MB.
 const MAX_CELLS: f64 = 1e8;
@@ -14,12 +12,13 @@ pub fn random_walks(actions: usize, rounds: u64, step: f64, seed: u64) -> Result
     check_fraction("the step", step)?;
     let cells = actions as f64 * rounds as f64;
     require((1.0..=MAX_CELLS).contains(&cells), "the number of rounds × actions", cells, "from 1 to 10^8")?;
-    let (noise, mut losses) = (Noise::new(seed, actions), DMatrix::zeros(rounds as usize, actions));
-    for (action, mut column) in losses.column_iter_mut().enumerate() {
-        let mut loss = noise.uniform(0, action);
-        for (cell, next) in column.iter_mut().zip(1..) {
-            (*cell, loss) = (loss, (loss + step * noise.normal(next, action)).clamp(0.0, 1.0));
+    let (noise, mut losses) = (Noise::new(seed, actions), Vec::with_capacity(cells as usize));
+    let mut walks = Vec::from_iter((0..actions).map(|action| noise.uniform(0, action)));
+    for next in 1..=rounds {
+        losses.extend_from_slice(&walks);
+        for (action, loss) in walks.iter_mut().enumerate() {
+            *loss = (*loss + step * noise.normal(next, action)).clamp(0.0, 1.0);
         }
     }
-    LossTable::from_matrix(&losses).map_err(|_| AdversaryError::NoActions)
+    LossTable::from_values(losses, actions, None, &TableOptions::new()).map_err(|_| AdversaryError::NoActions)
 }

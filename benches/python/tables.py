@@ -7,6 +7,7 @@
 
 Times are processor times, and each side's best turn counts. Ours is that of a whole command, which also takes the
 file's checksum, plays `stay` once and writes its results. That of polars is of `read_csv` alone.
+The table's memory is the command's peak, less its peak on a table of one row. This needs GNU time.
 """
 
 import os
@@ -17,7 +18,6 @@ from pathlib import Path
 
 ROUNDS, ACTIONS, TURNS = 200_000, 100, 5
 
-# Each runs in a process of its own, since a child's peak memory is never less than its parent's.
 WRITE = f"""
 import sys, numpy, polars
 losses = numpy.random.default_rng(0).random(({ROUNDS}, {ACTIONS}))
@@ -38,13 +38,11 @@ def python(script: str, *arguments: str) -> str:
 
 
 def ours(binary: str, table: str) -> tuple[float, int]:
-    """The command's seconds, and its peak resident bytes on Linux."""
+    """The command's seconds, and its peak resident bytes."""
     flags = ["--learner", "stay", "--repeats", "1", "--threads", "1", "--overwrite", "--out", f"{table}.out"]
-    child = subprocess.Popen([binary, "run", "--losses", table, *flags], stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(child.pid, 0)
-    if status:
-        sys.exit("the command failed")
-    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024
+    command = ["time", "--format", "%U %S %M", binary, "run", "--losses", table, *flags]
+    user, system, kibibytes = subprocess.run(command, check=True, capture_output=True, text=True).stderr.split()[-3:]
+    return float(user) + float(system), int(kibibytes) * 1024
 
 
 def main() -> int:
@@ -55,11 +53,14 @@ def main() -> int:
         with tempfile.TemporaryDirectory() as folder:
             python(WRITE, table := str(Path(folder, "losses.csv")), str(digits))
             turns = [(*ours(binary, table), float(python(READ, table))) for _ in range(TURNS)]
+            Path(table).write_text("0.5,0.25\n")
+            bare = ours(binary, table)[1]
         our, peak, their = (min(column) for column in zip(*turns, strict=True))
-        memory = peak / (8 * ROUNDS * ACTIONS)
+        memory, whole = ((peak - less) / (8 * ROUNDS * ACTIONS) for less in (bare, 0))
         is_met = our <= their and memory <= 1.1
         speed = f"{our:.2f} s against {their:.2f} for polars: {their / our:.2f} times as fast (target 1)"
-        print("met   " if is_met else "MISSED", f"{digits} decimals: {speed}, in {memory:.2f} times the memory (1.1)")
+        size = f"{memory:.2f} times its numbers' memory (target 1.1), or {whole:.2f} with the program"
+        print("met   " if is_met else "MISSED", f"{digits} decimals: {speed}, in {size}", flush=True)
         missed |= not is_met
     return int(missed)
 

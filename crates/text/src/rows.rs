@@ -97,6 +97,21 @@ impl<'a> Rows<'a> {
         }
     }
 
+    /// Offers the coming lines, uncut and each with its number, until one is not taken.
+    pub(crate) fn offer(&mut self, mut take: impl FnMut(usize, &str) -> bool) -> Result<(), TextError> {
+        loop {
+            self.start = self.at;
+            if !self.has_more()? {
+                return Ok(());
+            }
+            let line = self.text[self.at..].split('\n').next().unwrap_or_default();
+            if line.len() > MAX_ROW_BYTES || !take(self.lines + 1, line) {
+                return Ok(());
+            }
+            (self.at, self.lines) = (self.at + line.len() + 1, self.lines + 1);
+        }
+    }
+
     #[inline]
     fn has_more(&mut self) -> Result<bool, TextError> {
         if self.at == self.text.len()

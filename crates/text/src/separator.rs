@@ -22,6 +22,11 @@ impl Separator {
     /// Any run of spaces and tabs.
     pub const SPACE: Self = Self(b' ');
 
+    /// The mark itself.
+    pub fn mark(self) -> char {
+        self.0.into()
+    }
+
     /// The separator that Excel's `sep=` line gives, or else that of a header, or else that of most lines.
     pub(crate) fn find(text: &str, is_header: impl Fn(&[&str]) -> bool) -> Result<Self, TextError> {
         if let Some(Ok(given)) = text.lines().next().and_then(|line| Some(line.strip_prefix("sep=")?.parse())) {

@@ -85,16 +85,33 @@ impl<'a> Sheet<'a> {
 
     /// Visits every row from this line on.
     pub fn for_each<E: From<TextError>>(
-        mut self,
+        self,
         first_line: usize,
         mut visit: impl FnMut(&Row) -> Result<(), E>,
     ) -> Result<(), E> {
-        self.head.into_iter().filter(|row| row.line >= first_line).try_for_each(|row| visit(&row))?;
+        self.read_into(first_line, &mut (), None::<fn(&mut (), usize, &str) -> bool>, |(), row| visit(row))
+    }
+
+    /// The same, with a short cut. Past the head, each line is first offered uncut to `take`, with its number, and is
+    /// visited only if it is not taken. A line with a quotation mark must not be taken.
+    pub fn read_into<S, E: From<TextError>>(
+        mut self,
+        first_line: usize,
+        state: &mut S,
+        take: Option<impl Fn(&mut S, usize, &str) -> bool>,
+        mut visit: impl FnMut(&mut S, &Row) -> Result<(), E>,
+    ) -> Result<(), E> {
+        self.head.into_iter().filter(|row| row.line >= first_line).try_for_each(|row| visit(state, &row))?;
         let mut row = Row::default();
-        while self.rest.advance(&mut row)? {
-            visit(&row)?;
+        loop {
+            if let Some(take) = &take {
+                self.rest.offer(|line, text| take(state, line, text))?;
+            }
+            if !self.rest.advance(&mut row)? {
+                return Ok(());
+            }
+            visit(state, &row)?;
         }
-        Ok(())
     }
 }
 

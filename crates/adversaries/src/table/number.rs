@@ -55,6 +55,27 @@ impl<'a> Losses<'a> {
         })
     }
 
+    /// Adds the losses in `text`, and says so, if it is just `count` plain numbers that need no second look.
+    #[inline]
+    pub(super) fn read_plain(&self, text: &str, separator: u8, count: usize, losses: &mut Vec<f64>) -> bool {
+        if !self.proved && text.contains('.') || self.seen == Some(b',') {
+            return false;
+        }
+        let (mut rest, start) = (text.as_bytes(), losses.len());
+        while let Ok((value, length)) = fast_float2::parse_partial::<f64, _>(rest)
+            && self.options.admits(value)
+        {
+            losses.push(self.options.scaled(value));
+            match rest[length..] {
+                [] if losses.len() == start + count => return true,
+                [mark, ..] if mark == separator && losses.len() < start + count => rest = &rest[length + 1..],
+                _ => break,
+            }
+        }
+        losses.truncate(start);
+        false
+    }
+
     fn examine(&mut self, row: &Row, column: usize) -> Result<f64, TableError> {
         let (cell, low, high) = (row.cell(column), self.options.low, self.options.high);
         let here = |fault: TableFault| fault.in_cell(row, column, self.header);

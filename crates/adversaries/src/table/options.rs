@@ -94,11 +94,14 @@ impl TableOptions {
 
     #[inline]
     pub(super) fn loss(&self, value: f64) -> Result<f64, TableFault> {
-        let Self { low, high, rewards, .. } = *self;
-        if !self.admits(value) {
-            return Err(TableFault::OutOfRange { value, low, high });
-        }
-        Ok(if rewards { high - value } else { value - low }.abs() / (high - low))
+        let Self { low, high, .. } = *self;
+        if self.admits(value) { Ok(self.scaled(value)) } else { Err(TableFault::OutOfRange { value, low, high }) }
+    }
+
+    /// The loss for a value that is in the range.
+    #[inline]
+    pub(super) fn scaled(&self, value: f64) -> f64 {
+        if self.rewards { self.high - value } else { value - self.low }.abs() / (self.high - self.low)
     }
 }
 

@@ -79,6 +79,43 @@ impl Layout {
     }
 }
 
+/// The rows of numbers that have been read.
+struct Rounds<'a> {
+    cells: Losses<'a>,
+    losses: Vec<f64>,
+    count: usize,
+    /// The latest row's line and first cell, and how many such cells have had no digit.
+    last: (usize, String),
+    worded: usize,
+}
+
+impl Rounds<'_> {
+    fn count(&mut self, line: usize, label: &str) {
+        (self.count, self.worded, self.last.0) = (self.count + 1, self.worded + usize::from(!has_digit(label)), line);
+        self.last.1.replace_range(.., label);
+    }
+
+    /// Reads a line without cutting it into cells, and says so, if it is dates or counters and then plain numbers.
+    fn take(&mut self, line: usize, text: &str, mark: char, layout: &Layout, options: &TableOptions) -> bool {
+        let (labels, actions) = (layout.actions[0], layout.actions.len());
+        let is_label = |(column, cell): (usize, &str)| {
+            let is_loss = || cell.trim().parse().is_ok_and(|value| options.admits(value));
+            let is_plain = cell.starts_with(|first: char| first.is_ascii_digit()) && !cell.contains(['"', '\t']);
+            is_plain && !(layout.texts.contains(&column) && is_loss())
+        };
+        let mut cells = text.splitn(labels + 1, mark);
+        let first = cells.clone().next().unwrap_or_default();
+        let is_taken = options.rows.is_none_or(|most| self.count < most)
+            && cells.by_ref().take(labels).enumerate().all(is_label)
+            && make_room(&mut self.losses, actions).is_ok()
+            && self.cells.read_plain(cells.next().unwrap_or_default(), mark as u8, actions, &mut self.losses);
+        if is_taken {
+            self.count(line, first);
+        }
+        is_taken
+    }
+}
+
 pub(super) fn read(path: &Path, options: &TableOptions) -> Result<LossTable, TableError> {
     options.check()?;
     let mut sheet = Sheet::new("".into(), Some(Source::open(path, MAX_ROW_BYTES)?), options.separator, |_| false)?;
@@ -102,13 +139,17 @@ pub(super) fn read(path: &Path, options: &TableOptions) -> Result<LossTable, Tab
     }
     let mut names = header.filter(|_| layout.keys.is_none()).map(|it| names(it, &layout.actions)).transpose()?;
 
-    let (mut cells, mut losses, mut entries) =
-        (Losses::new(options, separator, header), Vec::new(), Entries::default());
-    let (mut count, mut comments, mut rest, head_end) =
-        (0, Tally::default(), Tally::default(), body[body.len() - 1].line);
-    // The latest row's line and first cell, and how many such cells have had no digit.
-    let (mut last, mut worded, mut gaps) = ((0, String::new()), 0, Tally::default());
-    sheet.for_each(top.first_line, |row| {
+    let cells = Losses::new(options, separator, header);
+    let mut rounds = Rounds { cells, losses: Vec::new(), count: 0, last: (0, String::new()), worded: 0 };
+    let (mut entries, [mut comments, mut rest, mut gaps]) = (Entries::default(), <[Tally; 3]>::default());
+    let (head_end, mark) = (body[body.len() - 1].line, separator.mark());
+    let is_plain = layout.keys.is_none()
+        && layout.actions[0] + layout.actions.len() == layout.width
+        && options.decimal_comma != Some(true)
+        && !"+-.".contains(mark);
+    let take = |rounds: &mut Rounds, line, text: &str| rounds.take(line, text, mark, &layout, options);
+    sheet.read_into(top.first_line, &mut rounds, is_plain.then_some(take), |rounds, row| {
+        let count = rounds.count;
         if is_comment(row, separator) || count == most {
             rest.count_if(count == most, row);
             comments.count_if(count < most && row.width() >= layout.width && row.cells.iter().any(has_digit), row);
@@ -117,15 +158,16 @@ pub(super) fn read(path: &Path, options: &TableOptions) -> Result<LossTable, Tab
         gaps.count_if(row.follows_gap && count > 0, row);
         let respelt = if row.line > head_end { plain(row) } else { None };
         let row = respelt.as_ref().unwrap_or(row);
-        (count, worded, last.0) = (count + 1, worded + usize::from(!has_digit(row.cell(0))), row.line);
-        last.1.replace_range(.., row.cell(0));
+        rounds.count(row.line, row.cell(0));
         layout.check(row, header, options)?;
+        let Rounds { cells, losses, .. } = rounds;
         if let Some(keys) = layout.keys {
             return entries.push(row, keys, cells.read(row, layout.actions[0])?);
         }
-        make_room(&mut losses, layout.actions.len()).map_err(|fault| fault.on_line(row.line))?;
+        make_room(losses, layout.actions.len()).map_err(|fault| fault.on_line(row.line))?;
         layout.actions.iter().try_for_each(|&column| cells.read(row, column).map(|loss| losses.push(loss)))
     })?;
+    let Rounds { cells, mut losses, count, last, worded } = rounds;
     cells.finish()?;
 
     if layout.keys.is_some() {

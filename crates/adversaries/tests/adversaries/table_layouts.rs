@@ -173,6 +173,24 @@ fn values_in_memory_are_mapped_as_a_files_are() {
 proptest! {
     #![proptest_config(crate::seeded(1_000))]
 
+    /// Far into a file, plain lines are not cut into cells. A space at the end makes a line go the long way.
+    #[test]
+    fn the_short_cut_reads_as_the_long_way_does(
+        form in 0..4_usize,
+        first in "[01]|0\\.[0-9]{1,20}|2024-01-01|Total",
+        rest in "(,([01]|0\\.[0-9]{1,20})){2}|(,[-+ \"]?[01]?[.,]?[0-9]{0,3}(e-?1|%|nan)?){1,3}",
+    ) {
+        let (start, mark) = [("0.5", ","), ("2024-01-01", ","), ("1", ";"), ("0.5", " ")][form];
+        // Long lines make the first rows few.
+        let one = format!("{}1", "0".repeat(3_000));
+        let text = format!("x,a,b\n{}{first}{rest}", format!("{start},{one},{one}\n").repeat(24)).replace(',', mark);
+        let outcome = |end: &str| match read(text.clone() + end) {
+            Ok(table) => Ok((table.notes().to_vec(), rows(table))),
+            Err(error) => Err((error.fault().clone(), error.line(), error.column())),
+        };
+        prop_assert_eq!(outcome("\n"), outcome(" \n"));
+    }
+
     #[test]
     fn mutated_tables_give_an_error_or_losses_in_range(
         form in 0..FORMS.len(),

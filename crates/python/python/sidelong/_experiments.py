@@ -1,0 +1,183 @@
+"""Plays experiments."""
+
+import contextlib
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from . import _input, _native, _progress
+from ._description import Description
+from ._own import Adversary, Learner
+from ._results import Results
+from ._toml import Document
+
+LearnerSpec = str | type[Learner] | Mapping[str, Any]
+Stale = Literal["refuse", "replay", "keep"]
+
+# Those of `sidelong run --losses`.
+_USUAL: list[LearnerSpec] = [
+    "self-tuning",
+    "graph-batch",
+    "tsallis-switch",
+    {"kind": "exp3-set", "batch": "auto", "label": "batched-exp3-set"},
+    "stay",
+]
+
+
+def compare(
+    losses: Any,
+    *,
+    graph: Any = None,
+    learners: Sequence[LearnerSpec] | Mapping[str, LearnerSpec] | None = None,
+    switching_cost: float = 1,
+    repeats: int = 200,
+    seed: int = 0,
+    range: tuple[float, float] | None = None,
+    rewards: bool = False,
+    decisions: Mapping[str, Any] | None = None,
+    record: Mapping[str, Any] | None = None,
+    **options: Any,
+) -> Results:
+    """Plays learners on a table of losses, as `sidelong run --losses` does.
+
+    Args:
+        losses: A DataFrame, dict of columns, array or path, with a row for each round and a column for each action.
+            Named columns are matched to the graph's vertices by name, and unnamed ones by position.
+        graph: A `Graph`, a networkx graph, a path or a dict. Without one, an action shows only its own loss.
+        learners: Each is the name of a kind, a subclass of `Learner`, or a dict with a "kind", its parameters and
+            perhaps a "label". A dict from labels to those will do too. The default is the command line's.
+        switching_cost: What a change of action costs, where a loss is at most 1.
+        repeats: How many times each learner plays.
+        seed: The same seed gives the same numbers as the command line.
+        range: The values in the table that map to 0 and to 1.
+        rewards: Whether higher values are better.
+        decisions: In place of `graph`, a decision set, such as `{"kind": "top-m", "d": 9, "m": 2}`.
+        record: An experiment's `[record]` table, for more results.
+        **options: Those of `run`, such as `out`, `threads` and `progress`.
+    """
+    is_file = isinstance(losses, str | os.PathLike)
+    source = {"path": _input.existing(losses)} if is_file else {"data": losses}
+    experiment = {
+        "repeats": _input.whole("`repeats`", repeats, 1),
+        "switching_cost": _input.number("`switching_cost`", switching_cost),
+        "graph": graph,
+        "decisions": decisions,
+        "adversary": {"kind": "table", **source, "range": range, "rewards": _input.flag("`rewards`", rewards) or None},
+        "learners": _USUAL if learners is None else learners,
+        "record": record,
+    }
+    return run(experiment, seed=seed, **options)
+
+
+def run(
+    experiment: _input.FilePath | Mapping[str, Any],
+    *,
+    out: _input.FilePath | None = None,
+    seed: int | None = None,
+    threads: int | None = None,
+    progress: _progress.Progress = None,
+    own: Mapping[str, type[Learner] | type[Adversary]] | None = None,
+    overwrite: bool = False,
+    replay: Iterable[str] = (),
+    discard_unused: bool = False,
+    stale: Stale = "refuse",
+    checkpoint_every: float = 10,
+    shard: tuple[int, int] | None = None,
+) -> Results:
+    """Plays an experiment file, or a dict of the same shape, as `sidelong run` does.
+
+    A dict can also hold objects. Its "graph" may be a `Graph` or a networkx graph, its "adversary" a DataFrame or an
+    array, and a "kind" a subclass of `Learner` or `Adversary`. A kind with no parameters needs no dict around it.
+
+    Args:
+        experiment: The path or the dict.
+        out: A folder for the results. Only the runs that it lacks are played, and an interrupted one continues.
+        seed: In place of the experiment's.
+        threads: One for each core by default. With a class of your own there is only one. No result depends on it.
+        progress: Whether to show it, or a function to call with the share that is done. By default it is shown in a
+            terminal or a notebook.
+        own: Your classes, by the names that a file gives as their "kind".
+        overwrite: Discards the runs that `out` holds.
+        replay: The labels of learners whose runs in `out` are to be played again.
+        discard_unused: Discards the runs in `out` that the experiment does not ask for.
+        stale: What to do with runs in `out` of a class whose code has changed.
+        checkpoint_every: The seconds between saves of an unfinished run.
+        shard: (i, n) plays only share i of n, from 0, for `merge` to join. Its results have no tables.
+    """
+    description = Description({} if own is None else own)
+    seed = None if seed is None else _input.whole("`seed`", seed)
+    manner = _Manner.of(out, threads, overwrite, replay, discard_unused, stale, checkpoint_every, shard)
+    placing: contextlib.AbstractContextManager[None]
+    if isinstance(experiment, Mapping):
+        document = Document(description.plain(experiment))
+        path, text, placing = None, document.text, document.placing()
+    elif isinstance(experiment, str | os.PathLike):
+        path, text, placing = _input.existing(experiment), "", contextlib.nullcontext()
+    else:
+        raise _input.wrong_type("the experiment", "a path or a dict", experiment)
+    with placing:
+        checked = _native.Experiment(path, text, seed, description.registry())
+        _input.pass_on(checked.notes())
+        with _progress.shown(progress) as show:
+            play = checked.play_here if description.runs_python else checked.play
+            results, loaded, played, warning = play(manner, show)
+    _input.pass_on(([warning] if warning else []) + (results.notes() if results else []))
+    return Results(results, checked.notes(), loaded, played)
+
+
+def merge(folders: Iterable[_input.FilePath], *, out: _input.FilePath) -> Results:
+    """Joins the folders of shards into what one run would have written in `out`."""
+    paths = [_input.existing(folder) for folder in _input.listed("`folders`", "a list of paths", folders)]
+    results, runs = _native.merge(paths, _input.path("`out`", out))
+    return Results(results, [], runs, 0)
+
+
+@dataclass(frozen=True)
+class _Manner:
+    """The keywords of `run`, checked, which `_native.Experiment` reads by name."""
+
+    out: str | None
+    threads: int
+    overwrite: bool
+    replay: list[str]
+    discard_unused: bool
+    stale: str
+    checkpoint_every: float
+    shard: str | None
+
+    @classmethod
+    def of(cls, *given: Any) -> "_Manner":
+        out, threads, overwrite, replay, discard_unused, stale, seconds, shard = given
+        if shard is not None and out is None:
+            raise ValueError("a shard needs `out`, the folder that keeps its runs")
+        if threads is not None and _input.whole("`threads`", threads, 1) > 4096:
+            raise ValueError(f"`threads` is limited to 4096, not {threads}")
+        return cls(
+            None if out is None else _input.path("`out`", out),
+            int(threads or 0),
+            _input.flag("`overwrite`", overwrite),
+            [replay]
+            if isinstance(replay, str)
+            else list(map(str, _input.listed("`replay`", "a list of labels", replay))),
+            _input.flag("`discard_unused`", discard_unused),
+            str(stale),
+            _input.seconds("`checkpoint_every`", seconds),
+            None if shard is None else "/".join(map(str, _input.listed("`shard`", "a pair, (i, n)", shard))),
+        )
+
+
+@dataclass(frozen=True)
+class Kind:
+    """What a built-in kind is, and the meaning of each of its parameters."""
+
+    about: str
+    parameters: dict[str, str]
+
+
+def kinds(key: Literal["learners", "adversary", "graph", "decisions", "availability"] = "learners") -> dict[str, Kind]:
+    """The kinds that this key of an experiment can name, as `sidelong list` prints them."""
+    layers = dict(_native.kinds())
+    if key not in layers:
+        raise ValueError(f"there are no kinds for {key!r}; the keys are {', '.join(layers)}")
+    return {name: Kind(about, dict(parameters)) for name, about, parameters in layers[key]}

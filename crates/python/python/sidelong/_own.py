@@ -1,0 +1,127 @@
+"""Learners and adversaries of your own, and the checks that they keep the rules."""
+
+import copy
+import functools
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar, Literal, SupportsIndex, TypeVar
+
+import numpy as np
+import numpy.typing as npt
+
+from . import _input, _native, _pickling
+from ._graph import Graph, as_graph
+from ._native import Feedback, Setting, Stretch
+
+
+class Learner:
+    """Subclass it, write `act` and `learn`, and give the class wherever the name of a kind would go.
+
+    Each run builds an instance with `(setting, rng, **parameters)`. Draw only from `rng`, which is seeded for the run.
+    Actions are positions, from 0. A constructor refuses a setting that it cannot play by raising ValueError.
+    """
+
+    supports: ClassVar[Collection[Literal["changing-graphs", "blind", "availability"]]] = ()
+    """The games that it can play beyond a fixed graph or decision set. It is refused in the others."""
+
+    looks_ahead: ClassVar[bool] = False
+    """Whether `act` reads this round's graph from the setting, where it is informed of graphs that change."""
+
+    version: ClassVar[str | None] = None
+    """What tells its runs in an `out` folder from stale ones. By default, a checksum of its code."""
+
+    def __init__(self, setting: Setting, rng: np.random.Generator) -> None:
+        self.setting, self.rng = setting, rng
+
+    def act(self) -> SupportsIndex | Sequence[int] | npt.NDArray[np.integer[Any]] | Stretch:
+        """An action, or a list of them in the semi-bandit game, to play for one round; or a `Stretch`."""
+        raise NotImplementedError
+
+    def learn(self, feedback: Feedback) -> None:
+        """Takes what the last move showed. It is not called after a stretch that watches nothing, or ends the run."""
+        raise NotImplementedError
+
+    def weights(self) -> npt.ArrayLike | None:
+        """Optional: how much it favours each action, adding up to 1, for `Live.weights` and `Live.leader`."""
+        return None
+
+    def probability(self, action: int) -> float | None:
+        """Optional: the chance that the last `act` had of playing `action`, for `Turn.probability`."""
+        return None
+
+
+class Adversary:
+    """Subclass it, write `losses` and, if they are random, `means`, and give the class as an experiment's adversary.
+
+    Each run builds an instance with `(setting, rng, **parameters)`, and asks it for each round once, in order, so it
+    may draw from `rng` and keep state. Every learner of a repeat meets the same losses.
+    """
+
+    version: ClassVar[str | None] = None
+    """What tells its runs in an `out` folder from stale ones. By default, a checksum of its code."""
+
+    def __init__(self, setting: Setting, rng: np.random.Generator) -> None:
+        self.setting, self.rng = setting, rng
+
+    def losses(self, round: int) -> npt.ArrayLike:
+        """Each action's loss in this round, in [0, 1]. Rounds count from 0."""
+        raise NotImplementedError
+
+    def means(self, round: int) -> npt.ArrayLike | None:
+        """The means of the losses just given, on which regret is counted. By default it is counted on the losses."""
+        return None
+
+
+class Violation(AssertionError):
+    """A rule of the game that was broken, and the case that showed it."""
+
+
+@dataclass(frozen=True)
+class Coverage:
+    """How many of the checks' cases a learner played, and why each of the rest was refused."""
+
+    played: int
+    refusals: list[str]
+
+
+def check_learner(learner: type[Learner], *, semi_bandit: bool = False, **parameters: Any) -> Coverage:
+    """Runs the checks that every built-in learner passes, and raises `Violation` at the first that fails.
+
+    They play small graphs, or decision sets if `semi_bandit` is true, bare and in batches, with and without memory.
+    Every move must be legal, one seed must give one game, and a pickled learner must go on as it would have. They do
+    not test that it learns. Other keywords are its parameters.
+    """
+    return Coverage(*_native.check_learner(maker(check_class(Learner, learner), parameters), semi_bandit))
+
+
+def check_adversary(adversary: type[Adversary], *, graph: Any = None, actions: int = 4, **parameters: Any) -> None:
+    """Checks 300 rounds on `graph`, or on so many `actions`: all is in [0, 1], and one seed gives one set of losses."""
+    on = Graph.generate("empty", vertices=actions) if graph is None else as_graph(graph)
+    _native.check_adversary(maker(check_class(Adversary, adversary), parameters), on._native, 300)
+
+
+Part = TypeVar("Part", Learner, Adversary)
+
+
+def check_class(base: type[Part], kind: Any) -> type[Part]:
+    """Refuses anything but a finished subclass of `base`."""
+    if isinstance(kind, base):
+        raise TypeError(f"give the class {type(kind).__name__}, not an instance: each run builds its own")
+    if not (isinstance(kind, type) and issubclass(kind, base)):
+        wanted = f"the name of a kind or a subclass of sidelong.{base.__name__}"
+        raise _input.wrong_type(f"the {base.__name__.lower()}", wanted, kind)
+    for method in ("act", "learn") if base is Learner else ("losses",):
+        if getattr(kind, method) is getattr(base, method):
+            raise TypeError(f"{kind.__name__} needs a method `{method}`")
+    _pickling.remember(kind)
+    return kind
+
+
+def maker(kind: type[Part], parameters: Mapping[str, Any]) -> Callable[[Setting, int], Part]:
+    """What builds an instance of the class `kind` from a setting and a seed."""
+    return functools.partial(build, kind, parameters)
+
+
+def build(kind: type[Part], parameters: Mapping[str, Any], setting: Setting, seed: int) -> Part:
+    """Each instance has its own copy of the parameters, so that no run can change another."""
+    return kind(setting, np.random.default_rng(seed), **copy.deepcopy(parameters))

@@ -1,0 +1,160 @@
+//! An experiment, its playing and its results.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Duration;
+
+use pyo3::prelude::*;
+use sidelong_eval::{self as eval, ExperimentFile, FolderError, GameError, RunError, RunOptions, Shard, Stale};
+
+use crate::errors::{guarded, keep, our_fault, refused, system_error};
+use crate::registry::Registry;
+use crate::waiting::{wait, watch};
+
+#[pyclass(frozen, module = "sidelong._native")]
+pub(crate) struct Experiment(Arc<eval::Experiment>);
+
+/// How to play it: the keywords of `sidelong.run`.
+#[derive(FromPyObject)]
+struct Manner {
+    out: Option<PathBuf>,
+    threads: usize,
+    shard: Option<String>,
+    overwrite: bool,
+    replay: Vec<String>,
+    discard_unused: bool,
+    stale: String,
+    checkpoint_every: f64,
+}
+
+impl Manner {
+    fn options(&self) -> PyResult<RunOptions> {
+        let stale = match &*self.stale {
+            "refuse" => Stale::Refuse,
+            "replay" => Stale::Replay,
+            "keep" => Stale::Keep,
+            other => return Err(refused(format!("`stale` must be \"refuse\", \"replay\" or \"keep\", not {other:?}"))),
+        };
+        let options = RunOptions::new()
+            .with_threads(self.threads)
+            .with_shard(self.shard.as_deref().unwrap_or("0/1").parse::<Shard>().map_err(refused)?)
+            .with_overwrite(self.overwrite)
+            .with_discard_unused(self.discard_unused)
+            .with_stale(stale)
+            .with_checkpoint_every(Duration::try_from_secs_f64(self.checkpoint_every).unwrap_or(Duration::MAX));
+        Ok(self.replay.iter().fold(options, RunOptions::with_replay))
+    }
+}
+
+/// The results, unless it was one shard of several, how many runs were loaded and played, and any warning.
+type Outcome = (Option<Results>, u64, u64, Option<String>);
+
+#[pymethods]
+impl Experiment {
+    /// Checks the file at `path`, or else the `text`.
+    #[new]
+    fn new(py: Python<'_>, path: Option<PathBuf>, text: String, seed: Option<u64>, kinds: &Registry) -> PyResult<Self> {
+        let registry = kinds.0.clone();
+        let check = move || {
+            let file = path.map_or_else(|| ExperimentFile::parse(text), ExperimentFile::read)?;
+            eval::Experiment::new(seed.into_iter().fold(file, ExperimentFile::with_seed), &registry)
+        };
+        wait(py, || Ok(Self(Arc::new(check().map_err(refused)?))))
+    }
+
+    fn notes(&self) -> Vec<String> {
+        self.0.notes()
+    }
+
+    /// Plays on other threads, while this one calls `progress` with the share that is done.
+    fn play(&self, py: Python<'_>, manner: Manner, progress: Py<PyAny>) -> PyResult<Outcome> {
+        let (options, show) = shown_by(progress, manner.options()?);
+        let experiment = self.0.clone();
+        watch(
+            py,
+            move |stop| play(&experiment, manner.out, &options.with_cancel(move || stop.load(Ordering::Relaxed))),
+            show,
+        )
+    }
+
+    /// Plays on this thread, which keeps the interpreter's lock, as parts that are written in Python need. To take the
+    /// lock for each call would cost 5 ms whenever another thread is busy. It is offered to them between slices.
+    fn play_here(&self, manner: Manner, progress: Py<PyAny>) -> PyResult<Outcome> {
+        let (options, show) = shown_by(progress, manner.options()?.with_threads(1));
+        let look_up = move |py: Python<'_>| {
+            py.detach(|| ());
+            py.check_signals().and_then(|()| show(py)).map_err(keep).is_err()
+        };
+        guarded(|| play(&self.0, manner.out, &options.with_cancel(move || Python::attach(&look_up))))
+    }
+}
+
+/// Options that record the share that is done, and what hands the latest to `progress`.
+fn shown_by(progress: Py<PyAny>, options: RunOptions) -> (RunOptions, impl Fn(Python<'_>) -> PyResult<()> + use<>) {
+    let done = Arc::new(AtomicU64::new(0));
+    let seen = done.clone();
+    // The bits of positive numbers are in the numbers' order.
+    let options = options.with_progress(move |share| _ = done.fetch_max(share.to_bits(), Ordering::Relaxed));
+    (options, move |py| progress.call1(py, (f64::from_bits(seen.load(Ordering::Relaxed)),)).map(drop))
+}
+
+fn play(experiment: &eval::Experiment, out: Option<PathBuf>, options: &RunOptions) -> PyResult<Outcome> {
+    let failed = |error| match error {
+        RunError::Folder(error) => unusable(error),
+        RunError::Threads(_) => system_error(error),
+        RunError::Failed(run) if !run.fault().is::<GameError>() => our_fault(&run.to_string()),
+        RunError::Cancelled => our_fault(""),
+        _ => refused(error),
+    };
+    let (results, tally) = experiment.run_with_tally(out.as_deref(), options).map_err(failed)?;
+    let warning = tally.warning().map(String::from);
+    Ok((results.map(|results| Results(Arc::new(results))), tally.loaded(), tally.played(), warning))
+}
+
+fn unusable(error: FolderError) -> PyErr {
+    match error {
+        FolderError::Io { .. } | FolderError::InUse(_) => system_error(error),
+        FolderError::OtherExperiment { .. } => {
+            refused(format!("{error}. Choose another `out`, or give overwrite=True"))
+        }
+        FolderError::Stale { .. } => {
+            refused(format!("{error}. Give stale=\"replay\" to play them again, or stale=\"keep\""))
+        }
+        _ => refused(error),
+    }
+}
+
+/// The joined results, and how many runs they have.
+#[pyfunction]
+pub(crate) fn merge(py: Python<'_>, folders: Vec<PathBuf>, out: PathBuf) -> PyResult<(Results, usize)> {
+    let results = wait(py, move || eval::merge(&folders, out).map_err(unusable))?;
+    let runs = results.series().iter().map(|series| series.runs().len()).sum();
+    Ok((Results(Arc::new(results)), runs))
+}
+
+#[pyclass(frozen, module = "sidelong._native")]
+pub(crate) struct Results(Arc<eval::Results>);
+
+#[pymethods]
+impl Results {
+    fn file(&self, py: Python<'_>, name: String) -> PyResult<Option<String>> {
+        let results = self.0.clone();
+        wait(py, move || Ok(results.file(&name)))
+    }
+
+    fn files(&self, py: Python<'_>) -> PyResult<Vec<(String, String)>> {
+        let results = self.0.clone();
+        wait(py, move || Ok(results.files().collect()))
+    }
+
+    fn notes(&self) -> Vec<String> {
+        self.0.notes()
+    }
+}
+
+/// A cell of a CSV file, without the mark that keeps a spreadsheet from running it.
+#[pyfunction]
+pub(crate) fn unguarded(cell: &str) -> &str {
+    sidelong_graphs::write::unguarded(cell)
+}

@@ -1,0 +1,143 @@
+//! What there is to play: a graph on numbered vertices, or a decision set. `sidelong.Graph` holds the first, beside its
+//! vertices' Python names.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use numpy::{PyArray1, PyReadonlyArray1};
+use pyo3::prelude::*;
+use sidelong_algorithms::decisions::DecisionSet;
+use sidelong_algorithms::saved::Format;
+use sidelong_eval::{ExperimentFile, Registry};
+use sidelong_graphs::{self as graphs, Search};
+
+use crate::errors::{not_saved, refused};
+use crate::waiting::{wait, watch};
+
+const FORMAT: Format = Format::new(*b"SDLGGRPH", 1);
+
+#[pyclass(frozen, module = "sidelong._native")]
+pub(crate) struct Graph(pub(crate) graphs::Graph);
+
+#[pymethods]
+impl Graph {
+    /// `ends` has two entries for each edge. If `directed` is not given, it is so unless every arc has its reverse.
+    #[new]
+    fn new(
+        py: Python<'_>,
+        vertices: usize,
+        ends: PyReadonlyArray1<'_, usize>,
+        directed: Option<bool>,
+        names: Option<Vec<String>>,
+    ) -> PyResult<Self> {
+        let ends = ends.as_array().to_vec();
+        let build = move || {
+            let edges = || ends.as_chunks().0.iter().map(|&[from, to]| (from, to));
+            let is_symmetric =
+                |graph: &graphs::Graph| (0..vertices).all(|vertex| graph.shows(vertex) == graph.shown_by(vertex));
+            let arcs = (directed != Some(false)).then(|| graphs::Graph::directed(vertices, edges())).transpose()?;
+            let graph = match arcs {
+                Some(arcs) if directed.is_some() || !is_symmetric(&arcs) => arcs,
+                _ => graphs::Graph::undirected(vertices, edges())?,
+            };
+            match names {
+                Some(names) => graph.with_names(names),
+                None => Ok(graph),
+            }
+        };
+        wait(py, || build().map(Self).map_err(refused))
+    }
+
+    /// The graph of an experiment's `[graph]` table, and the notes on what was read.
+    #[staticmethod]
+    fn described(py: Python<'_>, text: String) -> PyResult<(Self, Vec<String>)> {
+        let build = move || Registry::standard().build_graph(&ExperimentFile::parse(text)?);
+        wait(py, || build().map(|(graph, notes)| (Self(graph), notes)).map_err(refused))
+    }
+
+    #[staticmethod]
+    fn from_bytes(bytes: &[u8]) -> PyResult<Self> {
+        FORMAT.open(bytes).map(Self).map_err(not_saved)
+    }
+
+    fn to_bytes(&self) -> PyResult<Vec<u8>> {
+        FORMAT.seal(&self.0).map_err(not_saved)
+    }
+
+    fn with_blind(&self, blind: Vec<usize>) -> PyResult<Self> {
+        self.0.clone().with_blind(blind).map(Self).map_err(refused)
+    }
+
+    fn names(&self) -> Vec<String> {
+        names(&self.0)
+    }
+
+    fn ends<'py>(&self, py: Python<'py>) -> Bound<'py, PyArray1<usize>> {
+        PyArray1::from_iter(py, self.0.edges().flat_map(<[usize; 2]>::from))
+    }
+
+    fn edge_count(&self) -> usize {
+        self.0.edge_count()
+    }
+
+    fn is_directed(&self) -> bool {
+        self.0.is_directed()
+    }
+
+    fn blind(&self) -> Vec<usize> {
+        self.0.blind().collect()
+    }
+
+    fn observability(&self) -> String {
+        self.0.observability().to_string()
+    }
+
+    fn shows(&self, vertex: usize) -> PyResult<&[usize]> {
+        Ok(self.0.shows(existing(&self.0, vertex)?))
+    }
+
+    /// The lower bound, the upper bound and the set.
+    fn solve(&self, py: Python<'_>, number: &str, seconds: f64) -> PyResult<(usize, usize, Vec<usize>)> {
+        let solve = match number {
+            "domination" => Search::domination,
+            "independence" => Search::independence,
+            _ => Search::weak_domination,
+        };
+        let (graph, time) = (self.0.clone(), Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX));
+        let work = move |stop| Ok(solve(&Search::new(graphs::Budget::time(time)).with_stop(stop), &graph));
+        let found = watch(py, work, |_| Ok(()))?;
+        Ok((found.lower(), found.upper(), found.set().to_vec()))
+    }
+
+    fn __eq__(&self, other: &Self) -> bool {
+        let (one, other) = (&self.0, &other.0);
+        (one.vertex_count(), one.is_directed()) == (other.vertex_count(), other.is_directed())
+            && (0..one.vertex_count()).all(|vertex| one.shows(vertex) == other.shows(vertex))
+    }
+
+    fn __str__(&self) -> String {
+        self.0.to_string()
+    }
+}
+
+#[pyclass(frozen, module = "sidelong._native")]
+pub(crate) struct Decisions(pub(crate) Arc<dyn DecisionSet>);
+
+#[pymethods]
+impl Decisions {
+    /// The set of an experiment's `[decisions]` table, and the notes on what was read.
+    #[staticmethod]
+    fn described(py: Python<'_>, text: String) -> PyResult<(Self, Vec<String>)> {
+        let build = move || Registry::standard().build_decision_set(&ExperimentFile::parse(text)?);
+        wait(py, || build().map(|(set, notes)| (Self(set), notes)).map_err(refused))
+    }
+}
+
+pub(crate) fn names(graph: &graphs::Graph) -> Vec<String> {
+    (0..graph.vertex_count()).map(|vertex| graph.name(vertex).into_owned()).collect()
+}
+
+pub(crate) fn existing(graph: &graphs::Graph, vertex: usize) -> PyResult<usize> {
+    let vertices = graph.vertex_count();
+    if vertex < vertices { Ok(vertex) } else { Err(refused(graphs::GraphError::NoSuchVertex { vertex, vertices })) }
+}

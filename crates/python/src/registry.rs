@@ -1,0 +1,153 @@
+//! The standard registry, with the Python objects of one experiment added to it as kinds.
+
+use std::collections::HashMap;
+
+use numpy::{PyArray2, PyArrayMethods, PyUntypedArrayMethods};
+use pyo3::IntoPyObjectExt;
+use pyo3::prelude::*;
+use pyo3::types::PyDict;
+use sidelong_adversaries::{LossTable, TableOptions};
+use sidelong_eval::{self as eval, AdversaryContext, BuildError, Kind, Parameters};
+use toml::Value;
+
+use crate::adversary::OwnAdversary;
+use crate::errors::keep;
+use crate::graph::Graph;
+use crate::learner::OwnLearner;
+
+/// A table in memory: its numbers, row by row, and its columns' names.
+#[derive(FromPyObject)]
+struct Losses(Py<PyArray2<f64>>, Option<Vec<String>>);
+
+/// A class of the user's.
+#[derive(FromPyObject)]
+struct Class {
+    name: String,
+    about: String,
+    version: String,
+    keys: Vec<String>,
+    /// Takes the parameters that the experiment gives, and returns what builds an instance from a setting and a seed.
+    maker: Py<PyAny>,
+}
+
+impl Class {
+    fn kind(&self) -> Kind {
+        let kind = Kind::new(&self.name, &self.about).with_version(&self.version);
+        self.keys.iter().fold(kind, |kind, key| kind.with_parameter(key, ""))
+    }
+
+    fn build<T>(
+        &self,
+        parameters: &Parameters<'_>,
+        build: impl FnOnce(&Bound<'_, PyAny>) -> PyResult<T>,
+    ) -> Result<T, BuildError> {
+        let mut given = toml::Table::new();
+        for key in &self.keys {
+            given.extend(parameters.optional(key)?.map(|value| (key.clone(), value)));
+        }
+        Ok(Python::attach(|py| build(&self.maker.bind(py).call1((object(py, &given.into())?,))?)).map_err(keep)?)
+    }
+}
+
+fn object<'py>(py: Python<'py>, value: &Value) -> PyResult<Bound<'py, PyAny>> {
+    match value {
+        Value::String(text) => text.into_bound_py_any(py),
+        Value::Integer(number) => number.into_bound_py_any(py),
+        Value::Float(number) => number.into_bound_py_any(py),
+        Value::Boolean(flag) => flag.into_bound_py_any(py),
+        Value::Datetime(time) => time.to_string().into_bound_py_any(py),
+        Value::Array(items) => {
+            items.iter().map(|item| object(py, item)).collect::<PyResult<Vec<_>>>()?.into_bound_py_any(py)
+        }
+        Value::Table(table) => {
+            let entries = PyDict::new(py);
+            table.iter().try_for_each(|(key, item)| entries.set_item(key, object(py, item)?))?;
+            Ok(entries.into_any())
+        }
+    }
+}
+
+#[pyclass(frozen, module = "sidelong._native")]
+pub(crate) struct Registry(pub(crate) eval::Registry);
+
+#[pymethods]
+impl Registry {
+    /// Graphs and tables become the kind "data", whose key `data` says which is meant.
+    #[new]
+    fn new(
+        graphs: HashMap<String, Py<Graph>>,
+        tables: HashMap<String, Losses>,
+        learners: Vec<Class>,
+        adversaries: Vec<Class>,
+    ) -> Self {
+        let mut registry = eval::Registry::standard();
+        let data = Kind::new("data", "An object in Python").with_parameter("data", "the object");
+        if !graphs.is_empty() {
+            registry = registry.with_graph(data.clone(), move |given, _| Ok(chosen(&graphs, given)?.get().0.clone()));
+        }
+        if !tables.is_empty() {
+            let kind = data.with_parameter("range", "as for `table`").with_parameter("rewards", "as for `table`");
+            registry =
+                registry.with_adversary(kind, move |given, context| chosen(&tables, given)?.table(given, context));
+        }
+        for class in learners {
+            registry = registry.with_learner(class.kind(), move |given, setting| {
+                class.build(given, |make| OwnLearner::new(make, setting))
+            });
+        }
+        for class in adversaries {
+            registry = registry.with_adversary(class.kind(), move |given, context| {
+                let rules = (context.horizon()?, context.switching_cost());
+                class.build(given, |make| OwnAdversary::new(make, context.space().ok(), rules, context.seed()))
+            });
+        }
+        Self(registry)
+    }
+}
+
+fn chosen<'a, T>(objects: &'a HashMap<String, T>, given: &Parameters<'_>) -> Result<&'a T, BuildError> {
+    let name: String = given.required("data")?;
+    Ok(objects.get(&name).ok_or_else(|| given.error("data", format!("`data` must be an object, not `{name}`")))?)
+}
+
+impl Losses {
+    fn table(&self, given: &Parameters<'_>, context: &AdversaryContext<'_>) -> Result<LossTable, BuildError> {
+        let table = given.once("table", || {
+            let mut options = TableOptions::new().with_rewards(given.optional("rewards")?.unwrap_or(false));
+            match given.optional::<Vec<f64>>("range")?.as_deref() {
+                Some(&[low, high]) => options = options.with_range(low, high),
+                Some(_) => return Err(given.error("range", "`range` must be (low, high)").into()),
+                None => {}
+            }
+            let copy = |py: Python<'_>| self.0.bind(py).to_vec().map(|values| (values, self.0.bind(py).shape()[1]));
+            let (values, actions) = Python::attach(copy)?;
+            let table = LossTable::from_matrix(&sidelong_graphs::nalgebra::DMatrix::from_row_slice(
+                values.len() / actions,
+                actions,
+                &values,
+            ))?; // TEMP
+            Ok(table)
+        })?;
+        Ok(table) // TEMP
+    }
+}
+
+/// A kind's name, its description, and each parameter with its meaning.
+type Described = (String, String, Vec<(String, String)>);
+
+/// The built-in kinds, under the key of an experiment that takes them.
+#[pyfunction]
+pub(crate) fn kinds() -> Vec<(&'static str, Vec<Described>)> {
+    let described = |kind: &Kind| {
+        let parameters = kind.parameters().map(|(key, about)| (key.into(), about.into()));
+        (kind.name().into(), kind.about().into(), parameters.collect())
+    };
+    let registry = eval::Registry::standard();
+    vec![
+        ("learners", registry.learners().map(described).collect()),
+        ("adversary", registry.adversaries().map(described).collect()),
+        ("graph", registry.graphs().map(described).collect()),
+        ("decisions", registry.decision_sets().map(described).collect()),
+        ("availability", registry.availabilities().map(described).collect()),
+    ]
+}

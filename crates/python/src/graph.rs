@@ -68,6 +68,10 @@ impl Graph {
         self.0.clone().with_blind(blind).map(Self).map_err(refused)
     }
 
+    fn with_names(&self, names: Vec<String>) -> PyResult<Self> {
+        self.0.clone().with_names(names).map(Self).map_err(refused)
+    }
+
     fn names(&self) -> Vec<String> {
         names(&self.0)
     }

@@ -12,6 +12,7 @@ mod learner;
 mod live;
 mod names;
 mod registry;
+mod service;
 mod setting;
 mod waiting;
 
@@ -29,6 +30,8 @@ mod _native {
     use crate::live::{Live, Started, Turn};
     #[pymodule_export]
     use crate::registry::{Registry, kinds};
+    #[pymodule_export]
+    use crate::service::{Service, Ticket};
     #[pymodule_export]
     use crate::setting::Setting;
 

@@ -42,6 +42,13 @@ pub(crate) fn options(keywords: &Bound<'_, PyDict>) -> PyResult<Options> {
     })
 }
 
+pub(crate) fn unbuilt(kind: &str, error: LearnerError) -> PyErr {
+    match error {
+        LearnerError::NeedsHorizon => refused(format!("`{kind}` is tuned for a horizon: give `horizon`")),
+        _ => refused(error),
+    }
+}
+
 /// A learner that has been built or loaded, on its way into a [`Live`].
 #[pyclass(module = "sidelong._native")]
 pub(crate) struct Started(Option<Engine>);
@@ -77,10 +84,7 @@ impl Started {
             let options = options(keywords)?;
             wait(learner.py(), move || {
                 let live = algorithms::Live::new(setting, seed, |setting| AnyLearner::new(&kind, &options, setting));
-                live.map(Engine::BuiltIn).map_err(|error| match error {
-                    LearnerError::NeedsHorizon => refused(format!("`{kind}` is tuned for a horizon: give `horizon`")),
-                    _ => refused(error),
-                })
+                live.map(Engine::BuiltIn).map_err(|error| unbuilt(&kind, error))
             })?
         } else {
             let own = OwnLearner::seeded(learner, &setting, Random::new(seed).bits())?;

@@ -6,8 +6,8 @@ use numpy::{PyArray2, PyArrayMethods, PyUntypedArrayMethods};
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
-use sidelong_adversaries::{LossTable, TableOptions};
-use sidelong_eval::{self as eval, AdversaryContext, BuildError, Kind, Parameters};
+use sidelong_adversaries::{LossTable, TableFault, TableOptions};
+use sidelong_eval::{self as eval, BuildError, Kind, Parameters};
 use toml::Value;
 
 use crate::adversary::OwnAdversary;
@@ -86,9 +86,7 @@ impl Registry {
             registry = registry.with_graph(data.clone(), move |given, _| Ok(chosen(&graphs, given)?.get().0.clone()));
         }
         if !tables.is_empty() {
-            let kind = data.with_parameter("range", "as for `table`").with_parameter("rewards", "as for `table`");
-            registry =
-                registry.with_adversary(kind, move |given, context| chosen(&tables, given)?.table(given, context));
+            registry = registry.with_table(data, move |given, units| chosen(&tables, given)?.table(units));
         }
         for class in learners {
             registry = registry.with_learner(class.kind(), move |given, setting| {
@@ -111,24 +109,20 @@ fn chosen<'a, T>(objects: &'a HashMap<String, T>, given: &Parameters<'_>) -> Res
 }
 
 impl Losses {
-    fn table(&self, given: &Parameters<'_>, context: &AdversaryContext<'_>) -> Result<LossTable, BuildError> {
-        let table = given.once("table", || {
-            let mut options = TableOptions::new().with_rewards(given.optional("rewards")?.unwrap_or(false));
-            match given.optional::<Vec<f64>>("range")?.as_deref() {
-                Some(&[low, high]) => options = options.with_range(low, high),
-                Some(_) => return Err(given.error("range", "`range` must be (low, high)").into()),
-                None => {}
+    fn table(&self, units: &TableOptions) -> Result<LossTable, BuildError> {
+        let copy = |py: Python<'_>| self.0.bind(py).to_vec().map(|values| (values, self.0.bind(py).shape()[1]));
+        let (values, actions) = Python::attach(copy)?;
+        LossTable::from_values(values, actions, self.1.clone(), units).map_err(|error| {
+            // Python counts from 0, and has no flags.
+            match (error.fault(), error.line().zip(error.column())) {
+                (TableFault::OutOfRange { value, low, high }, Some((row, column))) => {
+                    let name = self.1.as_ref().map(|names| format!("'{}'", names[column - 1]));
+                    let place = format!("row {}, column {}", row - 1, name.unwrap_or_else(|| (column - 1).to_string()));
+                    format!("{place}: {value} is outside the range {low} to {high}; for other units, give `range`").into()
+                }
+                _ => error.into(),
             }
-            let copy = |py: Python<'_>| self.0.bind(py).to_vec().map(|values| (values, self.0.bind(py).shape()[1]));
-            let (values, actions) = Python::attach(copy)?;
-            let table = LossTable::from_matrix(&sidelong_graphs::nalgebra::DMatrix::from_row_slice(
-                values.len() / actions,
-                actions,
-                &values,
-            ))?; // TEMP
-            Ok(table)
-        })?;
-        Ok(table) // TEMP
+        })
     }
 }
 

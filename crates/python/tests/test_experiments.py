@@ -44,6 +44,13 @@ def test_units_are_the_command_lines(frame: pd.DataFrame, command: Callable[[str
     assert results.files["runs.csv"] == Path("out/runs.csv").read_text()
 
 
+def test_a_files_layout_can_be_given() -> None:
+    Path("t.csv").write_text("0,1\n1,0.5\n1,0\n")
+    with pytest.raises(ValueError, match="t.csv, line 1: .*header"):
+        sl.compare("t.csv")
+    assert sl.compare("t.csv", reading={"header": True}, learners="stay").summary["best_loss"][0] == 0.5
+
+
 def test_a_file_and_a_dict_are_the_command_line(command: Callable[[str], str]) -> None:
     Path("sweep.toml").write_text(SWEEP)
     command("run sweep.toml --out out")

@@ -2,7 +2,7 @@
 
 - `Graph` says which losses each action shows.
 - `compare` plays learners on a table of losses, and `run` plays any experiment. Both give `Results`.
-- `Live` plays one learner a round at a time.
+- `Live` plays one learner a round at a time, and `Service` with many requests in flight.
 - Subclass `Learner` or `Adversary` for your own, and test it with `check_learner` or `check_adversary`.
 - `kinds` lists what is built in.
 """
@@ -14,12 +14,15 @@ from ._live import Live
 from ._native import VERSION, Feedback, Setting, Stretch, Turn
 from ._own import Adversary, Coverage, Learner, Violation, check_adversary, check_learner
 from ._results import Results
+from ._service import Belief, Counts, Service, Ticket
 
 __version__ = VERSION
 
 __all__ = [
     "Adversary",
+    "Belief",
     "Certificate",
+    "Counts",
     "Coverage",
     "Feedback",
     "Graph",
@@ -28,8 +31,10 @@ __all__ = [
     "Learner",
     "Live",
     "Results",
+    "Service",
     "Setting",
     "Stretch",
+    "Ticket",
     "Turn",
     "Violation",
     "check_adversary",

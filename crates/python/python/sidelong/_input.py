@@ -9,11 +9,12 @@ import reprlib
 import sys
 import warnings
 from collections.abc import Hashable, Iterable, Mapping
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
 FilePath = str | os.PathLike[str]
+Place = TypeVar("Place")
 
 _SIZE = r": (\d+ vert(ex|ices), \d+ |\d+ rounds of \d+ actions|\d+ arcs between|the available actions of \d+ rounds$)"
 
@@ -129,7 +130,7 @@ def positions(what: str, names: Iterable[Hashable]) -> dict[Any, int]:
     return places
 
 
-def place_of(name: Any, places: Mapping[Any, int], what: str) -> int:
+def place_of(name: Any, places: Mapping[Any, Place], what: str) -> Place:
     try:
         return places[name]
     except (KeyError, TypeError):

@@ -3,12 +3,14 @@
 //! The count takes in the cover, the losses, the learner and the account: everything but the graph.
 
 use sidelong_algorithms::baselines::{Exp3, Exp3G, Exp3Ix, Exp3Set, TsallisInf};
-use sidelong_algorithms::{Corral, GraphBatch, Learner, LearnerError, Player, SelfTuning, Setting};
+use sidelong_algorithms::{Corral, GraphBatch, Learner, LearnerError, Player, Scout, SelfTuning, Setting};
 use sidelong_benches::games::Game;
 use sidelong_graphs::{Graph, generate};
 
 fn main() {
     let graph = generate::stars(1000, 999).unwrap();
+    measure(&graph, Scout::new);
+    measure(&graph, Scout::tracking);
     measure(&graph, GraphBatch::new);
     measure(&graph, SelfTuning::new);
     measure(&graph, Corral::new);

@@ -28,11 +28,21 @@ const ROWS: &[Row] = &[
     ("graph-batch-star", "graph-batch on a star of 1024 leaves, against plain", 3.0),
     ("self-tuning-star", "self-tuning on a star of 1024 leaves, against plain", 3.0),
     ("graph-batch-forest", "graph-batch on 1000 stars of 100 leaves, against plain", 50.0),
+    ("scout-forest", "scout on 1000 stars of 100 leaves, T = 10^6, against graph-batch", 1.0),
     ("tsallis-inf", "tsallis-inf, K = 1000, against plain", 3.0),
     ("exp3-set-stars", "exp3-set on 10 stars of 99 leaves, against plain", 3.0),
     ("exp3-set-random", "exp3-set on a random graph, K = 1000, against plain", 3.0),
     ("fpl-trix-small-loss", "fpl-trix, top 5 of 100 with small best losses, against plain", 4.0),
     ("fpl-trix-equal", "fpl-trix, top 5 of 100 with equal means, against plain", 4.0),
+];
+
+/// The rows of `benches/benches/budgets.rs`, each with the greatest cost that passes.
+const BUDGETS: &[Row] = &[
+    ("scout-horizon", "scout on four stars, T = 10^12: seconds", 0.1),
+    ("scout-live", "scout through Live, K = 100: ns a round", 100.0),
+    ("service-mean", "choose and report, 12 actions: mean ns", 200.0),
+    ("service-tail", "choose and report, 12 actions: µs at the 99.9th percentile", 20.0),
+    ("service-growth", "a service's heap over 10^8 requests: bytes gained", 1000.0),
 ];
 
 /// On a shared host, speed wanders for seconds at a time. So every row is timed in each of these passes, and each side
@@ -46,15 +56,20 @@ const MEMORY: (&str, f64) = ("memory", 200.0);
 pub fn run(filter: Option<&str>) -> Result<ExitCode> {
     let is_wanted = |name: &str| name.contains(filter.unwrap_or(""));
     let (folder, mut sections) = (output_folder("speed"), Vec::new());
-    let rows: Vec<Row> = ROWS.iter().copied().filter(|&(name, ..)| is_wanted(name)).collect();
+    let wanted = |rows: &[Row]| -> Vec<Row> { rows.iter().copied().filter(|&(name, ..)| is_wanted(name)).collect() };
+    let (rows, budgeted) = (wanted(ROWS), wanted(BUDGETS));
     if !rows.is_empty() {
         sections.push(ratios(&rows, &folder.join("criterion"))?);
+    }
+    if !budgeted.is_empty() {
+        sections.push(budgets(&budgeted)?);
     }
     if is_wanted(MEMORY.0) {
         sections.push(memory()?);
     }
     if sections.is_empty() {
-        return Err(format!("no row's name contains that; the rows are {}, {}", names(ROWS, ", "), MEMORY.0).into());
+        let rows = names(&[ROWS, BUDGETS].concat(), ", ");
+        return Err(format!("no row's name contains that; the rows are {rows}, {}", MEMORY.0).into());
     }
     conclude(
         "Speed",
@@ -85,6 +100,16 @@ fn ratios(rows: &[Row], results: &Path) -> Result<Section> {
     }
     println!("{times}");
     section.table(times);
+    Ok(section)
+}
+
+fn budgets(rows: &[Row]) -> Result<Section> {
+    let output = output_of(bench("budgets").args(rows.iter().map(|&(name, ..)| name)))?;
+    let mut section = Section::new("Costs with a limit of their own");
+    for &(name, claim, most) in rows {
+        let cost = output.lines().find_map(|line| line.strip_prefix(name)?.trim().parse().ok());
+        section.verdict(Verdict::at_most(claim, cost.ok_or_else(|| format!("{name} was not measured"))?, most));
+    }
     Ok(section)
 }
 

@@ -4,7 +4,7 @@ use std::cell::LazyCell;
 
 use criterion::Criterion;
 use sidelong_algorithms::baselines::{Exp3Set, TsallisInf};
-use sidelong_algorithms::{GraphBatch, Learner, LearnerError, SelfTuning, Setting};
+use sidelong_algorithms::{GraphBatch, Learner, LearnerError, Scout, SelfTuning, Setting};
 use sidelong_benches::games::Game;
 use sidelong_benches::plain::{PlainExp3Set, PlainGraphBatch, PlainSelfTuning, PlainTsallisInf};
 use sidelong_graphs::generate::{empty, erdos_renyi, stars};
@@ -18,6 +18,10 @@ pub fn rows(criterion: &mut Criterion) {
 
     let forest = || Game::dear_hubs(&stars(1000, 100).unwrap(), 2_000);
     against_plain(criterion, "graph-batch-forest", forest, GraphBatch::new, PlainGraphBatch::new);
+
+    let game = LazyCell::new(|| Game::dear_hubs(&stars(1000, 100).unwrap(), 1_000_000));
+    let scout = Side::on(1, &game, |game| game.in_stretches(Scout::new));
+    compare(criterion, "scout-forest", scout, Side::on(1, &game, |game| game.in_stretches(GraphBatch::new)));
 
     let bandit = || Game::one_best(&empty(1000).unwrap(), 20_000);
     against_plain(criterion, "tsallis-inf", bandit, TsallisInf::new, PlainTsallisInf::new);

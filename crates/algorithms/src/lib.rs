@@ -4,11 +4,11 @@
 //! costs something. [`Live`] runs any learner a round at a time:
 //!
 //! ```
-//! use sidelong_algorithms::{Live, SelfTuning, Setting};
+//! use sidelong_algorithms::{Live, Scout, Setting};
 //!
 //! let graph = sidelong_graphs::generate::stars(1, 3)?; // action 0 shows the other three
 //! let losses = [0.9, 0.6, 0.2, 0.5];
-//! let mut live = Live::new(Setting::new(&graph), 7, SelfTuning::new)?;
+//! let mut live = Live::new(Setting::new(&graph), 7, Scout::new)?;
 //! for _ in 0..5_000 {
 //!     let turn = live.act()?; // play `turn.action()`, and measure what `turn.needed()` lists
 //!     let seen: Vec<f64> = turn.needed().iter().map(|&action| losses[action]).collect();
@@ -20,7 +20,9 @@
 //!
 //! | to | use |
 //! |---|---|
-//! | learn with no horizon and no tuning | [`SelfTuning`] |
+//! | do well on ordinary data, with no horizon and no tuning | [`Scout`] |
+//! | have a guarantee on any losses, with no horizon and no tuning | [`SelfTuning`] |
+//! | choose for requests in flight, with late reports, outages and your own units | [`Service`] |
 //! | have a bound with constants, switches included | [`GraphBatch`] |
 //! | reproduce Arora, Marinov and Mohri (2019) | [`GraphBatch::star`], [`PrintedBatch`], [`Corral`] |
 //! | choose a route, a matching or another set of actions | [`CombScout`], [`FplTrix`], [`decisions`] |

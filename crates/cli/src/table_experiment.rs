@@ -19,7 +19,7 @@ pub(crate) struct TableExperiment {
     /// What a change of action costs, where a loss is at most 1 [default: 1]
     #[arg(long, value_name = "C", allow_negative_numbers = true)]
     switching_cost: Option<f64>,
-    /// A learner to compare with `stay`; repeat it for more [default: self-tuning, graph-batch and two baselines]
+    /// A learner to compare with `stay`; repeat it for more [default: scout, self-tuning, graph-batch and two baselines]
     #[arg(long = "learner", value_name = "KIND")]
     learners: Vec<String>,
     /// How many times each learner plays [default: 200]
@@ -78,7 +78,7 @@ impl TableExperiment {
         }
         let mut learners: Vec<Table> = Vec::new();
         if self.learners.is_empty() {
-            learners.extend(["self-tuning", "graph-batch", "tsallis-switch"].map(of_kind));
+            learners.extend(["scout", "self-tuning", "graph-batch", "tsallis-switch"].map(of_kind));
             learners.push(toml! {
                 kind = "exp3-set"
                 batch = "auto"

@@ -7,9 +7,12 @@ mod memory;
 mod printed;
 mod rates;
 mod routes;
+mod scout;
 mod self_tuning;
 mod semi_bandits;
+mod service;
 mod ties;
+mod traffic;
 mod wide_star;
 
 use std::process::ExitCode;
@@ -27,8 +30,8 @@ type Claim = fn(&Bench) -> Result<Section>;
 const GRAPH_CLAIMS: [Claim; 6] =
     [rates::claim, wide_star::claim, ties::claim, memory::claim, printed::claim, self_tuning::claim];
 
-/// The claims about graphs that change and blind actions, and then about routes.
-const GAME_CLAIMS: [Claim; 2] = [changing_graphs::claim, blind::claim];
+/// The claims about `scout`, graphs that change and blind actions, and then about routes.
+const GAME_CLAIMS: [Claim; 3] = [scout::claim, changing_graphs::claim, blind::claim];
 const ROUTE_CLAIMS: [Claim; 2] = [routes::sleeping, routes::rerouting];
 
 const INTRODUCTION: &str = "Each claim is simulated afresh and held to a limit, which comes from the theory unless its \
@@ -58,7 +61,7 @@ impl Bench {
             claim(self).inspect(|section| eprintln!("{:5.1} s  {}", start.elapsed().as_secs_f64(), section.heading()))
         };
         let claims = GRAPH_CLAIMS.iter().chain([&(semi_bandits::claim as Claim)]);
-        let claims = claims.chain(&GAME_CLAIMS).chain(&ROUTE_CLAIMS);
+        let claims = claims.chain(&GAME_CLAIMS).chain(&ROUTE_CLAIMS).chain([&(service::claim as Claim)]);
         let sections = claims.map(timed).collect::<Result<Vec<Section>>>()?;
         eprintln!();
         let length = self.pick("short", "long");

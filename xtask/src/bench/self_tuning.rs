@@ -88,12 +88,12 @@ fn ambushes(bench: &Bench, section: &mut Section) -> Result<()> {
 }
 
 /// The mean plus three standard errors.
-fn upper(estimate: Estimate) -> f64 {
+pub(super) fn upper(estimate: Estimate) -> f64 {
     estimate.mean() + 3.0 * estimate.standard_error().unwrap_or(f64::NAN)
 }
 
 /// 3 (P |R| T² ln K)^(1/3) for the ambushes, where P = 3, |R| = 1 and K = 3.
-fn limit(series: &Series) -> f64 {
+pub(super) fn limit(series: &Series) -> f64 {
     let horizon = series.horizon() as f64;
     3.0 * libm::cbrt(3.0 * horizon * horizon * libm::log(3.0))
 }

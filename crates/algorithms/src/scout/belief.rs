@@ -4,15 +4,32 @@ use sidelong_graphs::Graph;
 
 use super::evidence::{Evidence, Record};
 
+/// How many batches the noise of all actions counts for, in the noise of each.
 const POOLED: f64 = 4.0;
-const RARE: f64 = 0.3;
-const RARE_PAIRED: f64 = 0.5;
-const RIDGE: f64 = 0.02;
-const SPREAD: f64 = 0.03;
+/// The noise that is added for rare losses not yet seen, in S² over the rounds seen.
+const RARE: f64 = 0.13;
+/// The same, for what is left after pairing.
+const RARE_PAIRED: f64 = 0.7;
+/// The weight of the assumption that an action's loss moves one for one with the leader's.
+const RIDGE: f64 = 0.01;
+/// The variance of that slope, until the rows show it.
+const EXTRA: f64 = 1.2;
+/// The doubt about a paired gap, in its square over the rounds seen: a round unlike those could reverse it.
+const GAPD: f64 = 2.5;
+/// How much of an estimate's own variance is discounted from its distance to the average.
+const DEBIAS: f64 = 0.3;
+/// The share of the prior's variance that comes from the actions on the same side of the average.
 const SIDED: f64 = 0.8;
-const LEAD: f64 = 0.05;
+/// The least that the actions' squared deviations are taken to sum to, in S².
+const SPREAD: f64 = 0.06;
+/// What a long game adds to the prior's variance, in S², so that no action is written off for good.
 const DOUBT: f64 = 0.003;
-const SLOPE: f64 = 1.0;
+/// What the best estimate adds to it, as a share of its squared deviation: where one stands out, others may.
+const LEAD: f64 = 0.15;
+/// How far an estimate that is better than average is drawn to the average, as a share of what the prior asks.
+const PULL: f64 = 0.8;
+/// What the squared errors by which some action stands out from the average must exceed 2 ln K by, to be more than chance.
+const CHANCE: f64 = 3.0;
 
 /// What is believed of one action.
 #[derive(Debug, Clone, Copy, Default)]
@@ -45,6 +62,8 @@ struct Pair {
 #[derive(Debug, Clone, Default)]
 pub(super) struct Beliefs {
     pub(super) of: Vec<Belief>,
+    /// Whether no action stands out from the others by more than chance would make it.
+    pub(super) are_alike: bool,
     pairs: Vec<Pair>,
     /// Each action's place in `pairs`, from 1, while they are being summed.
     places: Vec<u32>,
@@ -72,7 +91,7 @@ impl Beliefs {
         for &Pair { action, rows, count, x, y, xx, xy, yy } in &self.pairs {
             self.places[action] = 0;
             let (xx, xy, yy) = (xx - x * x / count, xy - x * y / count, yy - y * y / count);
-            let slope = (xy + SLOPE * ridge) / (xx.max(0.0) + ridge);
+            let slope = (xy + ridge) / (xx.max(0.0) + ridge);
             let residual = (yy - 2.0 * slope * xy + slope * slope * xx).max(0.0);
             let belief = &mut self.of[action];
             let left = (residual + belief.noise) / ((rows - 2.0).max(0.0) + 1.0) + RARE_PAIRED * unit / (count + 1.0);
@@ -81,6 +100,11 @@ impl Beliefs {
             let others = (evidence.records[action].count - count).max(0.0);
             belief.variance = 1.0 / (count / belief.paired_noise + others / belief.noise);
             belief.mean += belief.variance * ((y - slope * x) / belief.paired_noise - y / belief.noise);
+            // The further those rounds were from the leader's usual ones, the more rests on the slope.
+            let reach = belief.variance * x / belief.paired_noise;
+            let slope_variance = EXTRA * belief.paired_noise / (xx.max(0.0) + belief.paired_noise);
+            let gap = belief.mean - evidence.records[leader].mean;
+            belief.variance += reach * reach * slope_variance + GAPD * gap * gap / (count + others);
         }
     }
 
@@ -115,23 +139,31 @@ impl Beliefs {
 
     /// Draws the estimates towards their average. Some action must have been seen.
     pub(super) fn shrink(&mut self, scale: f64, age: f64) {
-        let seen = || self.of.iter().filter(|belief| belief.variance.is_finite()).map(|belief| belief.mean);
-        let add = |(count, sum, least): (f64, f64, f64), mean| (count + 1.0, sum + mean, least.min(mean));
+        let seen = || self.of.iter().filter(|belief| belief.variance.is_finite());
+        let add = |(count, sum, least): (f64, f64, f64), it: &Belief| (count + 1.0, sum + it.mean, least.min(it.mean));
         let (count, sum, least) = seen().fold((0.0, 0.0, f64::INFINITY), add);
         let centre = sum / count;
-        let add = |(below, above), mean: f64| {
-            (below + (mean - centre).min(0.0).powi(2), above + (mean - centre).max(0.0).powi(2))
+        let add = |(below, above), belief: &Belief| {
+            let square = (belief.mean - centre).powi(2);
+            let square = square * square / (square + DEBIAS * belief.variance);
+            if belief.mean < centre { (below + square, above) } else { (below, above + square) }
         };
         let (below, above): (f64, f64) = seen().fold((0.0, 0.0), add);
+        let chance = 2.0 * libm::log(count) + CHANCE;
+        self.are_alike = seen().all(|belief| (belief.mean - centre).powi(2) < chance * belief.variance);
         let doubt = DOUBT * age / (age + 1000.0 * self.of.len() as f64);
         let floor = scale * scale * (SPREAD / count + doubt) + LEAD * (centre - least).powi(2);
         let prior = |own: f64| ((1.0 - SIDED) * (below + above) + SIDED * 2.0 * own) / count + floor;
         let (below, above) = (prior(below), prior(above));
         for belief in &mut self.of {
-            let prior = if belief.variance.is_finite() && belief.mean > centre { above } else { below };
-            let trust = prior / (prior + belief.variance);
-            belief.mean = centre + trust * (belief.mean - centre);
-            belief.variance = if trust > 0.0 { trust * belief.variance } else { prior };
+            if belief.variance.is_finite() {
+                let (prior, pull) = if belief.mean < centre { (below, PULL) } else { (above, 1.0) };
+                let trust = prior / (prior + belief.variance);
+                belief.mean += pull * (1.0 - trust) * (centre - belief.mean);
+                belief.variance *= trust;
+            } else {
+                (belief.mean, belief.variance) = (centre, below);
+            }
         }
     }
 }

@@ -9,7 +9,7 @@ use crate::LearnerError;
 use crate::error::ensure;
 
 /// How many rows a played action's log keeps.
-const ROWS: f64 = 8.0;
+const ROWS: usize = 8;
 
 /// Some rounds, and the total loss in them.
 #[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
@@ -170,7 +170,7 @@ impl Evidence {
 /// Adds an empty row. A full log first merges the two neighbouring rows that have the fewest rounds.
 fn make_room(log: &mut Vec<f64>, width: usize) {
     let rows = log.len() / width;
-    if rows > ROWS as usize {
+    if rows > ROWS {
         let rounds = |row: usize| log[row * width] + log[(row + 1) * width];
         let start = width * (0..rows - 1).min_by(|&one, &other| rounds(one).total_cmp(&rounds(other))).unwrap_or(0);
         (start..start + width).for_each(|place| log[place] += log[place + width]);

@@ -20,14 +20,23 @@ use crate::{
     ActionSpace, Feedback, Learner, LearnerError, MAX_MEMORY, MAX_SWITCHING_COST, Random, Setting, Stretch, Watch,
 };
 
+/// The rounds of the first stretch.
 const OPENING: f64 = 2.0;
-const CAUTION: f64 = 0.5;
+/// Those that each unit of the switching cost adds.
+const OPENC: f64 = 0.3;
+/// The lead that takes over from a leader in play, in switches over the age.
 const INERTIA: f64 = 3.0;
-const HOLD: f64 = 0.03;
+/// The length of a hold, as a share of the age.
+const HOLD: f64 = 0.02;
+/// The most that it may be, as a share of the rounds that have shown the leader.
 const HOLD_NEW: f64 = 0.5;
+/// The rounds that must have shown a leader before it is held unwatched.
 const SURE_COUNT: f64 = 30_000.0;
+/// The standard errors by which a rival must be behind then, unless it is far less well known.
 const SURE_ERRORS: f64 = 8.0;
+/// With tracking, the most rounds that are played before the alarms are checked.
 const CHUNK: u64 = 16;
+/// With tracking, the rounds over which evidence fades, and the greatest age.
 const RECALL: f64 = 100_000.0;
 
 /// The learner for ordinary data ‡. It needs no horizon and no tuning, and **has no worst-case bound**.
@@ -216,7 +225,8 @@ impl Scout {
                 (standing.is_ready(action), stays, graph.shows(action).len(), rank(action, salt))
             };
             let first = (0..graph.vertex_count()).filter(|&action| standing.is_up(action)).max_by_key(promise);
-            self.trips.extend(first.map(|action| Trip { action, rounds: OPENING as u64 }));
+            self.trips
+                .extend(first.map(|action| Trip { action, rounds: (OPENING + OPENC * self.switching_cost) as u64 }));
             return Watch::Shown;
         };
 
@@ -253,7 +263,7 @@ impl Scout {
         let is_fit = |records: &[Record], action: usize| records[action].is_seen() && standing.is_up(action);
         self.leader = self.leader.filter(|&leader| is_fit(&self.evidence.records, leader));
         self.believe(graph);
-        let score = |action: usize| self.beliefs.of[action].mean + CAUTION * self.beliefs.of[action].variance.sqrt();
+        let score = |action: usize| self.beliefs.of[action].mean;
         let scored =
             (0..graph.vertex_count()).filter(|&it| is_fit(&self.evidence.records, it)).map(|it| (score(it), it));
         let (least, best) = scored
@@ -261,7 +271,8 @@ impl Scout {
         let is_beaten = |leader: usize| {
             let margin =
                 if self.at == Some(leader) { INERTIA * self.switch_price(leader) / self.age.max(1.0) } else { 0.0 };
-            least + margin < score(leader)
+            let is_luck = self.beliefs.are_alike && graph.shows(leader).len() == graph.vertex_count();
+            least + margin < score(leader) && !is_luck
         };
         if self.leader.is_none_or(is_beaten) {
             self.leader = Some(best);

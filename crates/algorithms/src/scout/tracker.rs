@@ -11,15 +11,20 @@ use crate::error::ensure;
 /// The shift, in standard deviations, that an alarm's sum ignores.
 const SLACK: f64 = 0.25;
 /// The sum that sounds an alarm.
-const ALARM: f64 = 40.0;
+const ALARM: f64 = 32.0;
 /// The most that one observation adds, so that no alarm rests on fewer than three.
-const STEP: f64 = 15.0;
+const STEP: f64 = 12.0;
 /// The sum, downwards, past which a rival is followed up.
 const PROMISE: f64 = 1.5;
 /// The share of rounds that patrols may take. A switch counts as the rounds that it is worth.
 const SHARE: f64 = 0.005;
-/// No action is patrolled more often than this, once that many rounds have been played twice over.
+/// The rounds between two patrols of an action that is level with the leader. Each standard deviation that it is behind
+/// adds as many again, up to `FAR` of them.
 const LAP: f64 = 10_000.0;
+const FAR: f64 = 3.0;
+/// Early on, an action is patrolled when it has been unseen for this share of the game, and for `FIRST_LAP` rounds.
+const EARLY: f64 = 0.67;
+const FIRST_LAP: f64 = 2_000.0;
 /// The most rounds of one patrol's look.
 const LOOK: f64 = 4.0;
 
@@ -135,8 +140,12 @@ impl Tracker {
 
         let hidden = || (0..self.sentries.len()).filter(|&action| is_hidden(action));
         let is_promising = |action: usize| self.sentries[action].sum < -PROMISE;
-        let is_stale = |action: usize| self.credit >= 0.0 && unseen_for(action) >= LAP.min(round as f64 / 2.0);
-        let stalest = || hidden().min_by_key(|&action| (self.sentries[action].seen_at, rank(action, now.salt)));
+        let overdue = |action: usize| {
+            let behind = (now.gap(action) / now.beliefs[action].noise.sqrt()).clamp(0.0, FAR);
+            unseen_for(action) / (EARLY * round as f64).clamp(FIRST_LAP, LAP * (1.0 + behind))
+        };
+        let is_stale = |action: usize| self.credit >= 0.0 && overdue(action) >= 1.0;
+        let stalest = || hidden().max_by_key(|&action| (overdue(action).to_bits(), rank(action, now.salt)));
         let (target, rounds, is_wanted): (_, _, &dyn Fn(usize) -> bool) = match hidden().find(|&it| is_promising(it)) {
             Some(action) => (action, look(action) + (-self.sentries[action].sum / 4.0).floor(), &is_promising),
             None => stalest().filter(|&it| is_stale(it)).map(|it| (it, look(it), &is_stale as _)).ok_or(wait)?,

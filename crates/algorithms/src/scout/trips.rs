@@ -8,17 +8,32 @@ use super::belief::Belief;
 use super::evidence::Record;
 use super::normal::overshoot;
 
-const FORESIGHT: f64 = 3.0;
-const HEAD_START: f64 = 100.0;
-const STAYING: f64 = 3.0;
-const LONGEST: f64 = 0.1;
-const LONGEST_EARLY: f64 = 16.0;
-const PIECE: f64 = 0.2;
-const DELAYED: f64 = 0.5;
-const FREE: f64 = 0.3;
-const TAIL: f64 = 2.0;
-const TAIL_BASE: f64 = 20.0;
-const RISK: f64 = 1.0;
+/// The rounds that what is learnt will be of use for, as a multiple of the age.
+const FORESIGHT: f64 = 1.2;
+/// The rounds that are added to the age in that, for each unit of 1 + c/S.
+const HEAD_START: f64 = 130.0;
+/// How much more a trip is worth if it only goes on, since coming back for it would cost switches.
+const STAYING: f64 = 4.0;
+/// The share of the best prospect among the actions that the leader shows, which a hidden one must beat as well.
+const FREE: f64 = 0.25;
+/// The degrees of freedom of a belief's tails, before any batch.
+const TAIL_BASE: f64 = 25.0;
+/// Those that each further batch adds.
+const TAIL: f64 = 1.5;
+/// The longest trip that is considered, as a share of the age.
+const LONGEST: f64 = 0.07;
+/// The same in rounds, for each unit of 1 + c/S, while that is more.
+const LONGEST_EARLY: f64 = 20.0;
+/// The weight, in the price of a round, of the chance that an action is worse than it is believed to be.
+const RISK: f64 = 1.2;
+/// The share of a trip that is played before planning again.
+const PIECE: f64 = 0.08;
+/// The least rounds that a switch buys, for each unit of c/S.
+const SHORTEST: f64 = 1.2;
+/// The share of a switch's price that the rounds after it should cost, where the whole trip is that long.
+const SHORTEST2: f64 = 0.5;
+/// The share of a service's delay that is played at once, since no news would come sooner.
+const DELAYED: f64 = 0.3;
 
 /// Some settled rounds at an action, watched in full.
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
@@ -62,11 +77,13 @@ impl Situation<'_> {
         if self.at == Some(action) { 0.0 } else { 1.0 + f64::from(self.at == Some(self.leader)) }
     }
 
+    /// What a round at an action is expected to lose.
     fn round_price(&self, action: usize) -> f64 {
         let gap = self.gap(action);
         gap.max(0.0) + RISK * overshoot(self.beliefs[action].variance.sqrt(), gap) + 1e-12 * self.scale
     }
 
+    /// The rounds that a trip's gain is counted over.
     fn horizon(&self, action: usize) -> f64 {
         let rounds = FORESIGHT * (self.age + HEAD_START * (1.0 + self.switch / self.scale));
         if self.at == Some(action) { STAYING * rounds } else { rounds }
@@ -141,6 +158,7 @@ impl Planner {
         self.prospects.clear();
         self.prospects.extend(now.beliefs.iter().zip(now.records).enumerate().map(|(action, (belief, record))| {
             let gap = now.gap(action).max(0.0) + handicap;
+            // Student's tail is the normal tail of this shorter gap.
             let freedom = belief.variance * (TAIL_BASE + TAIL * record.freedom);
             let gap =
                 if gap * gap > 0.1 * freedom { (freedom * libm::log(1.0 + gap * gap / freedom)).sqrt() } else { gap };
@@ -175,5 +193,7 @@ fn best_length(
         }
         rounds *= 2.0;
     }
-    (best.0, (PIECE * best.1).max(best.1.min(DELAYED * now.standing.delay)).ceil() as u64)
+    let (worth, rounds, switch) = (best.0, best.1, fare.min(now.switch));
+    let at_once = rounds.min(DELAYED * now.standing.delay + SHORTEST2 * switch / round_price);
+    (worth, (PIECE * rounds).max(at_once).max(SHORTEST * switch / now.scale).ceil() as u64)
 }

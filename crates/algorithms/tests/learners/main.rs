@@ -14,5 +14,6 @@ mod log_barrier;
 mod migration;
 mod properties;
 mod saved;
+mod service;
 mod table;
 mod transcriptions;

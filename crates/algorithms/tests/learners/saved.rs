@@ -19,7 +19,7 @@ pub fn in_mid_round(entry: &Entry) -> Box<dyn AnyLive> {
 }
 
 /// Replaces the checksum with the right one.
-fn resealed(mut bytes: Vec<u8>) -> Vec<u8> {
+pub fn resealed(mut bytes: Vec<u8>) -> Vec<u8> {
     let (sealed, checksum) = bytes.split_last_chunk_mut().unwrap();
     *checksum = crc32fast::hash(sealed).to_le_bytes();
     bytes

@@ -1,0 +1,87 @@
+//! Prints the costs that have a limit of their own, each after its name. The arguments are the names to measure.
+//!
+//! A time is the least of five tries, in processor time except for the percentile.
+
+use std::collections::VecDeque;
+use std::hint::black_box;
+use std::time::Instant;
+
+use cpu_time::ProcessTime;
+use sidelong_algorithms::catalogue::Options;
+use sidelong_algorithms::{Player, Random, Scout, Service, ServiceSetting, Ticket};
+use sidelong_benches::games::Game;
+use sidelong_graphs::generate::{empty, stars};
+
+const ROUNDS: u64 = 1_000_000;
+
+fn main() {
+    for name in std::env::args() {
+        let cost = match name.as_str() {
+            "scout-horizon" => {
+                let game = Game::dear_hubs(&stars(4, 8).unwrap(), 1_000_000_000_000);
+                let player = |seed| Player::new(game.setting.clone(), seed, Scout::new).unwrap();
+                let play = |seed| sidelong_eval::play(player(seed), &mut game.losses.clone()).unwrap();
+                least(|| seconds(|| (0..10).map(play).count())) / 10.0
+            }
+            "scout-live" => {
+                let game = Game::one_best(&empty(100).unwrap(), ROUNDS);
+                1e9 * least(|| seconds(|| game.round_by_round(Scout::new))) / ROUNDS as f64
+            }
+            "service-mean" => 1e9 * least(|| seconds(|| Requests::new().serve(ROUNDS))) / ROUNDS as f64,
+            "service-tail" => least(|| {
+                let mut requests = Requests::new();
+                let timed = |_| {
+                    let start = Instant::now();
+                    requests.serve(1);
+                    start.elapsed()
+                };
+                let mut times: Vec<_> = (0..100_000).map(timed).collect();
+                1e6 * times.select_nth_unstable(99_900).1.as_secs_f64()
+            }),
+            "service-growth" => {
+                let mut requests = Requests::new();
+                requests.serve(ROUNDS);
+                allocation_counter::measure(|| requests.serve(100 * ROUNDS)).bytes_current as f64
+            }
+            _ => continue,
+        };
+        println!("{name} {cost}");
+    }
+}
+
+fn seconds<T>(work: impl FnOnce() -> T) -> f64 {
+    let start = ProcessTime::now();
+    black_box(work());
+    start.elapsed().as_secs_f64()
+}
+
+fn least(measure: impl Fn() -> f64) -> f64 {
+    (0..5).map(|_| measure()).fold(f64::INFINITY, f64::min)
+}
+
+/// `scout` with tracking among 12 mirrors, with ten requests in flight and 1% of reports lost.
+struct Requests {
+    service: Service,
+    in_flight: VecDeque<Ticket>,
+    random: Random,
+}
+
+impl Requests {
+    fn new() -> Self {
+        let setting = ServiceSetting::new((0..12).map(|mirror| format!("mirror-{mirror}"))).unwrap();
+        let setting = setting.with_losses(0.0..=250.0).unwrap().with_switching_cost(100.0).unwrap();
+        let service = Service::new("scout", &Options::new().with("tracking", true), setting, 1).unwrap();
+        let in_flight = (0..10).map(|_| service.choose().unwrap()).collect();
+        Self { service, in_flight, random: Random::new(2) }
+    }
+
+    fn serve(&mut self, requests: u64) {
+        for _ in 0..requests {
+            self.in_flight.push_back(self.service.choose().unwrap());
+            if let Some(ticket) = self.in_flight.pop_front().filter(|ticket| ticket.number() % 100 != 99) {
+                let latency = (40.0 + 5.0 * ticket.action() as f64) * (0.5 + self.random.uniform());
+                self.service.report(&ticket, &[(ticket.name(), latency)]).unwrap();
+            }
+        }
+    }
+}

@@ -20,6 +20,7 @@ use sidelong_eval::statistics::Estimate;
 use sidelong_graphs::generate;
 
 use crate::Result;
+use crate::verdict::greatest;
 use crate::findings::{Section, conclude};
 
 /// How many standard errors a figure may lie from its exact value: a level of 7 × 10⁻⁶ for each comparison.
@@ -90,14 +91,6 @@ fn errors_from(estimate: Estimate, expected: f64) -> f64 {
 /// The mean plus so many standard errors.
 fn shifted(estimate: Estimate, errors: f64) -> f64 {
     estimate.mean() + errors * estimate.standard_error().unwrap_or(f64::NAN)
-}
-
-/// The greatest figure. It is NaN if any is, or if there are none, so that a verdict on it fails.
-fn greatest(figures: impl IntoIterator<Item = f64>) -> f64 {
-    figures
-        .into_iter()
-        .reduce(|most, figure| if figure > most || figure.is_nan() { figure } else { most })
-        .unwrap_or(f64::NAN)
 }
 
 /// The least figure, with NaN as in [`greatest`].

@@ -25,9 +25,10 @@ fn the_readmes_commands_run() {
 
 #[test]
 fn the_references_experiment_runs() {
-    let desk = Desk::with(&[("e.toml", &blocks("docs/experiments.md", "toml")[0])]);
+    let desk = Desk::with(&[("e.toml", &blocks("docs/experiments.md", "toml").concat())]);
     desk.run("run e.toml --out out");
     assert_eq!(desk.rows("out/summary.csv").len(), 2 * 3 * 2);
+    assert_eq!(desk.rows("out/trace.csv")[0]["learner"], "self-tuning");
 }
 
 #[test]

@@ -95,6 +95,34 @@ fn the_table_is_ranked_and_says_when_no_learner_beat_stay() {
 }
 
 #[test]
+fn the_advice_when_no_learner_beat_stay_is_what_the_runs_show() {
+    let desk = Desk::with(&[]);
+    let game = |top: &str, means: &str, learner: &str| {
+        let learners = format!("learners = [{{ kind = 'stay' }}, {{ kind = '{learner}' }}]");
+        format!("horizons = [2_000]\n{top}\nadversary = {{ kind = 'bernoulli', means = {means} }}\n{learners}")
+    };
+    let sleeping =
+        "decisions = { kind = 'top-m', d = 3, m = 1 }\navailability = { kind = 'independent', probability = 0.7 }";
+    for (experiment, words, suggests_scout) in [
+        (game("", "[0.5, 0.5]", "exp3"), "never moves. In these runs its choice was as good as", false),
+        (
+            game("repeats = 2\nseed = 1\nswitching_cost = 0", "[0.1, 0.9, 0.9, 0.5]", "exp3"),
+            "More repeats may tell",
+            true,
+        ),
+        (game("switching_cost = 100", "[0.1, 0.9]", "exp3"), "The losses of exp3 were lower, but its switches", true),
+        (game("switching_cost = 100", "[0.1, 0.9]", "uniform"), "None had clearly lower losses", true),
+        (game("switching_cost = 1e6\nrepeats = 2", "[0.1, 0.9, 0.9, 0.5]", "scout"), "No learner beat stay", false),
+        (game(sleeping, "[0.5, 0.5, 0.5]", "uniform"), "moves only when it must", false),
+    ] {
+        let (printed, page) = desk.report_on(&experiment);
+        assert!(printed.contains(words) && page.contains(words), "{printed}");
+        assert_eq!(printed.contains("was not tried"), suggests_scout, "{printed}");
+        assert!(!printed.contains('`') && !page.contains('`'), "{printed}");
+    }
+}
+
+#[test]
 fn the_smallest_experiments_have_reports() {
     let desk = Desk::with(&[]);
     for top in ["horizons = [1]\nrepeats = 1", "horizons = [1, 2]\nrepeats = 2\nswitching_cost = 0"] {

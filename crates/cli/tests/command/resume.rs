@@ -1,4 +1,4 @@
-//! Kills, damage, a full disk, and a folder saved in version 1 of the formats.
+//! Kills, damage, a full disk, and a folder saved in each version of the formats.
 
 use std::fs;
 use std::path::Path;
@@ -124,25 +124,32 @@ fn a_full_disk_loses_no_saved_run() {
     assert_eq!(desk.results("out"), desk.results("whole"));
 }
 
-/// The fixture was killed with finished runs in its log and one run at a checkpoint. It must never be regenerated.
+/// Each fixture was killed with finished runs in its log and others at checkpoints. None may ever be regenerated.
 #[test]
-fn a_version_1_folder_continues() {
-    let (desk, fixture) = (Desk::with(&[]), Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/version-1"));
-    fs::create_dir_all(desk.path("out/state")).unwrap();
-    fs::copy(fixture.join("experiment.toml"), desk.path("experiment.toml")).unwrap();
-    for entry in fs::read_dir(fixture.join("state")).unwrap().map(Result::unwrap) {
-        fs::copy(entry.path(), desk.path("out/state").join(entry.file_name())).unwrap();
+fn a_folder_of_each_version_continues() {
+    for (version, tally, tables) in [
+        (1, "Loaded 3 runs and played 1 run.", &["runs.csv"][..]),
+        (2, "Loaded 6 runs and played 2 runs.", &["runs.csv", "curves.csv", "trace.csv"]),
+    ] {
+        let desk = Desk::with(&[]);
+        let fixture = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/fixtures/version-{version}"));
+        fs::create_dir_all(desk.path("out/state")).unwrap();
+        fs::copy(fixture.join("experiment.toml"), desk.path("experiment.toml")).unwrap();
+        for entry in fs::read_dir(fixture.join("state")).unwrap().map(Result::unwrap) {
+            fs::copy(entry.path(), desk.path("out/state").join(entry.file_name())).unwrap();
+        }
+        let saved = desk.read("out/state/runs.log");
+        assert!(!checkpoints(&desk).is_empty());
+        let printed = desk.run("run experiment.toml --out out");
+        assert!(printed.contains(tally), "{printed}");
+        assert!(desk.read("out/state/runs.log").starts_with(&saved));
+        for name in tables {
+            // A later release may add columns.
+            let (expected, rows) = (desk.rows(fixture.join(name).to_str().unwrap()), desk.rows(&format!("out/{name}")));
+            assert_eq!(rows.len(), expected.len());
+            for (then, now) in expected.iter().zip(&rows) {
+                assert!(then.iter().all(|(column, cell)| now[column] == *cell), "{name}: {now:?} was {then:?}");
+            }
+        }
     }
-    let saved = desk.read("out/state/runs.log");
-    assert!(!saved.is_empty() && checkpoints(&desk).len() == 1);
-    desk.run("run experiment.toml --out out");
-    assert!(desk.read("out/state/runs.log").starts_with(&saved));
-    let expected: Vec<std::collections::HashMap<String, String>> =
-        csv::Reader::from_path(fixture.join("runs.csv")).unwrap().deserialize().map(Result::unwrap).collect();
-    let rows = desk.rows("out/runs.csv");
-    assert_eq!(rows.len(), expected.len());
-    assert!(
-        expected.iter().zip(&rows).all(|(then, now)| then.iter().all(|(column, cell)| now[column] == *cell)),
-        "{rows:?}"
-    );
 }

@@ -109,8 +109,11 @@ impl<'a> Ranking<'a> {
     /// What it means that no learner beat `stay`. It says only what these runs show.
     fn advice(&self, stay: &Series) -> String {
         let others = || self.ranked.iter().filter(|series| series.kind() != "stay");
-        let opening =
-            format!("No learner beat {}, which picks once at random and never moves", text::name(stay.label()));
+        let habit = match stay.runs().iter().all(|run| run.switches() <= 1) {
+            true => "picks once at random and never moves",
+            false => "picks at random and moves only when it must",
+        };
+        let opening = format!("No learner beat {}, which {habit}", text::name(stay.label()));
         let loss_regret = |series: &Series| series.shown(series.mean_of(Run::loss_regret)).mean();
         let loses_less = |series: &&&Series| {
             let pairs = series.runs().iter().map(Run::loss_regret).zip(stay.runs().iter().map(Run::loss_regret));
@@ -122,7 +125,7 @@ impl<'a> Ranking<'a> {
             format!("{opening}, by more than the noise. More repeats may tell.")
         } else if let Some(learner) = others().find(loses_less) {
             let learner = text::name(learner.label());
-            format!("{opening}. The losses of {learner} were lower, but its switches cost more than it saved.")
+            format!("{opening}. The losses of {learner} were lower, but its switches cost all that it saved.")
         } else {
             format!("{opening}. None had clearly lower losses either, even with its switches left out.")
         }

@@ -16,6 +16,8 @@ fn every_learner_conforms_bare_and_wrapped() {
     // The suite has 8 graphs and 3 decision sets, each in 9 settings, bare and under a fixed and an automatic batch.
     let (any, rooted) = (8 * 9 * 2, 8 * 9 * 3);
     let learners = [
+        ("scout", check_learner(Scout::new), any),
+        ("scout", check_learner(Scout::tracking), any),
         ("self-tuning", check_learner(SelfTuning::new), any),
         ("graph-batch", check_learner(GraphBatch::new), any),
         ("graph-batch", check_learner(|setting| GraphBatch::tuned(setting, printed)), any),

@@ -44,7 +44,11 @@ pub(super) fn claim(bench: &Bench) -> Result<Section> {
     }
     section
         .verdict(Verdict::at_most("13. service, 10 × in flight: worst ratio (chosen limit)", greatest(crowding), 2.0))
-        .verdict(Verdict::at_most("13. service, range 20 × too wide: worst ratio (chosen limit)", greatest(widening), 2.0))
+        .verdict(Verdict::at_most(
+            "13. service, range 20 × too wide: worst ratio (chosen limit)",
+            greatest(widening),
+            2.0,
+        ))
         .paragraph(
             "Twelve mirrors take 40, 45, … 95 ms, with log-normal noise of 0.4 and a cut-off at 250 ms. A switch costs \
              100 ms. About ten of 100,000 requests are in flight, slow ones report later, and 1% never report. From a \

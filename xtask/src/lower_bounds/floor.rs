@@ -3,7 +3,7 @@
 use sidelong_eval::Registry;
 use sidelong_eval::report::{Axis, Plot, Table};
 
-use super::learners::{HOLDING, RESTLESS, STAR_BATCH, STAY, Stars};
+use super::learners::{Entry, HOLDING, RESTLESS, STAR_BATCH, Stars};
 use super::{Effort, least, shifted};
 use crate::Result;
 use crate::findings::Section;
@@ -33,15 +33,18 @@ pub fn check(effort: Effort, section: &mut Section) -> Result<()> {
     for (family, active, games) in families {
         let (mut margins, mut curve) = (Vec::new(), Vec::new());
         for game in &games {
-            let holding: Vec<_> = HOLDING
-                .into_iter()
-                .filter(|&entry| entry != STAY)
-                .chain((game.stars == 1).then_some(STAR_BATCH))
-                .collect();
+            let only_here = (game.stars == 1).then_some(STAR_BATCH);
+            let runs = |&(label, _): &Entry| match label {
+                // These settle on an action, so their regret hangs on a few draws and its mean needs many runs.
+                "stay" | "scout" | "ucb-n" | "thompson-n" => 48,
+                _ if RESTLESS.iter().any(|restless| restless.0 == label) => 3,
+                _ => 8,
+            };
             let keys = format!("{}\nadversary = {{ kind = 'multi-scale', active = '{active}' }}", game.graph());
-            let mut results = game.run(&keys, &holding, 8, &Registry::standard())?;
-            results.extend(game.run(&keys, &[STAY], 48, &Registry::standard())?);
-            results.extend(game.run(&keys, &RESTLESS, 3, &Registry::standard())?);
+            let mut results = Vec::new();
+            for entry in HOLDING.into_iter().chain(RESTLESS).chain(only_here) {
+                results.extend(game.run(&keys, &[entry], runs(&entry), &Registry::standard())?);
+            }
             let (count, series) = (game.stars.max(2), results.iter());
             let floor = floor(count, game.horizon);
             margins.extend(series.clone().map(|series| shifted(series.regret(), -2.0) / floor));

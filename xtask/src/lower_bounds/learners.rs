@@ -8,7 +8,7 @@ use crate::Result;
 pub type Entry = (&'static str, &'static str);
 
 /// The learners that play on any graph and hold their actions.
-pub const HOLDING: [Entry; 12] = [
+pub const HOLDING: [Entry; 13] = [
     ("graph-batch", "kind = 'graph-batch'"),
     ("self-tuning", "kind = 'self-tuning'"),
     ("corral", "kind = 'corral'"),
@@ -20,11 +20,9 @@ pub const HOLDING: [Entry; 12] = [
     ("policy-batch-printed", "kind = 'policy-batch-printed'"),
     ("exp3, batched", "kind = 'exp3', batch = 'auto'"),
     ("tsallis-inf, batched", "kind = 'tsallis-inf', batch = 'auto'"),
-    STAY,
+    ("scout", "kind = 'scout'"),
+    ("stay", "kind = 'stay'"),
 ];
-
-/// Its regret hangs on one draw, so its mean needs many runs.
-pub const STAY: Entry = ("stay", "kind = 'stay'");
 
 /// Those that draw afresh in every round. They cost ten times as much to run, so they get fewer runs.
 pub const RESTLESS: [Entry; 8] = [

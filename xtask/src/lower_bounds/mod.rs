@@ -20,8 +20,8 @@ use sidelong_eval::statistics::Estimate;
 use sidelong_graphs::generate;
 
 use crate::Result;
-use crate::verdict::greatest;
 use crate::findings::{Section, conclude};
+use crate::verdict::greatest;
 
 /// How many standard errors a figure may lie from its exact value: a level of 7 × 10⁻⁶ for each comparison.
 const TOLERATED_ERRORS: f64 = 4.5;

@@ -118,7 +118,8 @@ impl Losses {
                 (TableFault::OutOfRange { value, low, high }, Some((row, column))) => {
                     let name = self.1.as_ref().map(|names| format!("'{}'", names[column - 1]));
                     let place = format!("row {}, column {}", row - 1, name.unwrap_or_else(|| (column - 1).to_string()));
-                    format!("{place}: {value} is outside the range {low} to {high}; for other units, give `range`").into()
+                    format!("{place}: {value} is outside the range {low} to {high}; for other units, give `range`")
+                        .into()
                 }
                 _ => error.into(),
             }

@@ -12,10 +12,8 @@ const RARE: f64 = 0.13;
 const RARE_PAIRED: f64 = 0.7;
 /// The weight of the assumption that an action's loss moves one for one with the leader's.
 const RIDGE: f64 = 0.01;
-/// The variance of that slope, until the rows show it.
-const EXTRA: f64 = 1.2;
 /// The doubt about a paired gap, in its square over the rounds seen: a round unlike those could reverse it.
-const GAPD: f64 = 2.5;
+const REVERSAL: f64 = 2.5;
 /// How much of an estimate's own variance is discounted from its distance to the average.
 const DEBIAS: f64 = 0.3;
 /// The share of the prior's variance that comes from the actions on the same side of the average.
@@ -26,9 +24,7 @@ const SPREAD: f64 = 0.06;
 const DOUBT: f64 = 0.003;
 /// What the best estimate adds to it, as a share of its squared deviation: where one stands out, others may.
 const LEAD: f64 = 0.15;
-/// How far an estimate that is better than average is drawn to the average, as a share of what the prior asks.
-const PULL: f64 = 0.8;
-/// What the squared errors by which some action stands out from the average must exceed 2 ln K by, to be more than chance.
+/// An action stands out from the average if the square of its distance, in standard errors, is this much over 2 ln K.
 const CHANCE: f64 = 3.0;
 
 /// What is believed of one action.
@@ -102,9 +98,9 @@ impl Beliefs {
             belief.mean += belief.variance * ((y - slope * x) / belief.paired_noise - y / belief.noise);
             // The further those rounds were from the leader's usual ones, the more rests on the slope.
             let reach = belief.variance * x / belief.paired_noise;
-            let slope_variance = EXTRA * belief.paired_noise / (xx.max(0.0) + belief.paired_noise);
+            let slope_variance = belief.paired_noise / (xx.max(0.0) + belief.paired_noise);
             let gap = belief.mean - evidence.records[leader].mean;
-            belief.variance += reach * reach * slope_variance + GAPD * gap * gap / (count + others);
+            belief.variance += reach * reach * slope_variance + REVERSAL * gap * gap / (count + others);
         }
     }
 
@@ -157,9 +153,9 @@ impl Beliefs {
         let (below, above) = (prior(below), prior(above));
         for belief in &mut self.of {
             if belief.variance.is_finite() {
-                let (prior, pull) = if belief.mean < centre { (below, PULL) } else { (above, 1.0) };
+                let prior = if belief.mean < centre { below } else { above };
                 let trust = prior / (prior + belief.variance);
-                belief.mean += pull * (1.0 - trust) * (centre - belief.mean);
+                belief.mean += (1.0 - trust) * (centre - belief.mean);
                 belief.variance *= trust;
             } else {
                 (belief.mean, belief.variance) = (centre, below);

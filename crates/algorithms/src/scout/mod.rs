@@ -21,14 +21,12 @@ use crate::{
 };
 
 /// The rounds of the first stretch.
-const OPENING: f64 = 2.0;
-/// Those that each unit of the switching cost adds.
-const OPENC: f64 = 0.3;
+const OPENING: u64 = 2;
 /// The lead that takes over from a leader in play, in switches over the age.
 const INERTIA: f64 = 3.0;
 /// The length of a hold, as a share of the age.
 const HOLD: f64 = 0.02;
-/// The most that it may be, as a share of the rounds that have shown the leader.
+/// The most that a watched one may be, as a share of the rounds that have shown the leader.
 const HOLD_NEW: f64 = 0.5;
 /// The rounds that must have shown a leader before it is held unwatched.
 const SURE_COUNT: f64 = 30_000.0;
@@ -225,8 +223,7 @@ impl Scout {
                 (standing.is_ready(action), stays, graph.shows(action).len(), rank(action, salt))
             };
             let first = (0..graph.vertex_count()).filter(|&action| standing.is_up(action)).max_by_key(promise);
-            self.trips
-                .extend(first.map(|action| Trip { action, rounds: (OPENING + OPENC * self.switching_cost) as u64 }));
+            self.trips.extend(first.map(|action| Trip { action, rounds: OPENING }));
             return Watch::Shown;
         };
 
@@ -234,7 +231,11 @@ impl Scout {
         let (at, age, switch, scale) = (self.at, self.age, self.switch_price(leader), self.evidence.scale());
         let now = Situation { graph, records, beliefs, standing, leader, at, age, switch, scale, salt };
         self.planner.plan(&now, &mut self.trips);
-        let mut hold = (HOLD * age).min(HOLD_NEW * records[leader].count.max(age * 0.001));
+        let watch = if self.tracker.is_none() && is_sure(&now) { Watch::Nothing } else { Watch::Shown };
+        let mut hold = HOLD * age;
+        if watch == Watch::Shown {
+            hold = hold.min(HOLD_NEW * records[leader].count.max(age.min(RECALL) * 0.001));
+        }
         // A plan costs about K, so on a large graph it must last.
         hold = hold.max((records.len() as f64 - 256.0).min(age / 2.0));
         // Holds of uneven length keep out of step with a cycle in the losses, and with other replicas.
@@ -255,7 +256,7 @@ impl Scout {
             return Watch::Shown;
         }
         self.held_until = self.round.saturating_add(hold.ceil() as u64);
-        if self.tracker.is_none() && is_sure(&now) { Watch::Nothing } else { Watch::Shown }
+        watch
     }
 
     /// Works out the beliefs, and lets the action that is best by a cautious one take the lead.

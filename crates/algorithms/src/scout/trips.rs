@@ -24,14 +24,12 @@ const TAIL: f64 = 1.5;
 const LONGEST: f64 = 0.07;
 /// The same in rounds, for each unit of 1 + c/S, while that is more.
 const LONGEST_EARLY: f64 = 20.0;
-/// The weight, in the price of a round, of the chance that an action is worse than it is believed to be.
-const RISK: f64 = 1.2;
 /// The share of a trip that is played before planning again.
 const PIECE: f64 = 0.08;
 /// The least rounds that a switch buys, for each unit of c/S.
 const SHORTEST: f64 = 1.2;
 /// The share of a switch's price that the rounds after it should cost, where the whole trip is that long.
-const SHORTEST2: f64 = 0.5;
+const BALANCE: f64 = 0.5;
 /// The share of a service's delay that is played at once, since no news would come sooner.
 const DELAYED: f64 = 0.3;
 
@@ -80,7 +78,7 @@ impl Situation<'_> {
     /// What a round at an action is expected to lose.
     fn round_price(&self, action: usize) -> f64 {
         let gap = self.gap(action);
-        gap.max(0.0) + RISK * overshoot(self.beliefs[action].variance.sqrt(), gap) + 1e-12 * self.scale
+        gap.max(0.0) + overshoot(self.beliefs[action].variance.sqrt(), gap) + 1e-12 * self.scale
     }
 
     /// The rounds that a trip's gain is counted over.
@@ -194,6 +192,6 @@ fn best_length(
         rounds *= 2.0;
     }
     let (worth, rounds, switch) = (best.0, best.1, fare.min(now.switch));
-    let at_once = rounds.min(DELAYED * now.standing.delay + SHORTEST2 * switch / round_price);
+    let at_once = rounds.min(DELAYED * now.standing.delay + BALANCE * switch / round_price);
     (worth, (PIECE * rounds).max(at_once).max(SHORTEST * switch / now.scale).ceil() as u64)
 }

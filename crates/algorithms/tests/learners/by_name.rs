@@ -56,7 +56,7 @@ fn a_wrong_kind_key_or_value_is_named() {
         ("exp4", Options::new(), "unknown learner `exp4`; the valid ones are "),
         ("exp3", Options::new().with("rate", 1), "`rate`: unknown key; the valid ones are eta, batch"),
         ("exp3", Options::new().with("eta", "fast"), "`eta`: expected a number"),
-        ("exp3", Options::new().with("eta", -1.0), "`eta`: the learning rate is -1.0"),
+        ("exp3", Options::new().with("eta", -1.0), "`eta`: the learning rate is -1,"),
         ("exp3", Options::new().with("batch", 2.5), "`batch`: expected a whole number"),
         ("corral", Options::new().with("tuning", "best"), "`tuning`: unknown tuning `best`"),
     ];

@@ -7,8 +7,8 @@ use sidelong_algorithms::baselines::{
 };
 use sidelong_algorithms::saved::SavedError;
 use sidelong_algorithms::{
-    Batch, Batched, Corral, GraphBatch, Learner, LearnerError, Live, PlayError, PrintedBatch, SelfTuning, Setting,
-    Tuning, Turn,
+    Batch, Batched, Corral, GraphBatch, Learner, LearnerError, Live, PlayError, PrintedBatch, Scout, SelfTuning,
+    Setting, Tuning, Turn,
 };
 use sidelong_graphs::{Graph, generate};
 
@@ -48,17 +48,27 @@ impl Entry {
     }
 }
 
-/// Every learner with its default parameters, some with custom ones, and some in batches.
+macro_rules! entries {
+    ($($name:literal => $build:expr,)*) => {
+        vec![$(Entry {
+            name: $name,
+            boxed: |setting| Ok(Box::new(($build)(setting)?)),
+            live: |setting, seed| Ok(Box::new(Live::new(setting, seed, $build)?)),
+        }),*]
+    };
+}
+
+/// The [`catalogue`], and `scout`, which gives no probability.
+pub fn every_learner() -> Vec<Entry> {
+    let others = entries! {
+        "scout" => Scout::new,
+        "scout-tracking" => Scout::tracking,
+    };
+    catalogue().into_iter().chain(others).collect()
+}
+
+/// Every learner that gives a probability, with its default parameters; some with custom ones; and some in batches.
 pub fn catalogue() -> Vec<Entry> {
-    macro_rules! entries {
-        ($($name:literal => $build:expr,)*) => {
-            vec![$(Entry {
-                name: $name,
-                boxed: |setting| Ok(Box::new(($build)(setting)?)),
-                live: |setting, seed| Ok(Box::new(Live::new(setting, seed, $build)?)),
-            }),*]
-        };
-    }
     fn custom() -> Tuning {
         Tuning::default().with_learning_rate(0.003).with_batch_scale(21.0)
     }
@@ -94,12 +104,13 @@ pub fn catalogue() -> Vec<Entry> {
 pub struct Move {
     pub action: usize,
     pub needed: Vec<usize>,
+    /// 1 if the learner gives none.
     pub probability: f64,
 }
 
 impl Move {
     fn of<L: Learner>(turn: Turn<'_, L>) -> Self {
-        Self { action: turn.action(), needed: turn.needed().to_vec(), probability: turn.probability().unwrap() }
+        Self { action: turn.action(), needed: turn.needed().to_vec(), probability: turn.probability().unwrap_or(1.0) }
     }
 }
 

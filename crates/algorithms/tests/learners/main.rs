@@ -14,6 +14,7 @@ mod log_barrier;
 mod migration;
 mod properties;
 mod saved;
+mod scout;
 mod service;
 mod table;
 mod transcriptions;

@@ -5,7 +5,7 @@ use proptest::test_runner::RngSeed;
 use sidelong_algorithms::{LearnerError, Random};
 use sidelong_graphs::Graph;
 
-use crate::catalogue::catalogue;
+use crate::catalogue::{catalogue, every_learner};
 use crate::table::setting;
 
 fn graphs() -> impl Strategy<Value = Graph> {
@@ -35,7 +35,7 @@ proptest! {
         seed: u64,
     ) {
         let setting = setting(&graph, horizon, cost, memory);
-        for entry in catalogue() {
+        for entry in every_learner() {
             let mut live = match (entry.live)(setting.clone(), seed) {
                 Err(LearnerError::Unfit(_)) if !graph.is_complete() => continue,
                 built => built?,

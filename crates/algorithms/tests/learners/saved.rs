@@ -5,7 +5,7 @@ use sidelong_algorithms::saved::{Format, SavedError};
 use sidelong_algorithms::{AnyLearner, GraphBatch, Live, SelfTuning, Setting};
 use sidelong_graphs::generate;
 
-use crate::catalogue::{AnyLive, Entry, catalogue};
+use crate::catalogue::{AnyLive, Entry, every_learner};
 use crate::table::setting;
 
 /// The learner between `act` and `report`, in a watched round if one comes soon.
@@ -27,7 +27,7 @@ pub fn resealed(mut bytes: Vec<u8>) -> Vec<u8> {
 
 #[test]
 fn a_learner_reloaded_around_every_call_continues_identically() {
-    for entry in catalogue() {
+    for entry in every_learner() {
         for memory in [1, 3] {
             let (mut steady, mut reloaded) = (entry.start(250, memory, 1), entry.start(250, memory, 1));
             for _ in 0..250 {
@@ -46,11 +46,10 @@ fn a_learner_reloaded_around_every_call_continues_identically() {
 /// regenerated.
 #[test]
 fn stored_files_load_by_type_or_without_it_and_continue_identically() {
-    for (version, count) in [(1, 23), (2, 23)] {
+    for (version, count) in [(1, 23), (2, 25)] {
         let mut found = 0;
-        for entry in catalogue() {
+        for entry in every_learner() {
             let path = format!("{}/tests/fixtures/version-{version}/{}.bin", env!("CARGO_MANIFEST_DIR"), entry.name);
-            if version == 2 && std::env::var("MAKE").is_ok() && std::path::Path::new(&path.replace("version-2", "version-1")).exists() { std::fs::write(&path, in_mid_round(&entry).bytes()).unwrap(); } // TEMP
             let Ok(bytes) = std::fs::read(path) else { continue };
             let mut unbroken = in_mid_round(&entry);
             let mut typed = unbroken.read(&bytes).expect(entry.name);
@@ -66,7 +65,7 @@ fn stored_files_load_by_type_or_without_it_and_continue_identically() {
 
 #[test]
 fn every_truncation_and_every_changed_byte_is_refused() {
-    for entry in catalogue() {
+    for entry in every_learner() {
         let live = in_mid_round(&entry);
         let bytes = live.bytes();
         assert!(live.read(&[&bytes[..], &[0]].concat()).is_err());
@@ -84,7 +83,7 @@ fn every_truncation_and_every_changed_byte_is_refused() {
 #[test]
 fn an_altered_state_with_a_good_checksum_is_refused_or_plays_on() {
     let words = [0, u64::MAX, 1e-300f64.to_bits(), 1e99f64.to_bits(), f64::INFINITY.to_bits()];
-    for entry in catalogue() {
+    for entry in every_learner() {
         let live = in_mid_round(&entry);
         let bytes = live.bytes();
         // The graph is left alone: a changed count of vertices makes another valid graph, which can be very large.

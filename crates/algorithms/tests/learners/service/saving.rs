@@ -39,10 +39,6 @@ fn stored_services_load_and_continue_identically() {
     let envelope = Format::new(*b"ENVELOPE", 1);
     for (name, service, open) in under_way() {
         let path = format!("{}/tests/fixtures/service-1/{name}", env!("CARGO_MANIFEST_DIR"));
-        if std::env::var("WRITE").is_ok() {
-            service.save(format!("{path}.bin")).unwrap();
-            std::fs::write(format!("{path}-tickets.bin"), envelope.seal(&open.to_vec()).unwrap()).unwrap();
-        }
         let stored = Service::load(format!("{path}.bin")).unwrap();
         let tickets: Vec<Ticket> = envelope.open(&std::fs::read(format!("{path}-tickets.bin")).unwrap()).unwrap();
         assert_eq!(continuation(&stored, &tickets), continuation(&service, &open), "{name}");

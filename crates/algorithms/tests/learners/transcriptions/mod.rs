@@ -7,6 +7,7 @@ mod baselines;
 mod corral;
 mod games;
 mod probing;
+mod scout;
 
 use sidelong_graphs::Graph;
 

@@ -100,7 +100,8 @@ def test_a_folder_resumes_and_grows(frame: pd.DataFrame) -> None:
     assert [counts(frame, 3), counts(frame.copy(), 3), counts(frame, 5)] == [(0, 6), (6, 0), (6, 4)]
     assert [counts(frame, 5, replay=["stay"]), counts(frame, 5, overwrite=True)] == [(5, 5), (0, 10)]
     frame.loc[7, "a"] = 0.125
-    assert counts(frame, 5) == (0, 10)
+    with pytest.raises(ValueError, match="`adversary` differs.*overwrite=True"):
+        counts(frame, 5)
 
 
 def test_the_command_line_finishes_and_merges_with_python(command: Callable[[str], str]) -> None:
@@ -150,7 +151,7 @@ def test_kinds_are_those_listed(command: Callable[[str], str]) -> None:
         ({"losses": np.zeros((0, 3))}, ValueError, "no losses"),
         ({"losses": np.ones((2, 2), complex)}, TypeError, "real number"),
         ({"losses": None}, TypeError, "the losses must be"),
-        ({"graph": nx.path_graph(["hub", "a", "b", "d"])}, ValueError, "`c`"),
+        ({"graph": nx.path_graph(["hub", "a", "b", "d"])}, ValueError, 'no vertex "c"'),
         ({"graph": [("hub", "a")]}, TypeError, "Graph.from_edges"),
         ({"learners": ["stay", "exp4"]}, ValueError, r"^learners\[1\]: unknown learner `exp4` \(did you mean"),
         ({"learners": [{"kind": "exp3", "eta": -1}]}, ValueError, r"^learners\[0\]: learner `exp3`"),

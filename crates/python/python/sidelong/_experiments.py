@@ -17,6 +17,7 @@ Stale = Literal["refuse", "replay", "keep"]
 
 # Those of `sidelong run --losses`.
 _USUAL: list[LearnerSpec] = [
+    "scout",
     "self-tuning",
     "graph-batch",
     "tsallis-switch",

@@ -26,6 +26,10 @@ const LONGEST: f64 = 0.07;
 const LONGEST_EARLY: f64 = 20.0;
 /// The share of a trip that is played before planning again.
 const PIECE: f64 = 0.08;
+/// The same on a large graph, where planning is dear.
+const LARGE_PIECE: f64 = 0.3;
+/// On a large graph, a trip's gain is judged from about this many of the actions that it shows.
+const WITNESSES: f64 = 4.0;
 /// The least rounds that a switch buys, for each unit of c/S.
 const SHORTEST: f64 = 1.2;
 /// The share of a switch's price that the rounds after it should cost, where the whole trip is that long.
@@ -75,6 +79,11 @@ impl Situation<'_> {
         if self.at == Some(action) { 0.0 } else { 1.0 + f64::from(self.at == Some(self.leader)) }
     }
 
+    /// How many trips a plan takes. A *large* graph gets several, to spread the plan's cost.
+    fn trips_a_plan(&self) -> usize {
+        (self.graph.vertex_count() / 64).saturating_sub(4).max(1)
+    }
+
     /// What a round at an action is expected to lose.
     fn round_price(&self, action: usize) -> f64 {
         let gap = self.gap(action);
@@ -101,10 +110,12 @@ pub(super) struct Planner {
     prospects: Vec<(f64, f64)>,
     /// Actions that may be worth a trip, with a bound on the trip's gain and then on its worth.
     shortlist: Vec<(f64, f64, Trip)>,
+    /// The actions that a trip's gain is summed over, each with its weight.
+    witnesses: Vec<(usize, f64)>,
 }
 
 impl Planner {
-    /// Replaces `trips` by those of greatest worth, the best one last. A large graph gets several, to spread the cost.
+    /// Replaces `trips` by those of greatest worth, the best one last.
     pub(super) fn plan(&mut self, now: &Situation<'_>, trips: &mut Vec<Trip>) {
         trips.clear();
         let (graph, free) = (now.graph, now.graph.shows(now.leader));
@@ -112,12 +123,12 @@ impl Planner {
             return;
         }
         self.find_prospects(now);
-        let Self { prospects, shortlist } = self;
+        let Self { prospects, shortlist, witnesses } = self;
         let by_worth = |one: &(f64, f64, Trip), other: &(f64, f64, Trip)| {
             let rank = |trip: Trip| rank(trip.action, now.salt);
             other.1.total_cmp(&one.1).then_with(|| rank(one.2).cmp(&rank(other.2)))
         };
-        let wanted = (graph.vertex_count() / 64).saturating_sub(4).max(1);
+        let wanted = now.trips_a_plan();
         let room = 64 + wanted;
         let mut least = 1.0;
         shortlist.clear();
@@ -141,7 +152,8 @@ impl Planner {
 
         let mut to_beat = 1.0;
         for (most_gain, worth, trip) in shortlist.iter_mut() {
-            (*worth, trip.rounds) = best_length(now, prospects, trip.action, *most_gain, to_beat);
+            call_witnesses(witnesses, prospects, graph.shows(trip.action), wanted > 1);
+            (*worth, trip.rounds) = best_length(now, prospects, witnesses, trip.action, *most_gain, to_beat);
             to_beat = if wanted == 1 { to_beat.max(*worth) } else { to_beat };
         }
         shortlist.retain(|&(_, worth, _)| worth > 0.0);
@@ -166,10 +178,30 @@ impl Planner {
     }
 }
 
+/// Lists the shown actions that have a prospect. With `sample`, a few stand for all, at even steps of the prospects' sum.
+fn call_witnesses(witnesses: &mut Vec<(usize, f64)>, prospects: &[(f64, f64)], shown: &[usize], sample: bool) {
+    witnesses.clear();
+    let hopeful = shown.iter().map(|&seen| (seen, prospects[seen].1)).filter(|&(_, prospect)| prospect > 0.0);
+    if !sample || shown.len() as f64 <= WITNESSES {
+        return witnesses.extend(hopeful.map(|(seen, _)| (seen, 1.0)));
+    }
+    let step = hopeful.clone().map(|(_, prospect)| prospect).sum::<f64>() / WITNESSES;
+    let mut ahead = step / 2.0;
+    for (seen, prospect) in hopeful {
+        ahead -= prospect;
+        if ahead <= 0.0 {
+            let steps = 1.0 + (-ahead / step).floor();
+            witnesses.push((seen, steps * step / prospect));
+            ahead += steps * step;
+        }
+    }
+}
+
 /// The worth of the best trip to `action`, and how much of it to play. The worth is 0 unless it passes `to_beat`.
 fn best_length(
     now: &Situation<'_>,
     prospects: &[(f64, f64)],
+    witnesses: &[(usize, f64)],
     action: usize,
     most_gain: f64,
     to_beat: f64,
@@ -180,10 +212,10 @@ fn best_length(
     let is_paired = shown.binary_search(&now.leader).is_ok();
     let (mut best, mut rounds) = ((0.0, 0.0), 1.0);
     while rounds <= longest && most_gain > to_beat.max(best.0) * (fare + rounds * round_price) {
-        let gain = shown.iter().filter(|&&seen| prospects[seen].1 > 0.0).map(|&seen| {
+        let gain = witnesses.iter().map(|&(seen, weight)| {
             let Belief { variance, noise, paired_noise, .. } = now.beliefs[seen];
             let noise = if is_paired { paired_noise } else { noise };
-            overshoot(variance / (variance + noise / rounds).sqrt(), prospects[seen].0)
+            weight * overshoot(variance / (variance + noise / rounds).sqrt(), prospects[seen].0)
         });
         let worth = now.horizon(action) * gain.sum::<f64>() / (fare + rounds * round_price);
         if worth > to_beat.max(best.0) {
@@ -193,5 +225,6 @@ fn best_length(
     }
     let (worth, rounds, switch) = (best.0, best.1, fare.min(now.switch));
     let at_once = rounds.min(DELAYED * now.standing.delay + BALANCE * switch / round_price);
-    (worth, (PIECE * rounds).max(at_once).max(SHORTEST * switch / now.scale).ceil() as u64)
+    let piece = if now.trips_a_plan() > 1 { LARGE_PIECE } else { PIECE };
+    (worth, (piece * rounds).max(at_once).max(SHORTEST * switch / now.scale).ceil() as u64)
 }

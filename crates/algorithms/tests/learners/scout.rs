@@ -46,6 +46,21 @@ fn regret_is_under_a_quarter_of_self_tunings_with_any_cost_or_memory() {
     }
 }
 
+/// `stay` has a regret of 4,000 on a leaf, and more on a hub.
+#[test]
+fn one_good_leaf_is_found_among_a_thousand() {
+    let setting = setting(&generate::stars(20, 50).unwrap(), 20_000, 1.0, 1);
+    let mean = |_, action: usize| if action.is_multiple_of(51) { 0.8 } else { 0.5 - 0.2 * f64::from(action == 700) };
+    for seed in 0..3 {
+        let mut table = Table::new(&setting, seed, Scout::new, totals(seed, mean));
+        while table.round < 20_000 {
+            table.step_until(20_000);
+        }
+        let regret = table.loss + table.switches as f64 - 0.3 * 20_000.0;
+        assert!(table.weights()[700] == 1.0 && regret < 1_000.0, "{regret}");
+    }
+}
+
 #[test]
 fn dividing_the_losses_and_the_cost_divides_the_regret() {
     for build in [Scout::new, Scout::tracking] {

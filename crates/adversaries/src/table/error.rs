@@ -144,6 +144,9 @@ pub enum TableFault {
         /// The action.
         action: String,
     },
+    /// A table in long form lacks a row, and two of its actions' names look alike, as described.
+    #[error("the actions {0}, so each lacks some rounds; spell them alike")]
+    LookAlikes(String),
     /// A table in long form has two rows for a round and action.
     #[error("an earlier row also has the round {round:?} and the action {action:?} (see --long and --wide)")]
     RepeatedEntry {

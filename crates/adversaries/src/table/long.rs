@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use sidelong_text::{Row, is_digits, number};
+use sidelong_text::{Row, is_digits, look_alikes, number};
 
 use super::columns::{COUNTERS, Column, is_among};
 use super::error::excerpt;
@@ -125,7 +125,10 @@ impl Entries {
         let mut wanted =
             (0..rounds.len() as u32).flat_map(|round| (0..actions.len() as u32).map(move |it| [round, it]));
         let names = |[round, action]: [u32; 2]| (excerpt(&rounds[round as usize]), excerpt(&actions[action as usize]));
-        let missing = |(round, action)| TableFault::MissingEntry { round, action };
+        let missing = |(round, action)| {
+            look_alikes(actions.iter().map(String::as_str))
+                .map_or(TableFault::MissingEntry { round, action }, TableFault::LookAlikes)
+        };
         for &(place, line, _) in &self.entries {
             match wanted.next() {
                 Some(next) if next == place => {}

@@ -111,6 +111,8 @@ fn long_form_needs_each_pair_once() {
     assert_eq!(gap.fault(), &TableFault::MissingEntry { round: round.clone(), action: action.clone() });
     let twice = read("round,action,loss\n1,a,0\n1,b,0\n2,b,0\n2,a,0\n2,b,1\n").unwrap_err();
     assert_eq!((twice.fault(), twice.line()), (&TableFault::RepeatedEntry { round, action }, Some(6)));
+    let respelt = read("round,action,loss\n1,a,0\n1,b,0\n2,a,0\n2,B,0\n").unwrap_err().to_string();
+    assert!(respelt.contains("`b` and `B` are spelt differently"), "{respelt}");
     // The first rows show only one action.
     let melted = ["a", "b"].map(|action| (0..3_000).map(|t| format!("{t},{action},0.5\n")).collect::<String>());
     assert_eq!(rows(read(format!("step,who,x\n{}", melted.concat())).unwrap()), [[0.5; 2]; 3_000]);

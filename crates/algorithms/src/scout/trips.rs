@@ -27,7 +27,7 @@ const LONGEST_EARLY: f64 = 20.0;
 /// The share of a trip that is played before planning again.
 const PIECE: f64 = 0.08;
 /// The same on a large graph, where planning is dear.
-const LARGE_PIECE: f64 = 0.3;
+const LARGE_PIECE: f64 = 0.15;
 /// On a large graph, a trip's gain is judged from about this many of the actions that it shows.
 const WITNESSES: f64 = 4.0;
 /// The least rounds that a switch buys, for each unit of c/S.

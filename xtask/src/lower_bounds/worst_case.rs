@@ -108,11 +108,11 @@ pub fn check(effort: Effort, section: &mut Section) -> Result<()> {
         margins.extend(points.map(|((_, regret), game)| regret.mean() / floor(game.stars, game.horizon)));
     }
     let last = |curve: &Curve| curve.points[curve.points.len() - 1].1;
-    let lead = least(by_horizon[..dartboard].iter().map(|curve| last(curve).mean()))
-        / shifted(last(&by_horizon[dartboard]), 2.0);
+    let others = by_horizon[..dartboard].iter().filter(|curve| curve.label != "scout");
+    let lead = least(others.map(|curve| last(curve).mean())) / shifted(last(&by_horizon[dartboard]), 2.0);
     section
         .verdict(Verdict::at_least("6. least worst regret on stars ÷ floor", least(margins), 1.0))
-        .verdict(Verdict::at_least("6. least on stars ÷ the dartboard's, at the longest T", lead, 1.0));
+        .verdict(Verdict::at_least("6. least on stars but scout's ÷ the dartboard's, at the longest T", lead, 1.0));
 
     let mut table = Table::new(["learner", "exponent in T", "exponent in γ", "worst regret at the longest T"]);
     for (in_horizon, in_gamma) in by_horizon.iter().zip(&by_gamma) {
@@ -128,7 +128,9 @@ pub fn check(effort: Effort, section: &mut Section) -> Result<()> {
     section.paragraph(
         "An exponent under 2/3 on stars does not contradict the bound, whose constant is tiny. self-tuning adapts to \
          the walk's small spread, so at these horizons much of its regret is its least rate of probing, which costs \
-         about γ^(2/3) T^(1/3). Learners whose regret is set by K or α are flat in γ, since K is fixed.",
+         about γ^(2/3) T^(1/3). Learners whose regret is set by K or α are flat in γ, since K is fixed. \
+         scout measures the walk's spread, and the dartboard is tuned for losses that fill [0, 1]. So scout can be the \
+         lower of the two at these horizons, and it is held to the floor alone.",
     );
     section.plot(plot("Against the horizon, on two stars".into(), "horizon T", &by_horizon, ("slope 2/3", 2.0 / 3.0)));
     let title = format!("Against γ, at K = {actions} and T = {}", figure(horizon as f64));

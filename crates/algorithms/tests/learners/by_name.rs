@@ -25,7 +25,7 @@ fn every_kind_is_built_under_its_name_and_is_loaded_without_it() {
                 let live = Live::new(setting.clone(), 1, |setting| AnyLearner::new(kind.name(), &options, setting));
                 live.ok().map(|live| (live, Option::clone(set)))
             };
-            let (mut live, set) = games.iter().find_map(start).expect(kind.name());
+            let (mut live, set) = games.iter().find_map(start).unwrap_or_else(|| panic!("{}", kind.name()));
             assert_eq!(live.learner().name(), format!("{prefix}{}", kind.name()));
             for round in 0..60 {
                 let mut loaded = Live::<AnyLearner>::from_bytes(&shared(&live).bytes(), set.clone()).unwrap();

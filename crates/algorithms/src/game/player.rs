@@ -170,7 +170,7 @@ impl<L: Learner> Player<L> {
     /// Gives the learner what the whole of its last stretch showed: the player's own total loss, the number of settled
     /// rounds, and the total over those rounds for each action in [`watched`](Self::watched). A blind action's own loss
     /// is not passed on, so any number will do.
-    #[inline]
+    #[inline(always)]
     pub fn learn(&mut self, own_loss: f64, settled: u64, losses: &[f64]) -> Result<(), PlayError> {
         let State { played, rounds, due, .. } = &self.state;
         if *due == Watch::Nothing {

@@ -61,7 +61,9 @@ pub(super) fn claim(bench: &Bench) -> Result<Section> {
     Ok(section)
 }
 
+/// ε-greedy's mean rests on its rare runs at a wrong mirror. In resamples of 600 runs, hindsight found an ε that beat
+/// `scout` by luck in 3% of samples of 20, and in under 0.1% of samples of 60.
 fn measure<R: Router>(bench: &Bench, traffic: Traffic, story: Story, router: impl Fn(u64) -> R + Sync) -> Estimate {
-    let seeds = (0..bench.pick(20, 200)).into_par_iter().map(|repeat: u64| u64::from(bench.seed) << 32 | repeat);
+    let seeds = (0..bench.pick(60, 200)).into_par_iter().map(|repeat: u64| u64::from(bench.seed) << 32 | repeat);
     Estimate::of(seeds.map(|seed| traffic.extra_latency(story, &mut router(!seed), seed)).collect::<Vec<f64>>())
 }

@@ -34,6 +34,11 @@ const WITNESSES: f64 = 4.0;
 const SHORTEST: f64 = 1.2;
 /// The share of a switch's price that the rounds after it should cost, where the whole trip is that long.
 const BALANCE: f64 = 0.5;
+/// The most of a trip that is played before planning again, as a share of the age. The first losses may be nearly equal
+/// by chance, and c/S is then far too large.
+const UNCHECKED: f64 = 0.25;
+/// The rounds that are added to that.
+const UNCHECKED_EARLY: f64 = 100.0;
 /// The share of a service's delay that is played at once, since no news would come sooner.
 const DELAYED: f64 = 0.3;
 
@@ -226,5 +231,6 @@ fn best_length(
     let (worth, rounds, switch) = (best.0, best.1, fare.min(now.switch));
     let at_once = rounds.min(DELAYED * now.standing.delay + BALANCE * switch / round_price);
     let piece = if now.trips_a_plan() > 1 { LARGE_PIECE } else { PIECE };
-    (worth, (piece * rounds).max(at_once).max(SHORTEST * switch / now.scale).ceil() as u64)
+    let played = (piece * rounds).max(at_once).max(SHORTEST * switch / now.scale);
+    (worth, played.min(UNCHECKED_EARLY + UNCHECKED * now.age).ceil() as u64)
 }

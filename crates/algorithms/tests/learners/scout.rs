@@ -61,6 +61,17 @@ fn one_good_leaf_is_found_among_a_thousand() {
     }
 }
 
+/// The range of the first losses is then a poor guess at the scale. `stay` has a regret of 40,000 on those actions.
+#[test]
+fn first_losses_that_are_nearly_equal_do_not_commit_it_to_a_long_trip() {
+    let losses = [0.5, 0.5 + 1e-7, 0.5 + 2e-7, 0.1];
+    let setting = setting(&generate::empty(4).unwrap(), 100_000, 1.0, 1);
+    for (build, seed) in [Scout::new, Scout::tracking].into_iter().flat_map(|build| (0..8).map(move |it| (build, it))) {
+        let regret = Table::new(&setting, seed, build, constant(&losses)).finish().regret();
+        assert!(regret < 400.0, "{regret} on seed {seed}");
+    }
+}
+
 #[test]
 fn dividing_the_losses_and_the_cost_divides_the_regret() {
     for build in [Scout::new, Scout::tracking] {

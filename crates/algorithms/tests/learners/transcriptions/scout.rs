@@ -178,7 +178,8 @@ impl Naive<'_> {
                     overshoot(b[j].sigma2 / (b[j].sigma2 + w / n).sqrt(), to_close[j])
                 });
                 let arrives = f64::from(self.at != a);
-                let played = (0.08 * n).max(n.min(arrives * 0.5 * self.c / p)).max(arrives * 1.2 * unit).ceil();
+                let played = (0.08 * n).max(n.min(arrives * 0.5 * self.c / p)).max(arrives * 1.2 * unit);
+                let played = played.min(100.0 + self.t / 4.0).ceil();
                 trips.push((horizon * gain.sum::<f64>() / (n * p + self.c * switches), a, played));
             }
         }

@@ -28,7 +28,7 @@ const ROWS: &[Row] = &[
     ("graph-batch-star", "graph-batch on a star of 1024 leaves, against plain", 3.0),
     ("self-tuning-star", "self-tuning on a star of 1024 leaves, against plain", 3.0),
     ("graph-batch-forest", "graph-batch on 1000 stars of 100 leaves, against plain", 50.0),
-    ("scout-forest", "scout on 1000 stars of 100 leaves, T = 10^6, against graph-batch", 0.07),
+    ("scout-forest", "scout on 1000 stars of 100 leaves, T = 10^6, against graph-batch (the aim is 1)", 0.07),
     ("tsallis-inf", "tsallis-inf, K = 1000, against plain", 3.0),
     ("exp3-set-stars", "exp3-set on 10 stars of 99 leaves, against plain", 3.0),
     ("exp3-set-random", "exp3-set on a random graph, K = 1000, against plain", 3.0),

@@ -37,7 +37,7 @@ const BALANCE: f64 = 0.5;
 /// The most of a trip that is played before planning again, as a share of the age. The first losses may be nearly equal
 /// by chance, and c/S is then far too large.
 const UNCHECKED: f64 = 0.25;
-/// The rounds that are added to that.
+/// The rounds that are added to that. They are all that an unseen action gets, since S may say nothing of it.
 const UNCHECKED_EARLY: f64 = 100.0;
 /// The share of a service's delay that is played at once, since no news would come sooner.
 const DELAYED: f64 = 0.3;
@@ -232,5 +232,6 @@ fn best_length(
     let at_once = rounds.min(DELAYED * now.standing.delay + BALANCE * switch / round_price);
     let piece = if now.trips_a_plan() > 1 { LARGE_PIECE } else { PIECE };
     let played = (piece * rounds).max(at_once).max(SHORTEST * switch / now.scale);
-    (worth, played.min(UNCHECKED_EARLY + UNCHECKED * now.age).ceil() as u64)
+    let most = UNCHECKED_EARLY + if now.records[action].is_seen() { UNCHECKED * now.age } else { 0.0 };
+    (worth, played.min(most).ceil() as u64)
 }

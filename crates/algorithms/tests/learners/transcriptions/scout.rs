@@ -179,7 +179,7 @@ impl Naive<'_> {
                 });
                 let arrives = f64::from(self.at != a);
                 let played = (0.08 * n).max(n.min(arrives * 0.5 * self.c / p)).max(arrives * 1.2 * unit);
-                let played = played.min(100.0 + self.t / 4.0).ceil();
+                let played = played.min(100.0 + f64::from(!self.batches(a).is_empty()) * self.t / 4.0).ceil();
                 trips.push((horizon * gain.sum::<f64>() / (n * p + self.c * switches), a, played));
             }
         }

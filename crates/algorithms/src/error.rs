@@ -60,8 +60,14 @@ pub enum LearnerError {
     #[error(transparent)]
     Graph(#[from] GraphError),
     /// The [catalogue](crate::catalogue) has no kind of this name.
-    #[error("unknown learner `{0}`; the valid ones are {valid}", valid = crate::catalogue::listed())]
-    UnknownKind(String),
+    #[error("unknown learner `{kind}`; the valid ones are {valid}")]
+    #[non_exhaustive]
+    UnknownKind {
+        /// The name given.
+        kind: String,
+        /// The names that it has, with commas between them.
+        valid: String,
+    },
     /// One of a kind's [options](crate::catalogue::Options) is unknown, or has a value that does not fit.
     #[error("`{key}`: {cause}")]
     #[non_exhaustive]

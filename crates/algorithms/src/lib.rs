@@ -36,31 +36,45 @@
 //! set of hubs. ‡ marks what was derived for this project and has had no peer review, and † a formula that was not
 //! checked against its paper.
 
-pub mod baselines;
-mod batched;
-pub mod catalogue;
-mod comb_scout;
-pub mod decisions;
+// The floors, from the ground up. Each imports only from those listed before it, as xtask/tests/layers.rs checks.
+
+mod feature;
+
 mod error;
-mod game;
+
 mod numerics;
-mod perturbed;
-mod probing;
+
+pub mod decisions;
+
 pub mod saved;
+
+mod game;
+
+mod learners;
+
 mod scout;
+
+mod comb_scout;
+
+pub mod catalogue;
+
+mod drivers;
+
 mod service;
 
-pub use batched::{Batch, Batched};
 pub use catalogue::AnyLearner;
 pub use comb_scout::CombScout;
+pub use drivers::{Live, Player, Turn};
 pub use error::{Failure, LearnerError, PlayError};
+pub use feature::Feature;
 pub use game::{
-    ActionSpace, Bound, Feature, Feedback, Learner, Live, MAX_HORIZON, MAX_MEMORY, MAX_SWITCHING_COST, Player, Setting,
-    Stretch, Turn, Watch,
+    ActionSpace, Bound, Feedback, Learner, MAX_HORIZON, MAX_MEMORY, MAX_SWITCHING_COST, Setting, Stretch, Watch,
+};
+pub use learners::{
+    Batch, Batched, Corral, FplGr, FplTrix, GraphBatch, PrintedBatch, SelfTuning, SleepingCat, TrixTuning, Tuning,
+    baselines, log_barrier_step,
 };
 pub use numerics::{Random, Weights};
-pub use perturbed::{FplGr, FplTrix, SleepingCat, TrixTuning};
-pub use probing::{Corral, GraphBatch, PrintedBatch, SelfTuning, Tuning, log_barrier_step};
 /// The release of rand whose generator trait [`Random`] implements.
 pub use rand;
 pub use scout::{Estimate, Scout};

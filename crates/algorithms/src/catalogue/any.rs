@@ -7,8 +7,8 @@ use std::sync::LazyLock;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
 
 use super::{Constructor, Kind, Options, Plain, Visitor, visit};
-use crate::batched::PREFIX;
 use crate::game::passed_on;
+use crate::learners::batched::PREFIX;
 use crate::saved::{SavedError, SavedState};
 use crate::{Batched, Learner, LearnerError, Setting};
 
@@ -33,7 +33,7 @@ pub struct AnyLearner(Box<dyn Erased>);
 impl AnyLearner {
     /// The learner of this [kind](kinds).
     pub fn new(kind: &str, options: &Options, setting: &Setting) -> Result<Self, LearnerError> {
-        let entry = find(kind).ok_or_else(|| LearnerError::UnknownKind(kind.into()))?;
+        let entry = find(kind).ok_or_else(|| LearnerError::UnknownKind { kind: kind.into(), valid: listed() })?;
         options.allow(entry.kind.parameters().map(|(key, _)| key).chain(["batch"]))?;
         (entry.build)(options, setting)
     }
@@ -148,7 +148,7 @@ pub fn kinds() -> impl Iterator<Item = &'static Kind> {
 }
 
 /// Their names, for a message.
-pub(crate) fn listed() -> String {
+fn listed() -> String {
     kinds().map(Kind::name).collect::<Vec<_>>().join(", ")
 }
 

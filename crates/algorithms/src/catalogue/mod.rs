@@ -6,11 +6,12 @@ mod any;
 mod built_in;
 mod kind;
 mod options;
+mod support;
 
 use std::fmt::Debug;
 
+pub(crate) use any::rules_out;
 pub use any::{AnyLearner, kinds};
-pub(crate) use any::{listed, rules_out};
 pub use built_in::visit;
 pub use kind::Kind;
 pub use options::{Options, Value};

@@ -11,7 +11,7 @@ use crate::{ActionSpace, Feature, LearnerError, PlayError, Stretch, Watch};
 
 /// What changes in a game that has a [`Feature`].
 #[derive(Clone, Default)]
-pub(super) enum Changes {
+pub(crate) enum Changes {
     /// Some actions are blind, and always the same ones.
     #[default]
     Nothing,
@@ -28,12 +28,12 @@ pub(super) enum Changes {
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct GraphRules {
     informed: bool,
-    pub(super) independence: usize,
+    pub(crate) independence: usize,
     is_proved: bool,
 }
 
 #[derive(Clone, Default)]
-pub(super) struct RoundGraph {
+pub(crate) struct RoundGraph {
     graph: Option<Graph>,
     cover: OnceLock<StarCover>,
     /// Whether it is being kept from a learner that is about to play.
@@ -55,7 +55,7 @@ pub(crate) enum SavedChanges {
 
 /// What has been given for the round that a player was saved in.
 #[derive(Default, Serialize, Deserialize)]
-pub(super) struct SavedRound {
+pub(crate) struct SavedRound {
     graph: Option<Graph>,
     left: u64,
     available: Option<Vec<usize>>,
@@ -177,12 +177,12 @@ impl ActionSpace {
     }
 
     #[inline]
-    pub(super) fn graph_rules(&self) -> Option<&GraphRules> {
+    pub(crate) fn graph_rules(&self) -> Option<&GraphRules> {
         if let Some(Changes::Graphs(rules, _)) = self.changes.as_deref() { Some(rules) } else { None }
     }
 
     /// Where graphs change, the rounds of the watched stretch that have not been learnt from.
-    pub(super) fn rounds_left(&self) -> Option<u64> {
+    pub(crate) fn rounds_left(&self) -> Option<u64> {
         if let Some(Changes::Graphs(_, round)) = self.changes.as_deref() { Some(round.left) } else { None }
     }
 
@@ -202,7 +202,7 @@ impl ActionSpace {
         }
     }
 
-    pub(super) fn show_graph(&mut self, graph: Graph) -> Result<(), PlayError> {
+    pub(crate) fn show_graph(&mut self, graph: Graph) -> Result<(), PlayError> {
         let (given, needed) = (graph.vertex_count(), self.action_count());
         match self.changes.as_deref_mut() {
             Some(Changes::Graphs(..)) if given != needed => Err(PlayError::GraphSize { given, needed }),
@@ -218,7 +218,7 @@ impl ActionSpace {
     }
 
     /// Takes this round's actions, and says whether they make any decision.
-    pub(super) fn offer(
+    pub(crate) fn offer(
         &mut self,
         actions: &mut dyn Iterator<Item = usize>,
         scratch: &mut Scratch,
@@ -231,7 +231,7 @@ impl ActionSpace {
     }
 
     /// Checks that the learner has what it is owed before it plays, and hides what it is not.
-    pub(super) fn before_move(&mut self, looks_ahead: bool) -> Result<(), PlayError> {
+    pub(crate) fn before_move(&mut self, looks_ahead: bool) -> Result<(), PlayError> {
         match self.changes.as_deref_mut() {
             Some(Changes::Graphs(rules, round)) if rules.informed && looks_ahead => {
                 round.graph.as_ref().map(drop).ok_or(PlayError::GraphDue)
@@ -246,7 +246,7 @@ impl ActionSpace {
     }
 
     /// Refuses a stretch that this game's feature rules out. `played` is not empty, and its actions exist.
-    pub(super) fn check_feature(&self, played: &[usize], rounds: u64, watch: Watch) -> Result<(), PlayError> {
+    pub(crate) fn check_feature(&self, played: &[usize], rounds: u64, watch: Watch) -> Result<(), PlayError> {
         let refuse = |what| Err(PlayError::InvalidStretch(what));
         match self.changes.as_deref() {
             Some(Changes::Nothing) if matches!(watch, Watch::Own | Watch::Star) && self.graph().is_blind(played[0]) => {
@@ -262,14 +262,14 @@ impl ActionSpace {
         }
     }
 
-    pub(super) fn after_move(&mut self, stretch: Stretch) {
+    pub(crate) fn after_move(&mut self, stretch: Stretch) {
         if let Some(Changes::Graphs(_, round)) = self.changes.as_deref_mut() {
             (round.hidden, round.left) = (false, if stretch.watch() == Watch::Nothing { 0 } else { stretch.rounds() });
         }
     }
 
     /// Forgets what was given for a round that is over.
-    pub(super) fn end_round(&mut self) {
+    pub(crate) fn end_round(&mut self) {
         match self.changes.as_deref_mut() {
             Some(Changes::Graphs(_, round)) => {
                 *round = RoundGraph { left: round.left.saturating_sub(1), ..RoundGraph::default() };
@@ -279,7 +279,7 @@ impl ActionSpace {
         }
     }
 
-    pub(super) fn saved_changes(&self) -> SavedChanges {
+    pub(crate) fn saved_changes(&self) -> SavedChanges {
         match self.changes.as_deref() {
             Some(&Changes::Graphs(rules, _)) => SavedChanges::Graphs(rules),
             Some(&Changes::Availability { independent, .. }) => SavedChanges::Availability { independent },
@@ -287,7 +287,7 @@ impl ActionSpace {
         }
     }
 
-    pub(super) fn with_saved_changes(self, changes: SavedChanges) -> Result<Self, LearnerError> {
+    pub(crate) fn with_saved_changes(self, changes: SavedChanges) -> Result<Self, LearnerError> {
         match changes {
             SavedChanges::Nothing => Ok(self),
             SavedChanges::Graphs(GraphRules { informed, independence, is_proved }) => {
@@ -297,7 +297,7 @@ impl ActionSpace {
         }
     }
 
-    pub(super) fn saved_round(&self) -> SavedRound {
+    pub(crate) fn saved_round(&self) -> SavedRound {
         let available = |_| (0..self.action_count()).filter(|&action| self.is_available(action)).collect();
         SavedRound {
             graph: self.shown().map(|(graph, _)| graph.clone()),
@@ -307,7 +307,7 @@ impl ActionSpace {
     }
 
     /// Puts back a saved round, in place of anything that a setting taken from another player holds.
-    pub(super) fn restore_round(
+    pub(crate) fn restore_round(
         &mut self,
         SavedRound { graph, left, available }: SavedRound,
     ) -> Result<(), LearnerError> {

@@ -23,7 +23,7 @@ pub const MAX_SWITCHING_COST: f64 = 1e12;
 /// ```
 #[derive(Debug, Clone)]
 pub struct Setting {
-    pub(super) space: ActionSpace,
+    pub(crate) space: ActionSpace,
     horizon: Option<u64>,
     switching_cost: f64,
     memory: u64,

@@ -2,7 +2,9 @@
 
 use std::sync::{Arc, OnceLock};
 
-use sidelong_graphs::{Budget, Graph, StarCover, acyclic_bound, blind_domination, generate, independence};
+use sidelong_graphs::{
+    Budget, Graph, Observability, StarCover, acyclic_bound, blind_domination, generate, independence,
+};
 
 use super::changes::Changes;
 use crate::LearnerError;
@@ -103,6 +105,15 @@ impl ActionSpace {
     /// The hubs, if anything has chosen or asked for them.
     pub(crate) fn known_hubs(&self) -> Option<&[usize]> {
         self.cover.get().map(StarCover::hubs)
+    }
+
+    /// Refuses a graph in which nothing shows some action, and names the action.
+    pub fn require_observable(&self) -> Result<(), LearnerError> {
+        let graph = self.graph();
+        match graph.blind().find(|&action| graph.observability_of(action) == Observability::Unobservable) {
+            Some(action) => Err(LearnerError::Unobservable(graph.name(action).into())),
+            None => Ok(()),
+        }
     }
 
     /// The decision set, or a refusal of the graph game, for a learner that plays decisions.

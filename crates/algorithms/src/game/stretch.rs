@@ -2,8 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::player::check_totals;
 use crate::PlayError;
+
+/// How far rounding may carry a total of losses past its number of rounds.
+const ROUNDING: f64 = 1.0 + 1e-9;
 
 /// Whose losses a learner wants to be told. Losses that nobody watches are never drawn.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -143,4 +145,36 @@ impl<'a> Feedback<'a> {
     pub fn is_last(&self) -> bool {
         self.is_last
     }
+}
+
+/// Checks what a whole stretch is said to have shown. `played` is not empty.
+#[inline(always)]
+pub(crate) fn check_totals(
+    played: &[usize],
+    rounds: u64,
+    own_loss: f64,
+    settled: u64,
+    watched: &[usize],
+    losses: &[f64],
+) -> Result<(), PlayError> {
+    if settled > rounds {
+        return Err(PlayError::SettledCount { settled, rounds });
+    }
+    check_losses(watched, losses, settled, settled as f64 * ROUNDING)?;
+    check_losses(&played[..1], &[own_loss], rounds, rounds as f64 * played.len() as f64 * ROUNDING)
+}
+
+/// Checks that there is one loss for each action, from 0 to `most`. `rounds` is for the message.
+#[inline(always)]
+pub(crate) fn check_losses(actions: &[usize], losses: &[f64], rounds: u64, most: f64) -> Result<(), PlayError> {
+    if losses.len() != actions.len() {
+        return Err(PlayError::LossCount { given: losses.len(), needed: actions.len() });
+    }
+    let allowed = |loss: f64| (loss >= 0.0) & (loss <= most);
+    // The pass that every call makes has no exit, so that it vectorises.
+    if losses.iter().fold(true, |all, &loss| all & allowed(loss)) {
+        return Ok(());
+    }
+    let culprit = actions.iter().zip(losses).find(|&(_, &loss)| !allowed(loss));
+    culprit.map_or(Ok(()), |(&action, &loss)| Err(PlayError::Loss { action, loss, rounds }))
 }

@@ -5,7 +5,6 @@
 
 mod file;
 mod state;
-pub(crate) mod version_1;
 
 use std::io;
 use std::path::PathBuf;
@@ -137,10 +136,10 @@ pub(crate) fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, SavedError>
     }
 }
 
-const LEFT_OVER: &str = "bytes are left over";
+pub(crate) const LEFT_OVER: &str = "bytes are left over";
 
 /// The value that `bytes` starts with and the bytes that follow it, or what is wrong.
-fn decode_start<T: DeserializeOwned>(bytes: &[u8]) -> Result<(T, &[u8]), String> {
+pub(crate) fn decode_start<T: DeserializeOwned>(bytes: &[u8]) -> Result<(T, &[u8]), String> {
     match bincode::serde::decode_from_slice(bytes, configuration()) {
         Ok((value, used)) => Ok((value, &bytes[used..])),
         Err(bincode::error::DecodeError::OtherString(cause)) => Err(cause),

@@ -3,10 +3,9 @@
 use serde::de::{DeserializeOwned, Error};
 use serde::{Deserialize, Deserializer, Serialize};
 
-use super::{LEFT_OVER, SavedError, decode, decode_start, encode};
-use crate::Learner;
+use super::{SavedError, decode_start, encode};
 
-/// A learner's serialised fields, with its kind and their version, as [`Learner::migrate`] gets them.
+/// A learner's serialised fields, with its kind and their version, as [`Learner::migrate`](crate::Learner::migrate) gets them.
 ///
 /// ```
 /// # use serde::{Deserialize, Serialize};
@@ -32,10 +31,10 @@ use crate::Learner;
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct SavedState {
     #[serde(deserialize_with = "text")]
-    kind: String,
-    version: u32,
+    pub(crate) kind: String,
+    pub(crate) version: u32,
     /// They start with the learner's fields. A wrapper's, or in a file of version 1 the player's, may follow.
-    bytes: Vec<u8>,
+    pub(crate) bytes: Vec<u8>,
 }
 
 /// Reads text a byte at a time. For a `String`, bincode fills as much memory as the file claims before it reads any.
@@ -47,24 +46,17 @@ impl SavedState {
     /// The version of a learner whose fields are themselves an envelope, as [`AnyLearner`](crate::AnyLearner)'s are.
     pub(crate) const ENVELOPE: u32 = 0;
 
-    pub(crate) fn of(learner: &(impl Learner + Serialize)) -> Result<Self, SavedError> {
-        let state = Self { kind: learner.name(), version: learner.state_version(), bytes: encode(learner)? };
-        // Only the inner envelope is kept, so the file is the same whether or not the learner's type was known.
-        let inner = (state.version == Self::ENVELOPE).then(|| decode::<Self>(&state.bytes).ok()).flatten();
-        Ok(inner.filter(|inner| inner.kind == state.kind).unwrap_or(state))
-    }
-
     /// The state of a learner that was saved before states had versions.
-    pub(super) fn first(kind: String, bytes: Vec<u8>) -> Self {
+    pub(crate) fn first(kind: String, bytes: Vec<u8>) -> Self {
         Self { kind, version: 1, bytes }
     }
 
-    /// The learner's [name](Learner::name). It is empty in a player's snapshot of version 1, which has none.
+    /// The learner's [name](crate::Learner::name). It is empty in a player's snapshot of version 1, which has none.
     pub fn kind(&self) -> &str {
         &self.kind
     }
 
-    /// The [version](Learner::state_version) of the fields.
+    /// The [version](crate::Learner::state_version) of the fields.
     pub fn version(&self) -> u32 {
         self.version
     }
@@ -79,18 +71,6 @@ impl SavedState {
         if self.version == version { self.rewrite(version + 1, change) } else { Ok(()) }
     }
 
-    /// Migrates the `Base` learner of a wrapper, whose fields before it are `Before`, and whose name is `prefix` and
-    /// then the base's.
-    pub fn migrate_base<Before: DeserializeOwned, Base: Learner>(&mut self, prefix: &str) -> Result<(), SavedError> {
-        let rest = self.start::<Before>()?.1.len();
-        let kind = self.kind.strip_prefix(prefix).unwrap_or(&self.kind).into();
-        let mut base = Self { kind, version: self.version, bytes: self.bytes.split_off(self.bytes.len() - rest) };
-        Base::migrate(&mut base)?;
-        self.version = base.version;
-        self.bytes.append(&mut base.bytes);
-        Ok(())
-    }
-
     pub(crate) fn rewrite<Old: DeserializeOwned, New: Serialize>(
         &mut self,
         version: u32,
@@ -101,37 +81,11 @@ impl SavedState {
         Ok(())
     }
 
-    /// Migrates and decodes the learner.
-    pub(crate) fn into_learner<L: Learner + DeserializeOwned>(self) -> Result<L, SavedError> {
-        Ok(self.into_learner_and::<L, ()>()?.0)
-    }
-
-    /// The same, with what follows the learner.
-    pub(super) fn into_learner_and<L: Learner + DeserializeOwned, After: DeserializeOwned>(
-        mut self,
-    ) -> Result<(L, After), SavedError> {
-        L::migrate(&mut self)?;
-        let (learner, rest) = self.start::<L>()?;
-        self.check_version(&learner)?;
-        match decode_start(rest).map_err(|cause| self.undecodable(cause))? {
-            (after, []) => Ok((learner, after)),
-            _ => Err(self.undecodable(LEFT_OVER.into())),
-        }
-    }
-
-    /// Refuses fields that decoded as `learner` only by chance.
-    pub(crate) fn check_version(&self, learner: &impl Learner) -> Result<(), SavedError> {
-        match learner.state_version() {
-            current if current == self.version => Ok(()),
-            current => Err(self.undecodable(format!("this program reads version {current}, and has no migration"))),
-        }
-    }
-
     pub(crate) fn start<T: DeserializeOwned>(&self) -> Result<(T, &[u8]), SavedError> {
         decode_start(&self.bytes).map_err(|cause| self.undecodable(cause))
     }
 
-    fn undecodable(&self, cause: String) -> SavedError {
+    pub(crate) fn undecodable(&self, cause: String) -> SavedError {
         SavedError::Undecodable { kind: self.kind.clone(), version: self.version, cause }
     }
 }

@@ -7,10 +7,10 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use sidelong_graphs::Graph;
 
-use super::{Format, SavedError, SavedState};
+use super::live_file::SavedSetting;
+use super::{live, player};
 use crate::game::changes::SavedChanges;
-use crate::game::live_file::SavedSetting;
-use crate::game::{live, player};
+use crate::saved::{Format, SavedError, SavedState};
 use crate::{Learner, Random, Watch};
 
 #[derive(Deserialize)]

@@ -4,17 +4,16 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use sidelong_graphs::Graph;
 
-use super::changes::SavedRound;
+use super::version_1;
 use crate::decisions::{self, Scratch};
 use crate::error::ensure;
-use crate::saved::{Format, SavedError, SavedState, version_1};
+use crate::game::changes::SavedRound;
+use crate::game::check_totals;
+use crate::saved::{Format, SavedError, SavedState};
 use crate::{ActionSpace, Feature, Feedback, Learner, LearnerError, PlayError, Random, Setting, Stretch, Watch};
 
 /// Version 1 had no header.
 const SNAPSHOT: Format = Format::new(*b"SDLGPLAY", 2);
-
-/// How far rounding may carry a total of losses past its number of rounds.
-const ROUNDING: f64 = 1.0 + 1e-9;
 
 /// A learner with its setting and its generator, played in stretches.
 ///
@@ -315,36 +314,4 @@ fn check_move(space: &ActionSpace, played: &[usize], rounds: u64, watch: Watch) 
         _ if space.is_plain() => Ok(()),
         _ => space.check_feature(played, rounds, watch),
     }
-}
-
-/// Checks what a whole stretch is said to have shown. `played` is not empty.
-#[inline(always)]
-pub(super) fn check_totals(
-    played: &[usize],
-    rounds: u64,
-    own_loss: f64,
-    settled: u64,
-    watched: &[usize],
-    losses: &[f64],
-) -> Result<(), PlayError> {
-    if settled > rounds {
-        return Err(PlayError::SettledCount { settled, rounds });
-    }
-    check_losses(watched, losses, settled, settled as f64 * ROUNDING)?;
-    check_losses(&played[..1], &[own_loss], rounds, rounds as f64 * played.len() as f64 * ROUNDING)
-}
-
-/// Checks that there is one loss for each action, from 0 to `most`. `rounds` is for the message.
-#[inline(always)]
-pub(super) fn check_losses(actions: &[usize], losses: &[f64], rounds: u64, most: f64) -> Result<(), PlayError> {
-    if losses.len() != actions.len() {
-        return Err(PlayError::LossCount { given: losses.len(), needed: actions.len() });
-    }
-    let allowed = |loss: f64| (loss >= 0.0) & (loss <= most);
-    // The pass that every call makes has no exit, so that it vectorises.
-    if losses.iter().fold(true, |all, &loss| all & allowed(loss)) {
-        return Ok(());
-    }
-    let culprit = actions.iter().zip(losses).find(|&(_, &loss)| !allowed(loss));
-    culprit.map_or(Ok(()), |(&action, &loss)| Err(PlayError::Loss { action, loss, rounds }))
 }

@@ -7,11 +7,12 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use sidelong_graphs::Graph;
 
-use super::changes::{SavedChanges, SavedRound};
 use super::live::Position;
 use super::player::State;
+use super::version_1;
 use crate::decisions::{DecisionSet, Scratch};
-use crate::saved::{self, Format, SavedError, SavedState, version_1};
+use crate::game::changes::{SavedChanges, SavedRound};
+use crate::saved::{self, Format, SavedError, SavedState};
 use crate::{ActionSpace, Learner, Live, Player, Random, Setting, catalogue};
 
 const FORMAT: Format = Format::new(*b"SDLGLIVE", 2);

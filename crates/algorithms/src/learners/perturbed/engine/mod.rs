@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::decisions::{self, DecisionSet, Scratch};
 use crate::error::ensure;
+use crate::learners::perturbed::perturbation::{self, Perturbation};
 use crate::numerics::kernels::LANES;
-use crate::perturbed::perturbation::{self, Perturbation};
 use crate::{Feedback, LearnerError, Random};
 
 /// More than any sum of estimates that play can reach, and far from overflow.

@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 use sidelong_graphs::Graph;
 
-use super::player::check_losses;
 use crate::error::ensure;
+use crate::game::check_losses;
 use crate::{Learner, LearnerError, MAX_HORIZON, PlayError, Player, Random, Setting};
 
 /// A learner in use: [`act`](Self::act), then [`report`](Self::report) the losses that it needs, once a round.

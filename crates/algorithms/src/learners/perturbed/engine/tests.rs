@@ -3,9 +3,9 @@
 use super::*;
 use crate::TrixTuning;
 use crate::decisions::{List, TopM};
-use crate::perturbed::Sizes;
-use crate::perturbed::gr::Fixed;
-use crate::perturbed::trix::Trix;
+use crate::learners::perturbed::Sizes;
+use crate::learners::perturbed::gr::Fixed;
+use crate::learners::perturbed::trix::Trix;
 
 /// q(i): the chance, over e^(−Z(i)), that fewer than m others have a lower perturbed cost. The integrand is a
 /// polynomial of degree below d between its corners, so Gauss's three-point rule is exact on each piece for d ≤ 6.

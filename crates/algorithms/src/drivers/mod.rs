@@ -1,0 +1,9 @@
+//! What drives a learner: it asks for moves, passes on losses, and holds both sides to the rules.
+
+mod live;
+mod live_file;
+mod player;
+mod version_1;
+
+pub use live::{Live, Turn};
+pub use player::Player;

@@ -39,7 +39,5 @@ pub use graph::{Graph, MAX_EDGES, MAX_VERTICES};
 /// The version of nalgebra whose matrices this crate takes.
 pub use nalgebra;
 pub use observability::Observability;
-pub use solve::{
-    Budget, Certificate, Search, acyclic_bound, blind_domination, domination, independence, weak_domination,
-};
+pub use solve::{Budget, Certificate, acyclic_bound, blind_domination, domination, independence, weak_domination};
 pub use star_cover::StarCover;

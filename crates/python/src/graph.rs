@@ -9,10 +9,10 @@ use pyo3::prelude::*;
 use sidelong_algorithms::decisions::DecisionSet;
 use sidelong_algorithms::saved::Format;
 use sidelong_eval::{ExperimentFile, Registry};
-use sidelong_graphs::{self as graphs, Search};
+use sidelong_graphs::{self as graphs, Budget};
 
 use crate::errors::{not_saved, refused};
-use crate::waiting::{wait, watch};
+use crate::waiting::{is_given_up, wait};
 
 const FORMAT: Format = Format::new(*b"SDLGGRPH", 1);
 
@@ -103,13 +103,12 @@ impl Graph {
     /// The lower bound, the upper bound and the set.
     fn solve(&self, py: Python<'_>, number: &str, seconds: f64) -> PyResult<(usize, usize, Vec<usize>)> {
         let solve = match number {
-            "domination" => Search::domination,
-            "independence" => Search::independence,
-            _ => Search::weak_domination,
+            "domination" => graphs::domination,
+            "independence" => graphs::independence,
+            _ => graphs::weak_domination,
         };
         let (graph, time) = (self.0.clone(), Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX));
-        let work = move |stop| Ok(solve(&Search::new(graphs::Budget::time(time)).with_stop(stop), &graph));
-        let found = watch(py, work, |_| Ok(()))?;
+        let found = wait(py, move || Ok(solve(&graph, Budget::time(time).with_stop(is_given_up))))?;
         Ok((found.lower(), found.upper(), found.set().to_vec()))
     }
 

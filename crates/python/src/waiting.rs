@@ -1,5 +1,6 @@
 //! Long work, done without the interpreter's lock and given up on Ctrl-C.
 
+use std::cell::OnceCell;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{RecvTimeoutError, channel};
@@ -17,6 +18,11 @@ const GRACE: Duration = Duration::from_millis(600);
 
 /// That of a main thread on Linux, where the command line does the same work.
 const STACK: usize = 8 << 20;
+
+thread_local! {
+    /// The flag of the work that [`wait`] gave to this thread.
+    static STOP: OnceCell<Arc<AtomicBool>> = const { OnceCell::new() };
+}
 
 /// Does `work` on another thread, and calls `on_tick` meanwhile. If that or a signal's handler raises, the flag that
 /// `work` is given goes up.
@@ -44,10 +50,19 @@ pub(crate) fn watch<T: Send + 'static>(
     })
 }
 
-/// [`watch`], for work that has no progress to show and cannot be stopped.
+/// [`watch`], for work that has no progress to show. If it can stop early, it asks [`is_given_up`].
 pub(crate) fn wait<T: Send + 'static>(
     py: Python<'_>,
     work: impl FnOnce() -> PyResult<T> + Send + 'static,
 ) -> PyResult<T> {
-    watch(py, |_| work(), |_| Ok(()))
+    let flagged = |stop| {
+        STOP.with(|flag| _ = flag.set(stop));
+        work()
+    };
+    watch(py, flagged, |_| Ok(()))
+}
+
+/// Whether nobody waits any longer for this thread's work.
+pub(crate) fn is_given_up() -> bool {
+    STOP.with(|flag| flag.get().is_some_and(|stop| stop.load(Ordering::Relaxed)))
 }

@@ -1,7 +1,5 @@
 //! How long a solver may work.
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use crate::Graph;
@@ -9,10 +7,13 @@ use crate::Graph;
 /// How long a solver may work. It stops early once its set is proved optimal.
 ///
 /// However small the budget, a solver makes the few passes over the graph that a greedy set and a first bound need.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Budget(Limit);
+#[derive(Debug, Clone, Copy)]
+pub struct Budget {
+    limit: Limit,
+    is_stopped: fn() -> bool,
+}
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy)]
 enum Limit {
     Steps(u64),
     Time(Duration),
@@ -22,12 +23,26 @@ impl Budget {
     /// A number of steps, each about one look at an edge, on top of an allowance for the reductions that grows with
     /// the graph. The result is the same on every run and every machine.
     pub fn steps(steps: u64) -> Self {
-        Self(Limit::Steps(steps))
+        Self { limit: Limit::Steps(steps), is_stopped: || false }
     }
 
     /// A time on the clock. The result depends on the machine unless it is proved.
     pub fn time(time: Duration) -> Self {
-        Self(Limit::Time(time))
+        Self { limit: Limit::Time(time), is_stopped: || false }
+    }
+
+    /// The budget also runs out once `is_stopped` says so, as after Ctrl-C. The solver asks it often, on its own thread.
+    ///
+    /// ```
+    /// use sidelong_graphs::{Budget, domination, generate};
+    ///
+    /// let stopped = Budget::steps(u64::MAX).with_stop(|| true);
+    /// assert!(!domination(&generate::erdos_renyi(500, 0.05, 1)?, stopped).is_proved());
+    /// # Ok::<(), sidelong_graphs::GraphError>(())
+    /// ```
+    #[must_use]
+    pub fn with_stop(self, is_stopped: fn() -> bool) -> Self {
+        Self { is_stopped, ..self }
     }
 }
 
@@ -52,23 +67,19 @@ pub(super) struct Meter {
     limit: u64,
     turn_ends: u64,
     deadline: Option<Instant>,
-    stop: Option<Arc<AtomicBool>>,
+    is_stopped: fn() -> bool,
     next_tick: u64,
 }
 
 impl Meter {
     pub(super) fn new(budget: Budget, graph: &Graph) -> Self {
         let size = (graph.vertex_count() + graph.edge_count()) as u64;
-        let (steps, deadline) = match budget.0 {
+        let (steps, deadline) = match budget.limit {
             Limit::Steps(steps) => (steps, None),
             Limit::Time(time) => (u64::MAX, Instant::now().checked_add(time)),
         };
         let limit = steps.saturating_add(ALLOWANCE * size);
-        Self { spent: 0, steps, limit, turn_ends: u64::MAX, deadline, stop: None, next_tick: 0 }
-    }
-
-    pub(super) fn with_stop(self, stop: Option<Arc<AtomicBool>>) -> Self {
-        Self { stop, ..self }
+        Self { spent: 0, steps, limit, turn_ends: u64::MAX, deadline, is_stopped: budget.is_stopped, next_tick: 0 }
     }
 
     /// Takes back what the reductions left of their allowance.
@@ -86,8 +97,7 @@ impl Meter {
     pub(super) fn left(&mut self) -> u64 {
         if self.spent >= self.next_tick {
             self.next_tick = self.spent + TICK;
-            let is_stopped = self.stop.as_ref().is_some_and(|stop| stop.load(Ordering::Relaxed));
-            if is_stopped || self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+            if (self.is_stopped)() || self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
                 self.limit = 0;
             }
         }

@@ -9,9 +9,6 @@ mod independence;
 #[cfg(test)]
 mod tests;
 
-use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
-
 pub use budget::Budget;
 use budget::Meter;
 
@@ -61,7 +58,7 @@ impl Certificate {
 /// # Ok::<(), sidelong_graphs::GraphError>(())
 /// ```
 pub fn domination(graph: &Graph, budget: Budget) -> Certificate {
-    Search::new(budget).domination(graph)
+    least_cover(&graph.coverable(), &mut Meter::new(budget, graph))
 }
 
 /// The weak domination number δ: the fewest vertices that between them show every [weakly](Observability::Weak)
@@ -75,7 +72,7 @@ pub fn domination(graph: &Graph, budget: Budget) -> Certificate {
 /// # Ok::<(), sidelong_graphs::GraphError>(())
 /// ```
 pub fn weak_domination(graph: &Graph, budget: Budget) -> Certificate {
-    Search::new(budget).weak_domination(graph)
+    showing(graph, |class| class == Observability::Weak, &mut Meter::new(budget, graph))
 }
 
 /// The fewest vertices that between them show every blind one that can be shown. It is at most δ + 2.
@@ -111,7 +108,9 @@ pub(crate) fn hubs(graph: &Graph, budget: Budget) -> Vec<usize> {
 /// # Ok::<(), sidelong_graphs::GraphError>(())
 /// ```
 pub fn independence(graph: &Graph, budget: Budget) -> Certificate {
-    Search::new(budget).independence(graph)
+    let mut meter = Meter::new(budget, graph);
+    let (set, upper) = independence::solve(&graph.blind_where(|_| false).with_direction(false), &mut meter);
+    Certificate { lower: set.len(), upper, set }
 }
 
 /// An upper bound on the size of the largest acyclic induced subgraph, which the regret bounds of Exp3-SET and its kin
@@ -120,54 +119,4 @@ pub fn independence(graph: &Graph, budget: Budget) -> Certificate {
 /// Two vertices that show each other form a cycle, so this is the upper bound on α for the graph of such pairs.
 pub fn acyclic_bound(graph: &Graph, budget: Budget) -> usize {
     independence(&graph.blind_where(|_| false).two_way(), budget).upper
-}
-
-/// The solvers, with a flag by which another thread can end them as if their budget had run out.
-///
-/// ```
-/// use std::sync::{Arc, atomic::AtomicBool};
-/// use sidelong_graphs::{Budget, Search, generate};
-///
-/// let endless = Search::new(Budget::steps(u64::MAX));
-/// let stopped = endless.with_stop(Arc::new(AtomicBool::new(true)));
-/// assert!(!stopped.domination(&generate::erdos_renyi(500, 0.05, 1)?).is_proved());
-/// # Ok::<(), sidelong_graphs::GraphError>(())
-/// ```
-#[derive(Debug, Clone)]
-pub struct Search {
-    budget: Budget,
-    stop: Option<Arc<AtomicBool>>,
-}
-
-impl Search {
-    /// A search that only its budget ends.
-    pub fn new(budget: Budget) -> Self {
-        Self { budget, stop: None }
-    }
-
-    /// It also ends soon after `stop` is set.
-    pub fn with_stop(self, stop: Arc<AtomicBool>) -> Self {
-        Self { stop: Some(stop), ..self }
-    }
-
-    /// As [`domination`](fn@crate::domination).
-    pub fn domination(&self, graph: &Graph) -> Certificate {
-        least_cover(&graph.coverable(), &mut self.meter(graph))
-    }
-
-    /// As [`weak_domination`].
-    pub fn weak_domination(&self, graph: &Graph) -> Certificate {
-        showing(graph, |class| class == Observability::Weak, &mut self.meter(graph))
-    }
-
-    /// As [`independence`](fn@crate::independence).
-    pub fn independence(&self, graph: &Graph) -> Certificate {
-        let mut meter = self.meter(graph);
-        let (set, upper) = independence::solve(&graph.blind_where(|_| false).with_direction(false), &mut meter);
-        Certificate { lower: set.len(), upper, set }
-    }
-
-    fn meter(&self, graph: &Graph) -> Meter {
-        Meter::new(self.budget, graph).with_stop(self.stop.clone())
-    }
 }

@@ -11,7 +11,8 @@ use sidelong_algorithms::baselines::Exp3Set;
 use sidelong_algorithms::{GraphBatch, Setting};
 use sidelong_graphs::read::{self, Format};
 use sidelong_graphs::{
-    Budget, Certificate, Graph, Observability, acyclic_bound, domination, independence, weak_domination, write,
+    Budget, Certificate, FewObservers, Graph, Observability, acyclic_bound, domination, few_observers, independence,
+    weak_domination, write,
 };
 use sidelong_text::printable;
 
@@ -31,10 +32,10 @@ pub(crate) struct Arguments {
     /// How long to work on each number, if it is not proved sooner
     #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = seconds, allow_negative_numbers = true)]
     time_limit: Duration,
-    /// Find only one of the two numbers
-    #[arg(long, value_name = "NUMBER")]
-    only: Option<Number>,
-    /// The number of rounds for the regret bounds
+    /// Find only one of the two numbers, or only the class and the floor under switching costs
+    #[arg(long, value_name = "PART")]
+    only: Option<Part>,
+    /// The number of rounds for the regret bounds and the floor
     #[arg(long, value_name = "T", default_value_t = 1_000_000)]
     horizon: u64,
     /// What a change of action costs, for the regret bounds
@@ -50,7 +51,25 @@ pub(crate) struct Arguments {
     reading: GraphFlags,
 }
 
+impl Arguments {
+    fn asks_for(&self, part: Part) -> bool {
+        self.only.is_none_or(|only| only == part)
+    }
+
+    /// The floor is proved for a switching cost of 1, and so for any that is greater.
+    fn floor(&self, found: &FewObservers) -> Option<f64> {
+        (self.switching_cost >= 1.0).then(|| found.floor(self.horizon))
+    }
+}
+
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Part {
+    Domination,
+    Independence,
+    Switching,
+}
+
+#[derive(Clone, Copy, PartialEq)]
 enum Number {
     Domination,
     Independence,
@@ -72,6 +91,8 @@ struct Subject {
     notes: Vec<String>,
     /// δ, if `--blind` was given.
     weak_domination: Option<Certificate>,
+    /// The floor's set, if it was asked for and the graph is observable.
+    few_observers: Option<FewObservers>,
 }
 
 pub(crate) fn graph(arguments: &Arguments) -> Result<String, Failure> {
@@ -87,13 +108,15 @@ pub(crate) fn graph(arguments: &Arguments) -> Result<String, Failure> {
         let is_blind = |vertex: &usize| which == "all" || file.loops().binary_search(vertex).is_err();
         graph = graph.with_blind((0..file.graph().vertex_count()).filter(is_blind)).map_err(Failure::input)?;
     }
-    let weak_domination = blind.map(|_| weak_domination(&graph, Budget::time(arguments.time_limit)));
-    let file = Subject { graph, format: file.format(), notes, weak_domination };
+    let budget = Budget::time(arguments.time_limit);
+    let weak_domination = blind.map(|_| weak_domination(&graph, budget));
+    let few_observers = arguments.asks_for(Part::Switching).then(|| few_observers(&graph, budget)).flatten();
+    let file = Subject { graph, format: file.format(), notes, weak_domination, few_observers };
     let graph = &file.graph;
 
-    let numbers = [Number::Domination, Number::Independence].into_iter();
-    let numbers = numbers.filter(|&number| arguments.only.is_none_or(|only| only == number));
-    let findings: Vec<Finding> = numbers.map(|number| find(number, graph, arguments)).collect();
+    let numbers = [(Part::Domination, Number::Domination), (Part::Independence, Number::Independence)].into_iter();
+    let numbers = numbers.filter(|&(part, _)| arguments.asks_for(part));
+    let findings: Vec<Finding> = numbers.map(|(_, number)| find(number, graph, arguments)).collect();
     if let Some((path, copy)) = copy {
         let hubs = findings.iter().find(|finding| finding.number == Number::Domination);
         let is_dot =
@@ -172,6 +195,16 @@ fn as_json(file: &Subject, findings: &[Finding], arguments: &Arguments) -> Strin
         report["unobservable"] = Value::from_iter(names(graph, &unobservable(graph)));
         report["weak_domination"] = certified(certificate);
     }
+    if arguments.asks_for(Part::Switching) {
+        let class = graph.switching_class();
+        report["switching"] =
+            json!({ "class": class.to_string(), "witness": Value::from_iter(names(graph, class.witness())) });
+    }
+    if let Some(found) = &file.few_observers {
+        report["switching"]["floor"] = json!(arguments.floor(found));
+        report["switching"]["set"] = Value::from_iter(names(graph, found.set()));
+        report["switching"]["observers"] = json!(found.observers());
+    }
     // JSON itself escapes only the first 32 control characters.
     let mut text = String::new();
     for letter in report.to_string().chars() {
@@ -191,6 +224,23 @@ fn members(graph: &Graph, what: &str, set: &[usize]) -> String {
         1..=NAMES_SHOWN => format!("  {what}: {shown}\n"),
         size => format!("  {what}: {shown} and {} more (--json lists them)\n", size - NAMES_SHOWN),
     }
+}
+
+/// The class under switching costs, and the floor with its set.
+fn switching(file: &Subject, arguments: &Arguments) -> String {
+    let (graph, class) = (&file.graph, file.graph.switching_class());
+    let mut text = format!("\nUnder switching costs: {class}, since {}\n", printable(&class.reason(graph)));
+    if graph.vertex_count() > 1 {
+        text += &format!("  the least worst-case regret grows as {}\n", class.rate());
+    }
+    if let Some(found) = &file.few_observers {
+        let (horizon, size, most) = (arguments.horizon, found.set().len(), found.observers());
+        let floor = found.floor(horizon);
+        text += &format!("  floor: {floor:.2} over {horizon} rounds, where a switch costs 1 or more\n");
+        text +=
+            &members(graph, &format!("from {size} actions, of which no action shows more than {most}"), found.set());
+    }
+    text
 }
 
 fn as_text(file: &Subject, findings: &[Finding], arguments: &Arguments) -> String {
@@ -215,6 +265,9 @@ fn as_text(file: &Subject, findings: &[Finding], arguments: &Arguments) -> Strin
             Number::Independence => certified(certificate, "Independence", 'α', "independent set"),
         };
     }
+    if arguments.asks_for(Part::Switching) {
+        text += &switching(file, arguments);
+    }
     if graph.has_blind() {
         let rate = match graph.observability() {
             Observability::Strong => "√(αT), up to logarithms",
@@ -222,6 +275,9 @@ fn as_text(file: &Subject, findings: &[Finding], arguments: &Arguments) -> Strin
             Observability::Unobservable => "T: some loss is never seen",
         };
         return text + &format!("\nWith free switches, the least worst-case regret grows as {rate}.\n");
+    }
+    if findings.is_empty() {
+        return text;
     }
     let (horizon, cost) = (arguments.horizon, arguments.switching_cost);
     text += &format!("\nGuaranteed mean regret over {horizon} rounds, with switches at {cost} each:\n");

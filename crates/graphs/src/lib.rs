@@ -17,6 +17,7 @@
 //! | get a graph | [`read`], [`generate`], [`Graph::undirected`], [`Graph::directed`], [`Graph::from_adjacency`] |
 //! | find γ or α, with a set and a proved bound | [`domination`], [`independence`], [`Budget`] |
 //! | classify a graph with blind vertices, and find δ | [`Graph::observability`], [`weak_domination`] |
+//! | classify it under switching costs, and find its floor | [`Graph::switching_class`], [`few_observers`] |
 //! | share out the vertices among hubs | [`StarCover`] |
 //! | save or draw a graph | [`write`](mod@write) |
 
@@ -32,6 +33,7 @@ mod solve;
 #[doc(hidden)]
 pub mod splitmix;
 mod star_cover;
+mod switching;
 pub mod write;
 
 pub use error::GraphError;
@@ -39,5 +41,9 @@ pub use graph::{Graph, MAX_EDGES, MAX_VERTICES};
 /// The version of nalgebra whose matrices this crate takes.
 pub use nalgebra;
 pub use observability::Observability;
-pub use solve::{Budget, Certificate, acyclic_bound, blind_domination, domination, independence, weak_domination};
+pub use solve::{
+    Budget, Certificate, FewObservers, acyclic_bound, blind_domination, domination, few_observers, independence,
+    weak_domination,
+};
 pub use star_cover::StarCover;
+pub use switching::{SwitchingClass, Unordered};

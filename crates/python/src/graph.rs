@@ -16,6 +16,8 @@ use crate::waiting::{is_given_up, wait};
 
 const FORMAT: Format = Format::new(*b"SDLGGRPH", 1);
 
+type Floor = (f64, Vec<usize>, usize);
+
 #[pyclass(frozen, module = "sidelong._native")]
 pub(crate) struct Graph(pub(crate) graphs::Graph);
 
@@ -107,9 +109,19 @@ impl Graph {
             "independence" => graphs::independence,
             _ => graphs::weak_domination,
         };
-        let (graph, time) = (self.0.clone(), Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX));
-        let found = wait(py, move || Ok(solve(&graph, Budget::time(time).with_stop(is_given_up))))?;
+        let graph = self.0.clone();
+        let found = wait(py, move || Ok(solve(&graph, budget(seconds))))?;
         Ok((found.lower(), found.upper(), found.set().to_vec()))
+    }
+
+    /// The class under switching costs, its witness, and any floor with its set and that set's m.
+    fn switching(&self, py: Python<'_>, horizon: u64, seconds: f64) -> PyResult<(String, Vec<usize>, Option<Floor>)> {
+        let graph = self.0.clone();
+        wait(py, move || {
+            let (class, found) = (graph.switching_class(), graphs::few_observers(&graph, budget(seconds)));
+            let floor = found.map(|found| (found.floor(horizon), found.set().to_vec(), found.observers()));
+            Ok((class.to_string(), class.witness().to_vec(), floor))
+        })
     }
 
     fn __eq__(&self, other: &Self) -> bool {
@@ -134,6 +146,11 @@ impl Decisions {
         let build = move || Registry::standard().build_decision_set(&ExperimentFile::parse(text)?);
         wait(py, || build().map(|(set, notes)| (Self(set), notes)).map_err(refused))
     }
+}
+
+/// So many seconds, or until Ctrl-C.
+fn budget(seconds: f64) -> Budget {
+    Budget::time(Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX)).with_stop(is_given_up)
 }
 
 pub(crate) fn names(graph: &graphs::Graph) -> Vec<String> {

@@ -103,3 +103,11 @@ def test_a_bad_file_is_refused_at_its_line() -> None:
     Path("bad.col").write_text("p edge 3 2\ne 1 2\ne 1 9\n")
     with pytest.raises(ValueError, match=r"bad.col.* line 3"):
         sl.Graph.read("bad.col")
+
+
+def test_every_graph_has_a_class_under_switching_costs() -> None:
+    path = sl.Graph.from_edges([("a", "b"), ("b", "c"), ("c", "d")]).switching()
+    assert (path.kind, path.witness, path.set, path.observers) == ("observable", ["a", "c"], ["a", "d"], 1)
+    assert path.floor == pytest.approx(2.351, abs=1e-3)
+    assert sl.Graph.generate("total-order", vertices=4).switching() == sl.Switching("strongly-revealing", [])
+    assert sl.Graph.from_edges([(1, 2)], directed=True, blind="all").switching() == sl.Switching("unobservable", [1])

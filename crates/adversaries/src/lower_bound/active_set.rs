@@ -5,9 +5,9 @@ use std::fmt;
 use rand::seq::SliceRandom;
 use rand::{Rng, RngExt};
 use serde::{Deserialize, Serialize};
-use sidelong_graphs::{Graph, StarCover};
+use sidelong_graphs::{Budget, FewObservers, Graph, StarCover, SwitchingClass, few_observers};
 
-/// How a [`Construction`](crate::Construction) chooses its active actions. None of them ever shows another.
+/// How a [`Construction`](crate::Construction) chooses its active actions. None of them ever shows two.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
@@ -24,6 +24,9 @@ pub enum ActiveSet {
     /// A maximal set of which none shows another, taken from those with the fewest neighbours first. On the union of
     /// a [`RovingHub`](crate::RovingHub) it is the first a actions (their Appendix I, from memory).
     Independent,
+    /// The set of [`few_observers`], on any graph that is [observable](SwitchingClass::Observable) (Cesa-Bianchi et al.
+    /// 2026, Proposition 4). Its losses differ from the others': see [`MultiScale`](crate::MultiScale).
+    FewObservers,
 }
 
 impl fmt::Display for ActiveSet {
@@ -34,6 +37,7 @@ impl fmt::Display for ActiveSet {
             Self::Leaves => "leaves",
             Self::Packing => "packing",
             Self::Independent => "independent",
+            Self::FewObservers => "few-observers",
         })
     }
 }
@@ -49,6 +53,7 @@ pub(super) enum Chooser {
     Leaves(StarCover),
     /// The same actions in every draw.
     Fixed(Vec<usize>),
+    FewObservers(FewObservers),
     /// A vertex that is in some packing of two.
     Packing {
         starter: usize,
@@ -94,6 +99,16 @@ impl Chooser {
                 .filter(|active| active.len() > 1)
                 .map(Self::Fixed)
                 .ok_or("it needs two actions of which neither shows the other, and every pair is joined"),
+            ActiveSet::FewObservers => {
+                few_observers(graph, Budget::default()).map(Self::FewObservers).ok_or_else(|| {
+                    match graph.switching_class() {
+                        SwitchingClass::Unobservable(_) => {
+                            "it needs an observable graph, and no action shows some action"
+                        }
+                        _ => "it needs two actions of which neither shows both, and this graph is strongly revealing",
+                    }
+                })
+            }
         }
     }
 
@@ -103,6 +118,7 @@ impl Chooser {
         let mut active = match self {
             Self::All => vertices.collect(),
             Self::Fixed(active) => active.clone(),
+            Self::FewObservers(found) => found.set().to_vec(),
             Self::Pair { pairs_so_far } => {
                 let pair = random.random_range(0..pairs_so_far[vertices.end - 1]);
                 let first = pairs_so_far.partition_point(|&pairs| pairs <= pair);

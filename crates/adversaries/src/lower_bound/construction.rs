@@ -4,14 +4,15 @@ use std::sync::Arc;
 
 use rand::{Rng, RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
-use sidelong_graphs::Graph;
+use sidelong_graphs::{FewObservers, Graph};
 
 use super::active_set::{Chooser, pack};
-use super::multi_scale::Parts;
+use super::multi_scale::{OwnNoise, Parts};
 use crate::error::{check_fraction, check_switching_cost};
 use crate::{ActiveSet, AdversaryError, MultiScale, MultiScaleWalk, Noise};
 
-/// A family of losses on which every learner that pays to switch has regret of order T^(2/3)/log T.
+/// A family of losses on which every learner that pays to switch has regret of order T^(2/3)/log T. There is none on a
+/// [strongly revealing](sidelong_graphs::SwitchingClass) graph, such as a total order.
 ///
 /// k *active* actions follow one [`MultiScaleWalk`], and a uniform one of them is better by ε. All others lose 1.
 /// Each [`draw`](Self::draw) chooses the active actions, the best one and the walk afresh.
@@ -39,14 +40,26 @@ pub struct Construction {
     independent_noise: Option<bool>,
 }
 
+/// [`ActiveSet::FewObservers`], on a set that has been found already.
+impl From<FewObservers> for Construction {
+    fn from(found: FewObservers) -> Self {
+        Self::with_defaults(found.graph().clone(), Chooser::FewObservers(found))
+    }
+}
+
 impl Construction {
     /// Refuses a graph that cannot carry two or more active actions of this kind. Blindness only makes a game
-    /// harder, and is ignored.
+    /// harder, and is ignored, except that [`ActiveSet::FewObservers`] makes use of it.
     pub fn new(graph: &Graph, active: ActiveSet) -> Result<Self, AdversaryError> {
-        let graph = &graph.clone().with_blind([]).unwrap_or_else(|_| graph.clone());
+        let sighted = graph.clone().with_blind([]).ok().filter(|_| active != ActiveSet::FewObservers);
+        let graph = sighted.as_ref().unwrap_or(graph);
         let chooser = Chooser::new(graph, active).map_err(|reason| AdversaryError::UnfitGraph { active, reason })?;
-        let (graph, chooser) = (graph.clone(), Arc::new(chooser));
-        Ok(Self { graph, chooser, switching_cost: 1.0, epsilon: None, sigma: None, independent_noise: None })
+        Ok(Self::with_defaults(graph.clone(), chooser))
+    }
+
+    fn with_defaults(graph: Graph, chooser: Chooser) -> Self {
+        let chooser = Arc::new(chooser);
+        Self { graph, chooser, switching_cost: 1.0, epsilon: None, sigma: None, independent_noise: None }
     }
 
     /// The cost c that the default ε is chosen for: 1 unless set. At c = 0 that default is 0.
@@ -55,13 +68,15 @@ impl Construction {
         Self { switching_cost, ..self }
     }
 
-    /// The best action's lead ε, in [0, 1]. The default is σ (ck/T)^(1/3).
+    /// The best action's lead ε, in [0, 1]. The default is σ (ck/T)^(1/3), and for few observers
+    /// σ (ck/(mT))^(1/3)/2.
     #[must_use]
     pub fn with_epsilon(self, epsilon: f64) -> Self {
         Self { epsilon: Some(epsilon), ..self }
     }
 
-    /// The standard deviation σ of the walk's steps, in [0, 1]. The default is 1/(9 log₂T).
+    /// The standard deviation σ of the walk's steps, in [0, 1]. The default is 1/(9 log₂T), and for few
+    /// observers 1/(16 log₂(2T)).
     #[must_use]
     pub fn with_sigma(self, sigma: f64) -> Self {
         Self { sigma: Some(sigma), ..self }
@@ -70,7 +85,8 @@ impl Construction {
     /// Whether each active loss gets N(0, σ²) of its own in every round, which regret does not count.
     ///
     /// By default it does only where one action shows two active ones. Without it, one look from there would name the
-    /// best. This noise is our addition to the paper's main text.
+    /// best. This noise is our addition to the paper's main text. For few observers it is each one's own walk, and
+    /// is always there by default.
     #[must_use]
     pub fn with_independent_noise(self, independent_noise: bool) -> Self {
         Self { independent_noise: Some(independent_noise), ..self }
@@ -87,13 +103,26 @@ impl Construction {
         let best = active[random.random_range(0..active.len())];
 
         let rounds = horizon.max(2) as f64;
-        let sigma = self.sigma.unwrap_or(1.0 / (9.0 * libm::log2(rounds)));
-        let epsilon =
-            self.epsilon.unwrap_or(sigma * libm::cbrt(active.len() as f64 / rounds) * libm::cbrt(self.switching_cost));
+        let observers = if let Chooser::FewObservers(found) = &*self.chooser { Some(found.observers()) } else { None };
+        let (sigma, lead, range) = match observers {
+            None => (1.0 / (9.0 * libm::log2(rounds)), libm::cbrt(active.len() as f64 / rounds), [0.0, 1.0]),
+            Some(most) => {
+                let share = rounds.min(active.len() as f64) / most as f64;
+                (1.0 / (16.0 * libm::log2(2.0 * rounds)), libm::cbrt(share / rounds) / 2.0, [0.25, 0.75])
+            }
+        };
+        let sigma = self.sigma.unwrap_or(sigma);
+        let epsilon = self.epsilon.unwrap_or(sigma * lead * libm::cbrt(self.switching_cost));
         let walk = MultiScaleWalk::new(sigma, random.next_u64())?;
         let actions = self.graph.vertex_count();
-        let noisy = self.independent_noise.unwrap_or_else(|| pack(&self.graph, &active).len() < active.len());
-        let noise = noisy.then(|| Noise::new(random.next_u64(), actions));
-        Ok(MultiScale::new(actions, Parts { active, best, epsilon, sigma, walk, noise }))
+        let needs_noise = || observers.is_some() || pack(&self.graph, &active).len() < active.len();
+        let noise = self.independent_noise.unwrap_or_else(needs_noise).then(|| {
+            let steps = Noise::new(random.next_u64(), actions);
+            match observers {
+                None => OwnNoise::Fresh(steps),
+                Some(_) => OwnNoise::Walks { steps, signs: Noise::new(random.next_u64(), 1) },
+            }
+        });
+        Ok(MultiScale::new(actions, Parts { active, best, epsilon, sigma, walk, noise, range }))
     }
 }

@@ -1,5 +1,6 @@
 //! One draw of a lower-bound construction.
 
+use std::iter::successors;
 use std::ops::Range;
 
 use crate::adversary::length;
@@ -10,6 +11,10 @@ use crate::{Adversary, MultiScaleWalk, Noise};
 /// In round t, counted from 1, an active action loses Wₜ + 1/2, less ε if it is the best, clipped to [0, 1]. Every
 /// other action loses 1. An active action's total costs O(1) a round, so a run costs Θ(T). One pass serves every
 /// action that is asked about over the same rounds.
+///
+/// Under [`ActiveSet::FewObservers`](crate::ActiveSet::FewObservers) each active action also has a walk of its own,
+/// which is added under one fair sign that all share in a round, and losses are clipped to [1/4, 3/4]. Means leave
+/// those walks out, since their totals are larger than the floor at any horizon that can be played. That choice is ours.
 #[derive(Debug, Clone)]
 pub struct MultiScale {
     parts: Parts,
@@ -25,7 +30,33 @@ pub(super) struct Parts {
     pub epsilon: f64,
     pub sigma: f64,
     pub walk: MultiScaleWalk,
-    pub noise: Option<Noise>,
+    pub noise: Option<OwnNoise>,
+    /// What an active action's loss is clipped to.
+    pub range: [f64; 2],
+}
+
+/// What hides the best action from one that shows two active ones.
+#[derive(Debug, Clone, Copy)]
+pub(super) enum OwnNoise {
+    /// A fresh number in each round.
+    Fresh(Noise),
+    /// A multi-scale walk for each action, under the round's sign.
+    Walks { steps: Noise, signs: Noise },
+}
+
+impl OwnNoise {
+    /// In units of σ. A walk is summed afresh from its steps, in O(log t), so that none is stored.
+    #[inline]
+    fn at(self, round: u64, action: usize) -> f64 {
+        match self {
+            Self::Fresh(noise) => noise.normal(round, action),
+            Self::Walks { steps, signs } => {
+                let lineage = successors(Some(round.wrapping_add(1)), |&time| Some(MultiScaleWalk::parent(time)));
+                let value: f64 = lineage.take_while(|&time| time > 0).map(|time| steps.normal(time, action)).sum();
+                if signs.uniform(round, 0) < 0.5 { -value } else { value }
+            }
+        }
+    }
 }
 
 impl MultiScale {
@@ -69,8 +100,8 @@ impl MultiScale {
     /// The totals of an ordinary active action and of the best, carried on through `rounds`, which is not empty.
     #[inline]
     fn added(&mut self, mut totals: [f64; 2], rounds: Range<u64>) -> [f64; 2] {
-        let levels = [0.5, self.level(self.parts.best)];
-        let mut add = |value: f64| totals = [0, 1].map(|kind| totals[kind] + clip(value + levels[kind]));
+        let (levels, range) = ([0.5, self.level(self.parts.best)], self.parts.range);
+        let mut add = |value: f64| totals = [0, 1].map(|kind| totals[kind] + clip(value + levels[kind], range));
         // The last time is taken apart, because the one after it may not fit in 64 bits.
         self.parts.walk.for_each(rounds.start + 1..rounds.end, &mut add);
         add(self.parts.walk.at(rounds.end));
@@ -80,9 +111,9 @@ impl MultiScale {
 
 /// Unlike `clamp`, this is two instructions.
 #[inline(always)]
-fn clip(loss: f64) -> f64 {
-    let loss = if loss > 0.0 { loss } else { 0.0 };
-    if loss < 1.0 { loss } else { 1.0 }
+fn clip(loss: f64, [least, most]: [f64; 2]) -> f64 {
+    let loss = if loss > least { loss } else { least };
+    if loss < most { loss } else { most }
 }
 
 impl Adversary for MultiScale {
@@ -96,7 +127,8 @@ impl Adversary for MultiScale {
             Some(noise) if self.is_active[action] => clip(
                 self.parts.walk.at(round.wrapping_add(1))
                     + self.level(action)
-                    + self.parts.sigma * noise.normal(round, action),
+                    + self.parts.sigma * noise.at(round, action),
+                self.parts.range,
             ),
             _ => self.mean(round, action),
         }
@@ -105,7 +137,11 @@ impl Adversary for MultiScale {
     /// The loss without its independent noise.
     #[inline]
     fn mean(&mut self, round: u64, action: usize) -> f64 {
-        if self.is_active[action] { clip(self.parts.walk.at(round.wrapping_add(1)) + self.level(action)) } else { 1.0 }
+        if self.is_active[action] {
+            clip(self.parts.walk.at(round.wrapping_add(1)) + self.level(action), self.parts.range)
+        } else {
+            1.0
+        }
     }
 
     fn mean_total(&mut self, rounds: Range<u64>, action: usize) -> f64 {

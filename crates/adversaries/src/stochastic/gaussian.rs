@@ -79,6 +79,16 @@ impl Gaussian {
         Self::seeded(self.model.clone(), seed)
     }
 
+    /// The same covariance round other centres, and under another seed. This costs O(K²) at most.
+    pub fn recentred(&self, centres: Vec<f64>, seed: u64) -> Result<Self, AdversaryError> {
+        check_means(&centres)?;
+        check_count("the list of centres", centres.len(), self.action_count())?;
+        Ok(match centres == self.model.centres {
+            true => self.reseeded(seed),
+            false => Self::assemble(centres, self.model.loadings.clone(), self.model.own_deviation, seed),
+        })
+    }
+
     fn assemble(centres: Vec<f64>, loadings: DMatrix<f64>, own_deviation: f64, seed: u64) -> Self {
         let deviations = loadings
             .column_iter()

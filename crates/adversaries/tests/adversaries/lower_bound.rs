@@ -49,6 +49,23 @@ fn independent_noise_has_its_variance_and_is_left_out_of_the_means() {
 }
 
 #[test]
+fn few_observers_has_the_propositions_parameters_and_range() {
+    // Blind actions make this graph observable, and both members are shown by action 0.
+    let graph = generate::complete(3).unwrap().with_blind([1, 2]).unwrap();
+    let construction = Construction::new(&graph, ActiveSet::FewObservers).unwrap();
+    let mut losses = construction.draw(1 << 15, 3).unwrap();
+    assert_eq!((losses.active(), losses.has_independent_noise()), (&[1, 2][..], true));
+    assert_relative_eq!(losses.sigma(), 1.0 / 256.0);
+    assert_relative_eq!(losses.epsilon(), 1.0 / 32.0 / 512.0);
+    assert_eq!(losses.loss(7, 0), 1.0);
+
+    let mut wild = construction.with_sigma(0.3).draw(999, 3).unwrap();
+    let seen = Vec::from_iter((0..999).flat_map(|round| [wild.loss(round, 1), wild.mean(round, 2)]));
+    assert!(seen.iter().all(|loss| (0.25..=0.75).contains(loss)) && seen.contains(&0.25) && seen.contains(&0.75));
+    assert_relative_eq!(wild.mean_total(0..999, 2), seen.iter().skip(1).step_by(2).sum::<f64>(), max_relative = 1e-12);
+}
+
+#[test]
 fn every_pair_is_as_likely_as_another() {
     let path = Graph::directed(4, [(0, 1), (2, 1), (2, 3)]).unwrap();
     let construction = Construction::new(&path, ActiveSet::Pair).unwrap();
@@ -66,6 +83,8 @@ fn a_graph_that_cannot_carry_a_construction_is_refused_with_the_reason() {
         (generate::stars(1, 5), ActiveSet::Leaves, "one star"),
         (Graph::undirected(5, [(0, 1), (1, 2), (2, 3)]), ActiveSet::Leaves, "union of stars"),
         (generate::stars(1, 5), ActiveSet::Packing, "shown together"),
+        (generate::total_order(4), ActiveSet::FewObservers, "strongly revealing"),
+        (generate::empty(2).unwrap().with_blind([0]), ActiveSet::FewObservers, "needs an observable graph"),
     ];
     for (graph, active, reason) in refusals {
         let message = Construction::new(&graph.unwrap(), active).unwrap_err().to_string();

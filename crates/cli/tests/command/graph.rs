@@ -28,6 +28,27 @@ fn json_holds_the_counts_the_sets_and_the_bounds() {
 }
 
 #[test]
+fn every_graph_gets_its_class_with_a_witness_and_an_observable_one_its_floor() {
+    let mut path = report("a b\nb c\nc d\n", "--header no")["switching"].take();
+    assert!((path["floor"].take().as_f64().unwrap() - 2.351).abs() < 1e-3);
+    let expected =
+        json!({ "class": "observable", "witness": ["a", "c"], "floor": null, "set": ["a", "d"], "observers": 1 });
+    assert_eq!(path, expected);
+    assert_eq!(report("a b\nb c\nc d\n", "--header no --switching-cost 0.5")["switching"], expected);
+    let order = report("3 2\n3 1\n2 1\n", "--directed --only switching");
+    assert_eq!(order["switching"], json!({ "class": "strongly-revealing", "witness": [] }));
+    assert_eq!(order.get("domination"), None);
+    let unseen = report(STAR, "--directed --blind all");
+    assert_eq!(unseen["switching"], json!({ "class": "unobservable", "witness": ["hub"] }));
+
+    let text = Desk::with(&[("g.csv", STAR)]).run("graph g.csv --only switching");
+    assert!(
+        text.contains("observable, since neither `a` nor `b` shows both") && text.contains("floor: 1.87"),
+        "{text}"
+    );
+}
+
+#[test]
 fn a_directed_graph_is_bounded_through_its_acyclic_subgraphs() {
     let order = report("3 2\n3 1\n2 1\n1 1\n", "--directed");
     assert_eq!([&order["directed"], &order["domination"]["set"]], [&json!(true), &json!(["3"])]);

@@ -7,6 +7,7 @@ use sidelong_adversaries::{
     ActiveSet, AdversaryError, Bernoulli, Construction, Drift, Fatigue, Gaussian, MultiScale, Phases, SwitchingCost,
     WarmUp, random_walks,
 };
+use sidelong_algorithms::Random;
 
 use super::files;
 use crate::{AdversaryContext, BuildError, Kind, Parameters, Registry};
@@ -24,8 +25,10 @@ pub(super) fn add(registry: Registry) -> Registry {
 }
 
 fn add_oblivious(registry: Registry) -> Registry {
-    let with_means =
-        |name, about| MEANS.iter().fold(Kind::new(name, about), |kind, &(key, about)| kind.with_parameter(key, about));
+    let with_means = |name, about| {
+        let kind = MEANS.iter().fold(Kind::new(name, about), |kind, &(key, about)| kind.with_parameter(key, about));
+        kind.with_parameter("means_between", "in place of `means`: [low, high], to draw them afresh for each repeat")
+    };
     let table = Kind::new("table", "A file with a row for each round and a column for each action, or in long form");
     let table = files::with_table_keys(table);
     let in_phases = Kind::new("phases", "0/1 losses whose means change from phase to phase, and then start again")
@@ -48,10 +51,22 @@ fn add_oblivious(registry: Registry) -> Registry {
         .with_parameter("step", "the standard deviation of a round's move");
     let walk =
         Kind::new("multi-scale", "The lower bounds' losses: a few actions share a random walk, and the rest lose 1")
-            .with_parameter("active", "\"all\", \"pair\", \"leaves\", \"packing\" ‡ or \"independent\" †")
-            .with_parameter("epsilon", "the best action's lead; σ (ck/T)^(1/3) by default †")
-            .with_parameter("sigma", "the size of the walk's steps; 1/(9 log₂T) by default †")
-            .with_parameter("independent_noise", "by default, only where one action shows two active ones ‡");
+            .with_parameter(
+                "active",
+                "\"few-observers\", \"all\", \"pair\", \"leaves\", \"packing\" ‡ or \"independent\" †",
+            )
+            .with_parameter(
+                "epsilon",
+                "the best action's lead; σ (ck/T)^(1/3) by default †, or σ (ck/(mT))^(1/3)/2 for few observers",
+            )
+            .with_parameter(
+                "sigma",
+                "the size of the walk's steps; 1/(9 log₂T) by default †, or 1/(16 log₂(2T)) for few observers",
+            )
+            .with_parameter(
+                "independent_noise",
+                "by default, for few observers and where one action shows two active ones ‡",
+            );
     registry
         .with_adversary(with_means("bernoulli", "Independent 0/1 losses"), |parameters, context| {
             Ok(Bernoulli::new(means(parameters, context)?, context.seed())?)
@@ -113,15 +128,25 @@ fn placed<A>(parameters: &Parameters<'_>, built: Result<A, AdversaryError>) -> R
     })
 }
 
-/// Each action's mean loss: `means` or `mean`, overridden by `hub_mean` and then by `except`.
+/// Each action's mean loss: `means`, `mean` or `means_between`, overridden by `hub_mean` and then by `except`.
 fn means(parameters: &Parameters<'_>, context: &AdversaryContext<'_>) -> Result<Vec<f64>, BuildError> {
     let checked = |key: &str, mean: f64| match mean {
         0.0..=1.0 => Ok(mean),
         _ => Err(parameters.error(key, format!("`{key}` has the mean loss {mean}, which is not in [0, 1]"))),
     };
-    let mut means = match (parameters.optional::<Vec<f64>>("means")?, parameters.optional("mean")?) {
-        (Some(means), None) => means.into_iter().map(|mean| checked("means", mean)).collect::<Result<_, _>>()?,
-        (None, Some(mean)) => vec![checked("mean", mean)?; context.space()?.action_count()],
+    let between = parameters.optional::<Vec<f64>>("means_between")?;
+    let mut means = match (parameters.optional::<Vec<f64>>("means")?, parameters.optional("mean")?, between.as_deref())
+    {
+        (Some(means), None, None) => means.into_iter().map(|mean| checked("means", mean)).collect::<Result<_, _>>()?,
+        (None, Some(mean), None) => vec![checked("mean", mean)?; context.space()?.action_count()],
+        (None, None, Some(&[low, high])) if 0.0 <= low && low <= high && high <= 1.0 => {
+            let mut random = Random::new(context.seed());
+            (0..context.space()?.action_count()).map(|_| low + (high - low) * random.uniform()).collect()
+        }
+        (.., Some(_)) => {
+            let rule = "`means_between` is [low, high], within [0, 1], and takes the place of `means` and `mean`";
+            return Err(parameters.error("means_between", rule).into());
+        }
         _ => return Err(parameters.error("mean", "give one of `means` and `mean`").into()),
     };
     if let Some(actions) = context.space().ok().map(|space| space.action_count()).filter(|&count| count != means.len())
@@ -181,7 +206,7 @@ fn gaussian(parameters: &Parameters<'_>, context: &AdversaryContext<'_>) -> Resu
             placed(parameters, Gaussian::equicorrelated(centres, deviation, correlation.unwrap_or(0.0), context.seed()))
         }
         (true, None, None) => {
-            let factorised = parameters.once(&centres, || {
+            let factorised = parameters.once(centres.len(), || {
                 let rows: Vec<Vec<f64>> = parameters.required("covariance")?;
                 if rows.iter().any(|row| row.len() != rows.len()) {
                     return Err(parameters.error("covariance", "`covariance` must be square").into());
@@ -190,7 +215,7 @@ fn gaussian(parameters: &Parameters<'_>, context: &AdversaryContext<'_>) -> Resu
                 Ok(Gaussian::new(centres.clone(), &covariance, 0)
                     .map_err(|cause| parameters.error("covariance", cause))?)
             });
-            Ok(factorised?.reseeded(context.seed()))
+            Ok(factorised?.recentred(centres, context.seed())?)
         }
         _ => Err(parameters
             .error("covariance", "give either `deviation`, with any `correlation`, or `covariance`")

@@ -41,6 +41,24 @@ fn each_kind_has_the_best_loss_that_its_keys_imply() {
 }
 
 #[test]
+fn means_between_are_uniform_and_drawn_afresh_for_each_repeat() {
+    for kind in ["'bernoulli'", "'gaussian'\ndeviation = 0.01", "'gaussian'\ncovariance = [[1e-4, 0], [0, 1e-4]]"] {
+        let best = |keys| Vec::from_iter(runs(&format!("kind = {kind}\n{keys}")).iter().map(Run::best_loss));
+        let drawn = best("means_between = [0.2, 0.8]");
+        assert!(drawn.iter().all(|loss| (200.0..800.0).contains(loss)) && drawn.windows(2).all(|two| two[0] != two[1]));
+        // The lesser of two has a mean of 400 and a deviation of 141, so this is four standard errors of 20 runs.
+        assert!((drawn.iter().sum::<f64>() / 20.0 - 400.0).abs() < 127.0, "{drawn:?}");
+        assert!(
+            best("means_between = [0.2, 0.8]\nexcept = { 1 = 0.1 }").iter().all(|loss| (loss - 100.0).abs() < 1e-6)
+        );
+    }
+    for keys in ["[0.8, 0.2]", "[0, 1.5]", "[0.5]", "[nan, 1]", "[0, 1]\nmean = 0.5"] {
+        let error = experiment(&format!("kind = 'bernoulli'\nmeans_between = {keys}")).unwrap_err().to_string();
+        assert!(error.contains("line 8") && error.contains("[low, high]"), "{error}");
+    }
+}
+
+#[test]
 fn the_walks_default_lead_follows_the_switching_cost_and_its_best_action_is_redrawn() {
     let runs = runs("kind = 'multi-scale'\nactive = 'all'\nsigma = 0.01");
     let on_the_wrong_action = runs.iter().map(Run::loss_regret).fold(0.0, f64::max);

@@ -5,12 +5,14 @@
 mod budget;
 mod cover;
 mod domination;
+mod few_observers;
 mod independence;
 #[cfg(test)]
 mod tests;
 
 pub use budget::Budget;
 use budget::Meter;
+pub use few_observers::{FewObservers, few_observers};
 
 use crate::greedy::Incidence;
 use crate::{Graph, Observability};

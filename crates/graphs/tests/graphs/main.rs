@@ -6,6 +6,7 @@ mod generators;
 mod graph;
 mod layouts;
 mod solvers;
+mod switching;
 
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};

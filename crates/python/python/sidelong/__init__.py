@@ -8,7 +8,7 @@
 """
 
 from ._experiments import Kind, compare, kinds, merge, run
-from ._graph import Certificate, Graph
+from ._graph import Certificate, Graph, Switching
 from ._input import InputNote
 from ._live import Live
 from ._native import VERSION, Feedback, Setting, Stretch, Turn
@@ -34,6 +34,7 @@ __all__ = [
     "Service",
     "Setting",
     "Stretch",
+    "Switching",
     "Ticket",
     "Turn",
     "Violation",

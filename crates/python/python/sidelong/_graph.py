@@ -36,6 +36,22 @@ class Certificate:
         return self.lower == self.upper
 
 
+@dataclass(frozen=True)
+class Switching:
+    """How hard a graph is when switches cost something.
+
+    `kind` is its class. The `witness` is a vertex that nothing shows, or two of which neither shows both, or empty if
+    the graph is strongly revealing. The rest is for an observable graph: where a switch costs 1 or more, no learner's
+    worst mean regret is under `floor`, because no vertex shows more than `observers` members of `set`.
+    """
+
+    kind: Literal["unobservable", "observable", "strongly-revealing"]
+    witness: list[Any]
+    floor: float | None = None
+    set: list[Any] | None = None
+    observers: int | None = None
+
+
 class Graph:
     """Which losses each action shows: an arc from u to v means that playing u shows the loss of v.
 
@@ -207,6 +223,15 @@ class Graph:
     def weak_domination(self, time_limit: float = 10) -> Certificate:
         """δ, the fewest vertices that between them show all that are weakly observable."""
         return self._solve("weak domination", time_limit)
+
+    def switching(self, horizon: int = 10**6, time_limit: float = 10) -> Switching:
+        """The class under switching costs, and the floor on regret over `horizon` rounds if there is one."""
+        rounds, seconds = _input.whole("`horizon`", horizon), _input.seconds("`time_limit`", time_limit)
+        kind, witness, found = self._native.switching(rounds, seconds)
+        if found is None:
+            return Switching(kind, self._named(witness))
+        floor, members, observers = found
+        return Switching(kind, self._named(witness), floor, self._named(members), observers)
 
     def _solve(self, number: str, time_limit: float) -> Certificate:
         lower, upper, members = self._native.solve(number, _input.seconds("`time_limit`", time_limit))

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
-use sidelong_eval::{Experiment, ExperimentFile, Registry, Results, RunOptions, Shard, Stale};
+use sidelong_eval::{Experiment, ExperimentError, ExperimentFile, Registry, Results, RunOptions, Shard, Stale};
 
 use crate::table_experiment::TableExperiment;
 use crate::{Failure, ranking, seconds, tell};
@@ -104,15 +104,9 @@ pub(crate) fn conclusion(results: &Results, origin: &str, out: &Path) -> String 
 }
 
 fn experiment(arguments: &Arguments, registry: &Registry) -> Result<Experiment, Failure> {
-    let check = |file: ExperimentFile| match arguments.seed {
-        Some(seed) => Experiment::new(file.with_seed(seed), registry),
-        None => Experiment::new(file, registry),
-    };
-    Ok(match &arguments.experiment {
-        Some(path) => check(ExperimentFile::read(path)?)?,
-        None => {
-            let text = arguments.table.text()?.unwrap_or_else(|| EXAMPLE.into());
-            ExperimentFile::parse(text).and_then(check).map_err(|error| error.without_line())?
-        }
-    })
+    if let Some(comparison) = arguments.table.comparison(arguments.seed)? {
+        return Ok(comparison.experiment(registry).map_err(ExperimentError::without_place)?);
+    }
+    let file = arguments.experiment.as_ref().map_or_else(|| ExperimentFile::parse(EXAMPLE), ExperimentFile::read)?;
+    Ok(Experiment::new(arguments.seed.into_iter().fold(file, ExperimentFile::with_seed), registry)?)
 }

@@ -1,8 +1,9 @@
-//! The experiment that `sidelong run --losses` stands for.
+//! The flags of `sidelong run --losses`.
 
 use std::path::{Path, PathBuf};
 
-use toml::{Table, Value, toml};
+use sidelong_eval::Comparison;
+use toml::Table;
 
 use crate::Failure;
 use crate::reading::{GraphFlags, TableFlags};
@@ -24,7 +25,7 @@ pub(crate) struct TableExperiment {
     learners: Vec<String>,
     /// How many times each learner plays [default: 200]
     #[arg(long, value_name = "N")]
-    repeats: Option<u32>,
+    repeats: Option<u64>,
     /// The values in the table that map to 0 and to 1 [default: 0,1]
     #[arg(long, value_name = "LO,HI", value_parser = range, allow_hyphen_values = true)]
     range: Option<[f64; 2]>,
@@ -47,57 +48,32 @@ impl TableExperiment {
         self.losses.as_deref()
     }
 
-    /// The experiment file, if a table was given. The report shows it, as a start for the user's own.
-    pub(crate) fn text(&self) -> Result<Option<String>, Failure> {
+    /// What the flags ask for, if a table was given.
+    pub(crate) fn comparison(&self, seed: Option<u64>) -> Result<Option<Comparison>, Failure> {
         let Some(losses) = &self.losses else { return Ok(None) };
-        let mut adversary = file_table("table", losses)?;
-        adversary.extend(self.range.map(|range| ("range".into(), range.to_vec().into())));
-        adversary.extend(self.rewards.then(|| ("rewards".into(), true.into())));
-        adversary.extend(self.table_flags.keys());
-        // A table is one fixed sequence and its runs are short, so many repeats are cheap, and `stay` needs them.
-        let (repeats, cost) = (self.repeats.unwrap_or(200), self.switching_cost.unwrap_or(1.0));
-        let learners = self.learners();
-        let mut experiment = toml! {
-            repeats = repeats
-            switching_cost = cost
-            adversary = adversary
-            learners = learners
-        };
-        if let Some(path) = &self.graph {
-            let mut graph = file_table("file", path)?;
-            graph.extend(self.graph_flags.keys());
-            experiment.insert("graph".into(), graph.into());
-        }
-        Ok(Some(experiment.to_string()))
-    }
-
-    fn learners(&self) -> Vec<Table> {
-        let of_kind = |kind: &str| Table::from_iter([("kind".to_owned(), Value::from(kind))]);
-        if self.learners.is_empty() && self.graph_flags.blind.is_some() {
-            return ["self-tuning", "graph-batch", "exp3-g", "stay"].map(of_kind).into();
-        }
-        let mut learners: Vec<Table> = Vec::new();
-        if self.learners.is_empty() {
-            learners.extend(["scout", "self-tuning", "graph-batch", "tsallis-switch"].map(of_kind));
-            learners.push(toml! {
-                kind = "exp3-set"
-                batch = "auto"
-                label = "batched-exp3-set"
-            });
-        }
-        for learner in self.learners.iter().map(String::as_str).chain(["stay"]).map(of_kind) {
+        let graph = self.graph.as_ref().map(|path| file_table("file", path, self.graph_flags.keys()));
+        let mut learners = Vec::new();
+        for learner in self.learners.iter().map(String::as_str).chain(["stay"]).map(Comparison::learner) {
             if !learners.contains(&learner) {
                 learners.push(learner);
             }
         }
-        learners
+        Ok(Some(Comparison {
+            losses: file_table("table", losses, self.table_flags.keys())?,
+            range: self.range,
+            rewards: self.rewards,
+            graph: graph.transpose()?,
+            switching_cost: self.switching_cost,
+            learners: (!self.learners.is_empty()).then_some(learners),
+            repeats: self.repeats,
+            seed,
+            ..Comparison::default()
+        }))
     }
 }
 
-fn file_table(kind: &str, path: &Path) -> Result<Table, Failure> {
+fn file_table(kind: &str, path: &Path, mut keys: Table) -> Result<Table, Failure> {
     let text = path.to_str().ok_or_else(|| Failure::input(format!("{}: the path is not UTF-8", path.display())))?;
-    Ok(toml! {
-        kind = kind
-        path = text
-    })
+    keys.extend([("kind".into(), kind.into()), ("path".into(), text.into())]);
+    Ok(keys)
 }

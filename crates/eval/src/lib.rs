@@ -43,7 +43,7 @@ mod experiment;
 pub mod conformance;
 
 pub use description::{BuildError, ExperimentError, ExperimentFile, Parameters};
-pub use experiment::{Experiment, FailedRun, RunError, RunOptions, Tally};
+pub use experiment::{Comparison, Experiment, FailedRun, RunError, RunOptions, Tally};
 pub use folder::{FolderError, Shard, ShardError, Stale, merge};
 pub use game::{Changes, Choice, GameError, Run, play, play_changing};
 pub use registry::{AdversaryContext, Kind, Registry};

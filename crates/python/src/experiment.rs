@@ -6,10 +6,13 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
 use pyo3::prelude::*;
-use sidelong_eval::{self as eval, ExperimentFile, FolderError, GameError, RunError, RunOptions, Shard, Stale};
+use sidelong_eval::{
+    self as eval, Comparison, ExperimentFile, FolderError, GameError, RunError, RunOptions, Shard, Stale,
+};
 
 use crate::errors::{guarded, keep, our_fault, refused, system_error};
 use crate::registry::Registry;
+use crate::values::{self, Document};
 use crate::waiting::{wait, watch};
 
 #[pyclass(frozen, module = "sidelong._native")]
@@ -52,15 +55,19 @@ type Outcome = (Option<Results>, u64, u64, Option<String>);
 
 #[pymethods]
 impl Experiment {
-    /// Checks the file at `path`, or else the `text`.
     #[new]
-    fn new(py: Python<'_>, path: Option<PathBuf>, text: String, seed: Option<u64>, kinds: &Registry) -> PyResult<Self> {
+    fn new(py: Python<'_>, document: &Document, seed: Option<u64>, kinds: &Registry) -> PyResult<Self> {
+        let (file, registry) = (seed.into_iter().fold(document.0.clone(), ExperimentFile::with_seed), kinds.0.clone());
+        wait(py, move || Ok(Self(Arc::new(eval::Experiment::new(file, &registry).map_err(refused)?))))
+    }
+
+    /// The experiment for `compare`, whose keywords are the fields of a [`Comparison`].
+    #[staticmethod]
+    fn comparing(keywords: &Bound<'_, PyAny>, seed: Option<u64>, kinds: &Registry) -> PyResult<Self> {
+        let misread = |error: toml::de::Error| refused(error.to_string().trim().replace('\n', " "));
+        let comparison = Comparison { seed, ..values::table(keywords)?.try_into().map_err(misread)? };
         let registry = kinds.0.clone();
-        let check = move || {
-            let file = path.map_or_else(|| ExperimentFile::parse(text), ExperimentFile::read)?;
-            eval::Experiment::new(seed.into_iter().fold(file, ExperimentFile::with_seed), &registry)
-        };
-        wait(py, || Ok(Self(Arc::new(check().map_err(refused)?))))
+        wait(keywords.py(), move || Ok(Self(Arc::new(comparison.experiment(&registry).map_err(refused)?))))
     }
 
     fn notes(&self) -> Vec<String> {

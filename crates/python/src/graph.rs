@@ -8,10 +8,11 @@ use numpy::{PyArray1, PyReadonlyArray1};
 use pyo3::prelude::*;
 use sidelong_algorithms::decisions::DecisionSet;
 use sidelong_algorithms::saved::Format;
-use sidelong_eval::{ExperimentFile, Registry};
+use sidelong_eval::Registry;
 use sidelong_graphs::{self as graphs, Budget};
 
 use crate::errors::{not_saved, refused};
+use crate::values::Document;
 use crate::waiting::{is_given_up, wait};
 
 const FORMAT: Format = Format::new(*b"SDLGGRPH", 1);
@@ -52,9 +53,10 @@ impl Graph {
 
     /// The graph of an experiment's `[graph]` table, and the notes on what was read.
     #[staticmethod]
-    fn described(py: Python<'_>, text: String) -> PyResult<(Self, Vec<String>)> {
-        let build = move || Registry::standard().build_graph(&ExperimentFile::parse(text)?);
-        wait(py, || build().map(|(graph, notes)| (Self(graph), notes)).map_err(refused))
+    fn described(py: Python<'_>, document: &Document) -> PyResult<(Self, Vec<String>)> {
+        let file = document.0.clone();
+        let build = move || Registry::standard().build_graph(&file);
+        wait(py, move || build().map(|(graph, notes)| (Self(graph), notes)).map_err(refused))
     }
 
     #[staticmethod]
@@ -142,9 +144,10 @@ pub(crate) struct Decisions(pub(crate) Arc<dyn DecisionSet>);
 impl Decisions {
     /// The set of an experiment's `[decisions]` table, and the notes on what was read.
     #[staticmethod]
-    fn described(py: Python<'_>, text: String) -> PyResult<(Self, Vec<String>)> {
-        let build = move || Registry::standard().build_decision_set(&ExperimentFile::parse(text)?);
-        wait(py, || build().map(|(set, notes)| (Self(set), notes)).map_err(refused))
+    fn described(py: Python<'_>, document: &Document) -> PyResult<(Self, Vec<String>)> {
+        let file = document.0.clone();
+        let build = move || Registry::standard().build_decision_set(&file);
+        wait(py, move || build().map(|(set, notes)| (Self(set), notes)).map_err(refused))
     }
 }
 

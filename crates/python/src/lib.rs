@@ -14,6 +14,7 @@ mod names;
 mod registry;
 mod service;
 mod setting;
+mod values;
 mod waiting;
 
 #[pyo3::pymodule(gil_used = true)]
@@ -34,6 +35,8 @@ mod _native {
     use crate::service::{Service, Ticket};
     #[pymodule_export]
     use crate::setting::Setting;
+    #[pymodule_export]
+    use crate::values::Document;
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

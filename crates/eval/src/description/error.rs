@@ -12,6 +12,8 @@ pub type BuildError = Box<dyn Error + Send + Sync>;
 pub struct ExperimentError {
     file: Option<PathBuf>,
     line: Option<usize>,
+    /// In place of a line, for an experiment that was given as values: a key such as `learners[1]`.
+    key: Option<String>,
     /// The part of the experiment that was being built, such as ``learner `hedge` ``.
     part: Option<String>,
     cause: BuildError,
@@ -22,7 +24,15 @@ impl ExperimentError {
     pub(crate) fn new(file: Option<&Path>, line: Option<usize>, cause: impl Into<BuildError>) -> Self {
         match cause.into().downcast::<Self>() {
             Ok(placed) => *placed,
-            Err(cause) => Self { file: file.map(Path::to_path_buf), line, part: None, cause },
+            Err(cause) => Self { file: file.map(Path::to_path_buf), line, key: None, part: None, cause },
+        }
+    }
+
+    /// Places `cause` at a key, unless it is already an error with a place.
+    pub(crate) fn at_key(key: Option<String>, cause: impl Into<BuildError>) -> Self {
+        match cause.into().downcast::<Self>() {
+            Ok(placed) => *placed,
+            Err(cause) => Self { file: None, line: None, key, part: None, cause },
         }
     }
 
@@ -42,9 +52,9 @@ impl ExperimentError {
         &*self.cause
     }
 
-    /// The same error with no line, for an experiment that a program wrote and its user never saw.
-    pub fn without_line(self) -> Self {
-        Self { line: None, ..self }
+    /// The same error with no line or key, for an experiment whose user gave it in other words.
+    pub fn without_place(self) -> Self {
+        Self { line: None, key: None, ..self }
     }
 }
 
@@ -56,7 +66,7 @@ impl fmt::Display for ExperimentError {
             (None, Some(line)) => write!(formatter, "line {line}: ")?,
             (None, None) => {}
         }
-        if let Some(part) = &self.part {
+        for part in self.key.iter().chain(&self.part) {
             write!(formatter, "{part}: ")?;
         }
         self.cause.fmt(formatter)

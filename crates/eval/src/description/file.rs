@@ -21,6 +21,8 @@ pub struct ExperimentFile {
     /// Where each key is in the text, by its dotted path. A list's tables are numbered from 0.
     offsets: HashMap<String, usize>,
     pub(crate) seed: Option<u64>,
+    /// Whether it was given as values, so that nobody has seen its text.
+    is_values: bool,
 }
 
 impl ExperimentFile {
@@ -43,6 +45,26 @@ impl ExperimentFile {
         Self::new(None, text.into())
     }
 
+    /// Takes values in place of text, and places an error by its key. A table does not keep the order of its keys, so
+    /// `swept` lists those of `[sweep]` that must come first, the one that changes most slowly at the front.
+    pub fn of(mut table: toml::Table, swept: &[String]) -> Result<Self, ExperimentError> {
+        let mut lists = String::new();
+        if let Some(toml::Value::Table(sweep)) = table.get_mut("sweep") {
+            for key in swept.iter().cloned().chain(Vec::from_iter(sweep.keys().cloned())) {
+                lists.extend(sweep.remove(&key).map(|list| format!("{} = {list}\n", toml::Value::from(key))));
+            }
+            table.remove("sweep");
+            lists.insert_str(0, "\n[sweep]\n");
+        }
+        let file = Self::new(None, format!("{table}{lists}")).map_err(ExperimentError::without_place)?;
+        Ok(Self { is_values: true, ..file })
+    }
+
+    /// The experiment as TOML.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
     /// Takes this seed in place of the file's.
     pub fn with_seed(self, seed: u64) -> Self {
         Self { seed: Some(seed), ..self }
@@ -58,7 +80,7 @@ impl ExperimentFile {
         let mut offsets = HashMap::new();
         note_offsets(DeTable::parse(&text).map_err(malformed)?.get_ref(), "", &mut offsets);
         let table = text.parse().map_err(malformed)?;
-        Ok(Self { path: path.map(Path::to_path_buf), text, table, offsets, seed: None })
+        Ok(Self { path: path.map(Path::to_path_buf), text, table, offsets, seed: None, is_values: false })
     }
 
     pub(crate) fn offset(&self, key: &str) -> Option<usize> {
@@ -67,6 +89,13 @@ impl ExperimentFile {
 
     /// An error on the line of a dotted key, or of the nearest table around it.
     pub(crate) fn error(&self, key: &str, cause: impl Into<crate::BuildError>) -> ExperimentError {
+        if self.is_values {
+            let mut parts = key.split('.');
+            let top = parts.next().filter(|&top| self.table.contains_key(top));
+            let place = parts.next().filter(|place| top == Some("learners") && place.parse::<usize>().is_ok());
+            let key = top.map(|top| place.map_or(top.into(), |place| format!("{top}[{place}]")));
+            return ExperimentError::at_key(key, cause);
+        }
         let mut keys = std::iter::successors(Some(key), |key| key.rsplit_once('.').map(|(outer, _)| outer));
         let line = keys.find_map(|key| self.offset(key)).map(|offset| line_at(&self.text, offset));
         ExperimentError::new(self.path.as_deref(), line, cause)

@@ -1,12 +1,14 @@
 //! An experiment, checked against a registry, and the playing of its games.
 
 mod alone;
+mod comparison;
 mod failure;
 mod options;
 mod record;
 mod runner;
 mod sweep_point;
 
+pub use comparison::Comparison;
 pub use failure::{FailedRun, RunError};
 use failure::{caught, describe};
 pub use options::{RunOptions, Tally};
@@ -48,9 +50,14 @@ pub struct Experiment {
 impl Experiment {
     /// Checks `file` against the kinds in `registry`.
     pub fn new(file: ExperimentFile, registry: &Registry) -> Result<Self, ExperimentError> {
+        Self::reading(file, registry, Inputs::default())
+    }
+
+    /// The same, where `inputs` may hold some of the files already.
+    fn reading(file: ExperimentFile, registry: &Registry, inputs: Inputs) -> Result<Self, ExperimentError> {
         let outline = Outline { text: file.text.clone(), ..Outline::default() };
         let (sweep, registry) = (Sweep::new(&file)?, registry.clone());
-        let mut experiment = Self { file, registry, inputs: Inputs::default(), sweep, points: Vec::new(), outline };
+        let mut experiment = Self { file, registry, inputs, sweep, points: Vec::new(), outline };
         let mut keys = SeriesKeys::default();
         for point in 0..experiment.sweep.point_count() {
             let variant = experiment.variant(point)?;

@@ -1,4 +1,4 @@
-"""An experiment that holds Python objects, as text for Rust and a registry in which that text finds them."""
+"""An experiment that holds Python objects, as plain values and a registry in which Rust finds the objects."""
 
 import inspect
 import os
@@ -75,9 +75,9 @@ class Description:
         self._tables: dict[str, _table.Table] = {}
         self._kinds: list[OwnKind] = []
         self._vertices: tuple[Any, ...] | None = None
-        if not isinstance(own, Mapping):
+        if not isinstance(own, Mapping | None):
             raise _input.wrong_type("`own`", "a dict from the names of kinds to your classes", own)
-        for name, kind in own.items():
+        for name, kind in (own or {}).items():
             is_adversary = isinstance(kind, type) and issubclass(kind, Adversary)
             base = Adversary if is_adversary else Learner
             self._kinds.append(OwnKind(base, str(name), check_class(base, kind)))
@@ -94,9 +94,10 @@ class Description:
         return _native.Registry(graphs, self._tables, learners, adversaries)
 
     def plain(self, experiment: Mapping[str, Any]) -> dict[str, Any]:
-        """The experiment with nothing but what a file could hold."""
+        """The experiment, or the comparison, with nothing but what a file could hold."""
         plain = {key: value for key, value in experiment.items() if value is not None}
-        for key, convert in [("graph", self._graph), ("adversary", self._adversary), ("learners", self._learners)]:
+        parts = {"graph": self._graph, "adversary": self._adversary, "losses": self._adversary}
+        for key, convert in {**parts, "learners": self._learners}.items():
             if key in plain:
                 plain[key] = convert(plain[key])
         if isinstance(plain.get("sweep"), Mapping):

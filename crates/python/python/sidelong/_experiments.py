@@ -1,6 +1,5 @@
 """Plays experiments."""
 
-import contextlib
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -10,20 +9,9 @@ from . import _input, _native, _progress
 from ._description import Description
 from ._own import Adversary, Learner
 from ._results import Results
-from ._toml import Document
 
 LearnerSpec = str | type[Learner] | Mapping[str, Any]
 Stale = Literal["refuse", "replay", "keep"]
-
-# Those of `sidelong run --losses`.
-_USUAL: list[LearnerSpec] = [
-    "scout",
-    "self-tuning",
-    "graph-batch",
-    "tsallis-switch",
-    {"kind": "exp3-set", "batch": "auto", "label": "batched-exp3-set"},
-    "stay",
-]
 
 
 def compare(
@@ -31,8 +19,8 @@ def compare(
     *,
     graph: Any = None,
     learners: Sequence[LearnerSpec] | Mapping[str, LearnerSpec] | None = None,
-    switching_cost: float = 1,
-    repeats: int = 200,
+    switching_cost: float | None = None,
+    repeats: int | None = None,
     seed: int = 0,
     range: tuple[float, float] | None = None,
     rewards: bool = False,
@@ -50,7 +38,7 @@ def compare(
         learners: Each is the name of a kind, a subclass of `Learner`, or a dict with a "kind", its parameters and
             perhaps a "label". A dict from labels to those will do too. The default is the command line's.
         switching_cost: What a change of action costs, where a loss is at most 1.
-        repeats: How many times each learner plays.
+        repeats: How many times each learner plays; 200 by default.
         seed: The same seed gives the same numbers as the command line.
         range: The values in the table that map to 0 and to 1.
         rewards: Whether higher values are better.
@@ -63,16 +51,21 @@ def compare(
     if reading is not None and not (is_file and isinstance(reading, Mapping)):
         raise TypeError("`reading` must be a dict, and is only for losses that are given as a path")
     source = {**(reading or {}), "path": _input.existing(losses)} if is_file else {"data": losses}
-    experiment = {
-        "repeats": _input.whole("`repeats`", repeats, 1),
-        "switching_cost": _input.number("`switching_cost`", switching_cost),
+    description = Description(options.pop("own", None))
+    keywords = {
         "graph": graph,
+        "losses": {"kind": "table", **source},
+        "range": None if range is None else _input.listed("`range`", "a pair, (low, high)", range),
+        "rewards": _input.flag("`rewards`", rewards),
         "decisions": decisions,
-        "adversary": {"kind": "table", **source, "range": range, "rewards": _input.flag("`rewards`", rewards) or None},
-        "learners": _USUAL if learners is None else learners,
+        "switching_cost": None if switching_cost is None else _input.number("`switching_cost`", switching_cost),
+        "learners": learners,
+        "repeats": None if repeats is None else _input.whole("`repeats`", repeats, 1),
         "record": record,
     }
-    return run(experiment, seed=seed, **options)
+    progress, manner = options.pop("progress", None), _Manner.of(**options)
+    checked = _native.Experiment.comparing(description.plain(keywords), _seed(seed), description.registry())
+    return _play(checked, description, manner, progress)
 
 
 def run(
@@ -110,23 +103,28 @@ def run(
         checkpoint_every: The seconds between saves of an unfinished run.
         shard: (i, n) plays only share i of n, from 0, for `merge` to join. Its results have no tables.
     """
-    description = Description({} if own is None else own)
-    seed = None if seed is None else _input.whole("`seed`", seed)
+    description = Description(own)
     manner = _Manner.of(out, threads, overwrite, replay, discard_unused, stale, checkpoint_every, shard)
-    placing: contextlib.AbstractContextManager[None]
     if isinstance(experiment, Mapping):
-        document = Document(description.plain(experiment))
-        path, text, placing = None, document.text, document.placing()
+        document = _native.Document(description.plain(experiment))
     elif isinstance(experiment, str | os.PathLike):
-        path, text, placing = _input.existing(experiment), "", contextlib.nullcontext()
+        document = _native.Document.read(_input.existing(experiment))
     else:
         raise _input.wrong_type("the experiment", "a path or a dict", experiment)
-    with placing:
-        checked = _native.Experiment(path, text, seed, description.registry())
-        _input.pass_on(checked.notes())
-        with _progress.shown(progress) as show:
-            play = checked.play_here if description.runs_python else checked.play
-            results, loaded, played, warning = play(manner, show)
+    return _play(_native.Experiment(document, _seed(seed), description.registry()), description, manner, progress)
+
+
+def _seed(seed: int | None) -> int | None:
+    return None if seed is None else _input.whole("`seed`", seed)
+
+
+def _play(
+    checked: _native.Experiment, description: Description, manner: "_Manner", progress: _progress.Progress
+) -> Results:
+    _input.pass_on(checked.notes())
+    with _progress.shown(progress) as show:
+        play = checked.play_here if description.runs_python else checked.play
+        results, loaded, played, warning = play(manner, show)
     _input.pass_on(([warning] if warning else []) + (results.notes() if results else []))
     return Results(results, checked.notes(), loaded, played)
 
@@ -152,8 +150,17 @@ class _Manner:
     shard: str | None
 
     @classmethod
-    def of(cls, *given: Any) -> "_Manner":
-        out, threads, overwrite, replay, discard_unused, stale, seconds, shard = given
+    def of(
+        cls,
+        out: Any = None,
+        threads: Any = None,
+        overwrite: Any = False,
+        replay: Any = (),
+        discard_unused: Any = False,
+        stale: Any = "refuse",
+        checkpoint_every: Any = 10,
+        shard: Any = None,
+    ) -> "_Manner":
         if shard is not None and out is None:
             raise ValueError("a shard needs `out`, the folder that keeps its runs")
         if threads is not None and _input.whole("`threads`", threads, 1) > 4096:
@@ -167,7 +174,7 @@ class _Manner:
             else list(map(str, _input.listed("`replay`", "a list of labels", replay))),
             _input.flag("`discard_unused`", discard_unused),
             str(stale),
-            _input.seconds("`checkpoint_every`", seconds),
+            _input.seconds("`checkpoint_every`", checkpoint_every),
             None if shard is None else "/".join(map(str, _input.listed("`shard`", "a pair, (i, n)", shard))),
         )
 

@@ -14,7 +14,6 @@ import numpy as np
 import numpy.typing as npt
 
 from . import _input, _native
-from ._toml import Document
 
 if TYPE_CHECKING:
     import networkx
@@ -281,9 +280,7 @@ def as_graph(graph: Any) -> Graph:
 
 
 def _described(table: Mapping[str, Any]) -> _native.Graph:
-    document = Document({"graph": table})
-    with document.placing():
-        native, notes = _native.Graph.described(document.text)
+    native, notes = _native.Graph.described(_native.Document({"graph": table}))
     _input.pass_on(notes)
     return native
 

@@ -9,7 +9,6 @@ from typing import Any, Literal, Self
 from . import _input, _native, _pickling
 from ._graph import Graph, as_graph
 from ._own import Learner, check_class, maker
-from ._toml import Document
 
 _PICKLE_VERSION = 1
 
@@ -116,7 +115,7 @@ class Live(_native.Live):
     @classmethod
     def _unpickle(cls, *state: Any) -> Self:
         data, is_own, names, decisions = _pickling.of_version(_PICKLE_VERSION, state)
-        built = None if decisions is None else _native.Decisions.described(decisions)[0]
+        built = None if decisions is None else _native.Decisions.described(_native.Document.parse(decisions))[0]
         return cls._of(_native.Started.from_bytes(data, is_own, built), names, decisions)
 
 
@@ -135,8 +134,7 @@ def _decision_set(table: Mapping[str, Any]) -> tuple[str, _native.Decisions]:
         raise _input.wrong_type("`decisions`", 'a dict such as {"kind": "top-m", "d": 9, "m": 2}', table)
     if isinstance(table.get("path"), str | os.PathLike):
         table = {**table, "path": os.path.abspath(table["path"])}
-    document = Document({"decisions": table})
-    with document.placing():
-        built, notes = _native.Decisions.described(document.text)
+    document = _native.Document({"decisions": table})
+    built, notes = _native.Decisions.described(document)
     _input.pass_on(notes)
     return document.text, built

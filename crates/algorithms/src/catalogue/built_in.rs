@@ -15,13 +15,18 @@ pub fn visit(visitor: &mut impl Visitor) {
     visitor.kind(
         Kind::new("scout", "For ordinary data; needs no horizon or tuning. No worst-case bound ‡")
             .with_parameter("tracking", "whether to follow losses that change; false by default"),
-        |options, setting| {
-            if options.flag("tracking", false)? { Scout::tracking(setting) } else { Scout::new(setting) }
-        },
+        Scout::with_options,
     );
     probing(visitor);
     baselines(visitor);
     semi_bandits(visitor);
+}
+
+impl Scout {
+    /// The kind `scout`, as its own type.
+    pub(crate) fn with_options(options: &Options, setting: &Setting) -> Built<Self> {
+        if options.flag("tracking", false)? { Self::tracking(setting) } else { Self::new(setting) }
+    }
 }
 
 fn probing(visitor: &mut impl Visitor) {

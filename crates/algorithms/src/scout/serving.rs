@@ -79,18 +79,17 @@ impl Scout {
         }
     }
 
-    pub(crate) fn add_action(&mut self) {
-        self.evidence.records.push(Record::default());
-        self.tracker.iter_mut().for_each(|tracker| tracker.add_action());
+    /// Makes room for just this many actions. Any that go must have been forgotten.
+    pub(crate) fn resize(&mut self, count: usize) {
+        self.evidence.records.resize(count, Record::default());
+        self.tracker.iter_mut().for_each(|tracker| tracker.resize(count));
     }
 
-    /// The later actions move down by one.
-    pub(crate) fn remove_action(&mut self, gone: usize) {
-        self.evidence.records.remove(gone);
-        self.evidence.unpair();
-        self.tracker.iter_mut().for_each(|tracker| tracker.remove_action(gone));
+    pub(crate) fn forget(&mut self, gone: usize) {
+        self.evidence.records[gone] = Record::default();
+        self.tracker.iter_mut().for_each(|tracker| tracker.forget(gone));
         for held in [&mut self.leader, &mut self.at] {
-            *held = held.filter(|&action| action != gone).map(|action| action - usize::from(action > gone));
+            held.take_if(|action| *action == gone);
         }
     }
 

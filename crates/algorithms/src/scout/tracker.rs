@@ -168,14 +168,13 @@ impl Tracker {
         Some(self.fallen.remove(place).record)
     }
 
-    pub(super) fn add_action(&mut self) {
-        self.sentries.push(Sentry::default());
+    pub(super) fn resize(&mut self, count: usize) {
+        self.sentries.resize(count, Sentry::default());
     }
 
-    pub(super) fn remove_action(&mut self, action: usize) {
-        self.sentries.remove(action);
+    pub(super) fn forget(&mut self, action: usize) {
+        self.sentries[action] = Sentry::default();
         self.fallen.retain(|fallen| fallen.action != action);
-        self.fallen.iter_mut().for_each(|fallen| fallen.action -= usize::from(fallen.action > action));
     }
 
     pub(super) fn validate(&self, action_count: usize, round: u64) -> Result<(), LearnerError> {

@@ -2,41 +2,29 @@
 
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
 use sidelong_graphs::Graph;
 
+use super::belief::Belief;
+use super::chooser::{Choice, Chooser, Report, Scene};
+use super::error::ServiceError;
 use super::queues::Queued;
-use super::roster::{Belief, Roster};
-use super::setting::Units;
-use super::ticket::{Ledger, Order};
-use super::{ServiceError, ServiceSetting, Ticket};
+use super::roster::{Action, Roster};
+use super::scouting::Scouting;
+use super::setting::ServiceSetting;
+use super::ticket::{Ledger, Order, Ticket};
+use super::units::Units;
 use crate::catalogue::Options;
-use crate::scout::{Standing, Status};
-use crate::{ActionSpace, AnyLearner, Learner, Live, Random, Scout, Setting};
-
-/// News of an action is awaited for this many times the mean delay, and is then taken to be lost.
-const PATIENCE: f64 = 3.0;
-
-/// Where `scout` has got to, when it is the learner.
-#[derive(Debug, Clone, Serialize, Deserialize)]
-pub(super) struct Course {
-    random: Random,
-    /// The action of its stretch, and the choices left in that.
-    pub(super) action: usize,
-    left: u64,
-    /// A moving mean of how many choices are made between a ticket and its report.
-    pub(super) delay: f64,
-}
+use crate::error::ensure;
+use crate::{ActionSpace, AnyLearner, Learner, LearnerError, Live, Scout, Setting};
 
 #[derive(Debug)]
 pub(super) struct Dispatcher {
     pub(super) roster: Roster,
     pub(super) units: Units,
     pub(super) ledger: Ledger,
-    /// Keeps what has been seen. It also chooses, unless there is a `queued` learner.
-    pub(super) scout: Scout,
-    pub(super) course: Course,
-    pub(super) queued: Option<Queued>,
+    /// A moving mean of how many choices are made between a ticket and its report.
+    pub(super) delay: f64,
+    pub(super) chooser: Box<dyn Chooser>,
     pub(super) scratch: Scratch,
 }
 
@@ -57,12 +45,19 @@ impl Dispatcher {
         let setting = Setting::new(&named).with_switching_cost(units.cost(switching_cost)?)?;
         let setting = horizon.into_iter().try_fold(setting, Setting::with_horizon)?;
         let live = Live::new(setting, seed, |setting| AnyLearner::new(kind, options, setting))?;
-        let (scout, queued) = match live.learner().downcast_ref::<Scout>() {
-            Some(scout) => (scout.clone(), None),
-            None => (Scout::new(live.setting())?, Some(Queued { live, queues: Default::default() })),
+        let chooser: Box<dyn Chooser> = match live.learner().name().as_str() {
+            "scout" => Box::new(Scouting::new(Scout::with_options(options, live.setting())?, seed)),
+            _ => Box::new(Queued::new(live)?),
         };
-        let course = Course { random: Random::new(seed), action: 0, left: 0, delay: 0.0 };
-        Ok(Self { roster, units, ledger: Ledger::new(expiry), scout, course, queued, scratch: Scratch::default() })
+        Ok(Self { roster, units, ledger: Ledger::new(expiry), delay: 0.0, chooser, scratch: Scratch::default() })
+    }
+
+    pub(super) fn validate(&self) -> Result<(), LearnerError> {
+        let is_past = |action: &Action| action.asked.max(action.seen_at) <= self.now();
+        ensure(self.roster.actions.iter().all(is_past), "the actions")?;
+        ensure(self.units.is_valid(), "the range")?;
+        ensure((0.0..=self.now() as f64).contains(&self.delay), "the delay")?;
+        self.ledger.validate()
     }
 
     #[inline]
@@ -72,51 +67,26 @@ impl Dispatcher {
 
     #[inline]
     pub(super) fn choose(&mut self) -> Result<Ticket, ServiceError> {
-        if !self.roster.has_available() {
+        if self.roster.available() == 0 {
             return Err(ServiceError::NoneAvailable);
         }
-        let ((action, probability), wanted) = match &mut self.queued {
-            Some(queued) => {
-                (queued.choose(&self.roster, &self.scout, &mut self.scratch.actions)?, &self.scratch.actions[..])
-            }
-            None => {
-                let action = self.follow_scout();
-                ((action, None), self.roster.graph.shows(action))
-            }
-        };
-        let name = |&action: &usize| self.roster.actions[action].name.clone();
-        self.scratch.order.take_if(|order| order.action != action || order.wanted.len() != wanted.len());
-        let fresh = || Arc::new(Order { action, name: name(&action), wanted: wanted.iter().map(name).collect() });
+        let now = self.now();
+        // Until the first report, all that is known of the delay is that it is at least the time so far.
+        let delay = if self.ledger.counts.reported == 0 { now as f64 } else { self.delay };
+        let Choice { action, wanted, probability } = self.chooser.choose(Scene { roster: &self.roster, now, delay })?;
+        let Roster { actions, graph, .. } = &mut self.roster;
+        graph.shows(action).iter().for_each(|&shown| actions[shown].asked = now + 1);
+        let wanted = wanted.unwrap_or(graph.shows(action)).iter().filter(|&&shown| actions[shown].added.is_some());
+        let name = |&action: &usize| actions[action].name.clone();
+        self.scratch.order.take_if(|order| order.action != action || order.wanted.len() != wanted.clone().count());
+        let fresh = || Arc::new(Order { action, name: name(&action), wanted: wanted.map(name).collect() });
         Ok(self.ledger.give(self.scratch.order.get_or_insert_with(fresh).clone(), probability))
     }
 
-    #[inline]
-    fn follow_scout(&mut self) -> usize {
-        let now = self.now();
-        let Self { roster: Roster { actions, graph, .. }, scout, course, .. } = self;
-        if course.left == 0 {
-            // Until the first report, all that is known of the delay is that it is at least the time so far.
-            let delay = if self.ledger.counts.reported == 0 { now as f64 } else { course.delay };
-            let status = |action: usize| match &actions[action] {
-                action if !action.is_available => Status::Down,
-                action if action.answered < action.asked && ((now - action.asked) as f64) < PATIENCE * delay => {
-                    Status::Awaited
-                }
-                _ => Status::Ready,
-            };
-            let stretch = scout.next(graph, Standing::new(&status, delay), &mut course.random);
-            (course.action, course.left) = (stretch.action().unwrap_or(0), stretch.rounds());
-        }
-        graph.shows(course.action).iter().for_each(|&shown| actions[shown].asked = now + 1);
-        course.left -= 1;
-        scout.advance(1);
-        course.action
-    }
-
-    /// The place of an open ticket's action, unless that has been retired.
+    /// An open ticket's action, unless that has been retired.
     #[inline]
     fn check(&self, ticket: &Ticket) -> Result<Option<usize>, ServiceError> {
-        match self.ledger.check(ticket)? {
+        match Some(self.ledger.check(ticket)?).filter(|&played| self.roster.had(played, ticket.number())) {
             Some(played) if self.roster.actions[played].name != ticket.name() => {
                 Err(ServiceError::Foreign(ticket.number()))
             }
@@ -137,20 +107,9 @@ impl Dispatcher {
         counts.clamped += clamped;
         counts.set_aside += (values.len() - seen.len()) as u64;
         let delay = (now - 1 - ticket.number()) as f64;
-        self.course.delay += (delay - self.course.delay) / counts.reported.min(64) as f64;
+        self.delay += (delay - self.delay) / counts.reported.min(64) as f64;
         seen.iter().for_each(|&action| self.roster.actions[action].seen_at = now);
-
-        if let Some(queued) = &mut self.queued {
-            seen.iter().zip(losses).for_each(|(&action, &loss)| self.scout.note(action, loss));
-            if let Some(played) = played.filter(|_| !seen.is_empty()) {
-                queued.report(played, ticket.wanted().len(), seen, losses, &self.scout);
-            }
-        } else {
-            let in_full = played.filter(|&played| seen.len() > 1 && self.roster.graph.shows(played) == seen);
-            if self.scout.observe(in_full, 1.0, seen, losses) {
-                self.course.left = 0;
-            }
-        }
+        self.chooser.take(Report { played, width: ticket.wanted().len(), seen, losses }, &self.roster.graph);
         self.close(ticket, played);
         Ok(())
     }
@@ -212,7 +171,9 @@ impl Dispatcher {
     }
 
     pub(super) fn observe(&mut self, name: &str, value: f64) -> Result<(), ServiceError> {
-        self.require_scout("take a loss from a log", "it weighs each loss by its own chance of having seen it")?;
+        let now = self.now();
+        let scout =
+            self.chooser.amend("take a loss from a log", "it weighs each loss by its own chance of having seen it")?;
         let action = self.roster.find(name)?;
         let (loss, was_clamped) = self.units.loss(name, value)?;
         self.ledger.counts.clamped += u64::from(was_clamped);
@@ -220,10 +181,10 @@ impl Dispatcher {
             self.ledger.counts.set_aside += 1;
             return Ok(());
         }
-        self.roster.actions[action].seen_at = self.now();
-        self.scout.note(action, loss);
-        if !self.scout.has_plan() {
-            self.course.left = 0;
+        self.roster.actions[action].seen_at = now;
+        scout.note(action, loss);
+        if !scout.has_plan() {
+            self.chooser.reconsider(None);
         }
         Ok(())
     }
@@ -231,76 +192,76 @@ impl Dispatcher {
     pub(super) fn set_available(&mut self, name: &str, is_available: bool) -> Result<(), ServiceError> {
         let action = self.roster.find(name)?;
         if self.roster.set_available(action, is_available, self.now()) {
-            if !is_available {
-                self.scout.pardon(action);
-            }
-            self.replan();
+            self.chooser.reconsider((!is_available).then_some(action));
         }
         Ok(())
     }
 
     pub(super) fn add(&mut self, name: &str) -> Result<(), ServiceError> {
-        self.require_scout("add an action", "its weights and rates are set for the actions that it began with")?;
-        self.roster.add(name, self.now())?;
-        self.scout.add_action();
-        self.replan();
-        Ok(())
+        let now = self.now();
+        self.change_actions("add an action", |roster| roster.add(name, now))
     }
 
     pub(super) fn retire(&mut self, name: &str) -> Result<(), ServiceError> {
-        self.require_scout("retire an action", "its weights and rates are set for the actions that it began with")?;
-        let action = self.roster.retire(name)?;
-        self.ledger.retire(action);
-        self.scout.remove_action(action);
+        self.change_actions("retire an action", |roster| roster.retire(name))
+    }
+
+    /// `change` returns the number that it has filled or left vacant.
+    fn change_actions(
+        &mut self,
+        what: &'static str,
+        change: impl FnOnce(&mut Roster) -> Result<usize, ServiceError>,
+    ) -> Result<(), ServiceError> {
+        let scout = self.chooser.amend(what, "its weights and rates are set for the actions that it began with")?;
+        let (count, edges) = (self.roster.actions.len(), self.roster.graph.edge_count());
+        let action = change(&mut self.roster)?;
+        if action < count {
+            scout.forget(action);
+        }
+        if self.roster.graph.edge_count() != edges {
+            scout.unpair();
+        }
+        scout.resize(self.roster.actions.len());
         self.replan();
         Ok(())
     }
 
     pub(super) fn set_graph(&mut self, named: &Graph) -> Result<(), ServiceError> {
-        self.require_scout("change its graph", "its probes and rates are set for the graph that it began with")?;
+        let scout =
+            self.chooser.amend("change its graph", "its probes and rates are set for the graph that it began with")?;
         let graph = self.roster.matched(named)?;
-        ActionSpace::from(&graph).require_support(&self.scout)?;
+        ActionSpace::from(&graph).require_support(scout)?;
         self.roster.graph = graph;
-        self.scout.unpair();
+        scout.unpair();
         self.replan();
         Ok(())
     }
 
     pub(super) fn set_switching_cost(&mut self, cost: f64) -> Result<(), ServiceError> {
-        self.require_scout("change its switching cost", "its batches are set for the cost that it began with")?;
-        self.scout.set_switching_cost(self.units.cost(cost)?);
+        let scout =
+            self.chooser.amend("change its switching cost", "its batches are set for the cost that it began with")?;
+        scout.set_switching_cost(self.units.cost(cost)?);
         self.replan();
         Ok(())
     }
 
     pub(super) fn reseed(&mut self, seed: u64) {
-        self.course.random = Random::new(seed);
-        self.scout.redraw_ties();
-        self.queued.iter_mut().for_each(|queued| queued.live.reseed(seed));
+        self.chooser.reseed(seed);
         self.replan();
     }
 
     fn replan(&mut self) {
-        self.scout.interrupt();
-        (self.course.action, self.course.left, self.scratch.order) = (0, 0, None);
-    }
-
-    fn require_scout(&self, what: &'static str, reason: &'static str) -> Result<(), ServiceError> {
-        let refusal =
-            |queued: &Queued| ServiceError::Unsupported { learner: queued.live.learner().name(), what, reason };
-        self.queued.as_ref().map(refusal).map_or(Ok(()), Err)
+        self.chooser.reconsider(None);
+        self.scratch.order = None;
     }
 
     pub(super) fn beliefs(&self) -> Vec<Belief> {
-        let known = self.roster.actions.iter().zip(self.scout.estimates());
-        known.map(|(action, estimate)| Belief::new(action, estimate, self.units, self.now())).collect()
+        let estimates = self.chooser.known().estimates();
+        let belief = |it: usize| Belief::new(it, &self.roster.actions[it], estimates[it], self.units, self.now());
+        self.roster.in_order().into_iter().map(belief).collect()
     }
 
     pub(super) fn leader(&self) -> Option<String> {
-        let leader = match &self.queued {
-            Some(queued) => queued.live.leader()?[0],
-            None => self.scout.lead()?,
-        };
-        Some(self.roster.actions[leader].name.clone())
+        self.chooser.leader(&self.roster).map(|leader| self.roster.actions[leader].name.clone())
     }
 }

@@ -1,37 +1,32 @@
 //! The file of a saved service.
 
-use super::dispatcher::{Course, Dispatcher, Scratch};
+use super::chooser::{Chooser, Stored};
+use super::dispatcher::Dispatcher;
 use super::queues::Queued;
-use super::roster::{Action, Roster};
-use super::setting::Units;
-use super::ticket::Ledger;
-use crate::error::ensure;
-use crate::saved::{Format, SavedError, SavedState};
-use crate::{ActionSpace, Learner, LearnerError, Live, Scout};
+use super::roster::Roster;
+use super::scouting::Scouting;
+use super::version_1;
+use crate::saved::{self, Format, SavedError};
 
-const FORMAT: Format = Format::new(*b"SDLGSERV", 1);
+const FORMAT: Format = Format::new(*b"SDLGSERV", 2);
 
 pub(super) fn seal(service: &Dispatcher) -> Result<Vec<u8>, SavedError> {
-    let Dispatcher { roster, units, ledger, scout, course, queued, .. } = service;
-    let queued = queued.as_ref().map(|queued| queued.live.to_bytes().map(|live| (live, &queued.queues))).transpose()?;
-    FORMAT.seal(&(&roster.actions, &roster.graph, units, ledger, SavedState::of(scout)?, course, queued))
+    let Dispatcher { roster, units, ledger, delay, chooser, .. } = service;
+    FORMAT.seal(&(&roster.actions, &roster.graph, units, ledger, delay, chooser.store()?))
 }
 
 pub(super) fn open(bytes: &[u8]) -> Result<Dispatcher, SavedError> {
-    type File<Graph, Queues> = (Vec<Action>, Graph, Units, Ledger, SavedState, Course, Option<(Vec<u8>, Queues)>);
-    let (actions, graph, units, ledger, scout, course, queued): File<_, _> = FORMAT.open(bytes)?;
-    let roster = Roster::of(actions, graph).map_err(|_| LearnerError::State("the actions' names"))?;
-    let (count, now) = (roster.actions.len(), ledger.counts.chosen());
-    let is_past = |action: &Action| action.asked.max(action.seen_at) <= now;
-    ensure(roster.graph.vertex_count() == count && roster.actions.iter().all(is_past), "the actions")?;
-    ensure(units.is_valid(), "the range")?;
-    ensure(course.action < count && (0.0..=now as f64).contains(&course.delay), "the current stretch")?;
-    ledger.validate(count)?;
+    let service = if FORMAT.version_of(bytes)? == 1 { version_1::open(bytes) } else { open_latest(bytes) }?;
+    service.validate()?;
+    Ok(service)
+}
 
-    let (scout, space): (Scout, _) = (scout.into_learner()?, ActionSpace::from(&roster.graph));
-    scout.validate(&space)?;
-    let queued =
-        queued.map(|(live, queues)| Live::from_bytes(&live, None).map(|live| Queued { live, queues })).transpose()?;
-    queued.as_ref().map_or_else(|| space.require_support(&scout), |queued| queued.validate(count))?;
-    Ok(Dispatcher { roster, units, ledger, scout, course, queued, scratch: Scratch::default() })
+fn open_latest(bytes: &[u8]) -> Result<Dispatcher, SavedError> {
+    let (actions, graph, units, ledger, delay, stored) = FORMAT.open(bytes)?;
+    let roster = Roster::resume(actions, graph)?;
+    let chooser: Box<dyn Chooser> = match stored {
+        Stored::Scouting(bytes) => Box::new(Scouting::resume(saved::decode(&bytes)?, &roster.graph)?),
+        Stored::Queued(bytes) => Box::new(Queued::resume(saved::decode(&bytes)?, &roster.graph)?),
+    };
+    Ok(Dispatcher { roster, units, ledger, delay, chooser, scratch: Default::default() })
 }

@@ -1,21 +1,26 @@
 //! A learner in a service: requests in flight, lost reports, outages, and the user's own units.
 
+mod belief;
+mod chooser;
 mod dispatcher;
 mod error;
 mod file;
 mod queues;
 mod roster;
+mod scouting;
 mod setting;
 mod ticket;
+mod units;
+mod version_1;
 
 use std::path::Path;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use sidelong_graphs::Graph;
 
+pub use self::belief::Belief;
 use self::dispatcher::Dispatcher;
 pub use self::error::ServiceError;
-pub use self::roster::Belief;
 pub use self::setting::ServiceSetting;
 pub use self::ticket::{Counts, Ticket};
 use crate::catalogue::Options;

@@ -1,18 +1,24 @@
-//! A service's actions, by name.
+//! A service's actions: their names, their numbers, and which shows which.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use serde::{Deserialize, Serialize};
 use sidelong_graphs::{Graph, generate};
 
-use super::ServiceError;
-use super::setting::Units;
-use crate::Estimate;
+use super::error::ServiceError;
+use crate::LearnerError;
+use crate::error::ensure;
 
-/// One action. Times are counted in choices.
-#[derive(Debug, Clone, Serialize, Deserialize)]
+/// A graph of up to this many vertices and edges is rebuilt as soon as an action with arcs is retired. A larger one keeps
+/// those arcs, unused, until their number is needed again.
+const SMALL_GRAPH: usize = 4096;
+
+/// One action, or by default a number that none has. Times are counted in choices.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub(super) struct Action {
     pub(super) name: String,
+    /// Its place in the order of adding, and when that was. `None` if the number is vacant.
+    pub(super) added: Option<(u64, u64)>,
     pub(super) is_available: bool,
     /// When it was added, or its last outage ended. What an earlier ticket says of it is set aside.
     pub(super) since: u64,
@@ -23,51 +29,81 @@ pub(super) struct Action {
     pub(super) seen_at: u64,
 }
 
-/// The actions, and which shows which.
-#[derive(Debug, Clone)]
-pub(super) struct Roster {
-    pub(super) actions: Vec<Action>,
-    pub(super) graph: Graph,
-    places: HashMap<String, usize>,
-    available: usize,
+impl Action {
+    pub(super) fn new(name: &str, rank: u64, now: u64) -> Self {
+        Self { name: name.into(), added: Some((rank, now)), is_available: true, since: now, ..Self::default() }
+    }
 }
 
-impl Action {
-    fn new(name: &str, now: u64) -> Self {
-        Self { name: name.into(), is_available: true, since: now, asked: 0, answered: 0, seen_at: 0 }
-    }
+/// The actions by number. Each keeps its number until it is retired, and a new one takes the lowest that is vacant.
+#[derive(Debug, Clone)]
+pub(super) struct Roster {
+    /// One for each of the graph's vertices.
+    pub(super) actions: Vec<Action>,
+    pub(super) graph: Graph,
+    numbers: HashMap<String, usize>,
+    vacant: BTreeSet<usize>,
+    available: usize,
+    next_rank: u64,
 }
 
 impl Roster {
     pub(super) fn new<Name: AsRef<str>>(names: impl IntoIterator<Item = Name>) -> Result<Self, ServiceError> {
-        let actions: Vec<Action> = names.into_iter().map(|name| Action::new(name.as_ref(), 0)).collect();
+        let actions: Vec<Action> = (0..).zip(names).map(|(rank, name)| Action::new(name.as_ref(), rank, 0)).collect();
         let graph = generate::empty(actions.len().max(1))?;
         Self::of(actions, graph)
     }
 
-    pub(super) fn of(actions: Vec<Action>, graph: Graph) -> Result<Self, ServiceError> {
-        let mut places = HashMap::with_capacity(actions.len());
-        for (place, action) in actions.iter().enumerate() {
-            if places.insert(action.name.clone(), place).is_some() {
+    pub(super) fn resume(actions: Vec<Action>, graph: Graph) -> Result<Self, LearnerError> {
+        let is_valid = |action: &Action| action.added.map_or(!action.is_available, |(rank, _)| rank < u64::MAX / 2);
+        ensure(actions.len() == graph.vertex_count() && actions.iter().all(is_valid), "the actions")?;
+        Self::of(actions, graph).map_err(|_| LearnerError::State("the actions' names"))
+    }
+
+    fn of(actions: Vec<Action>, graph: Graph) -> Result<Self, ServiceError> {
+        let (mut numbers, mut vacant, mut next_rank) = (HashMap::with_capacity(actions.len()), BTreeSet::new(), 0);
+        for (number, action) in actions.iter().enumerate() {
+            let Some((rank, _)) = action.added else {
+                vacant.insert(number);
+                continue;
+            };
+            next_rank = next_rank.max(rank + 1);
+            if numbers.insert(action.name.clone(), number).is_some() {
                 return Err(ServiceError::NamedTwice(action.name.clone()));
             }
         }
+        if numbers.is_empty() {
+            return Err(ServiceError::NoActions);
+        }
         let available = actions.iter().filter(|action| action.is_available).count();
-        if actions.is_empty() { Err(ServiceError::NoActions) } else { Ok(Self { actions, graph, places, available }) }
+        Ok(Self { actions, graph, numbers, vacant, available, next_rank })
     }
 
     pub(super) fn find(&self, name: &str) -> Result<usize, ServiceError> {
-        self.places.get(name).copied().ok_or_else(|| ServiceError::UnknownAction(name.into()))
+        self.numbers.get(name).copied().ok_or_else(|| ServiceError::UnknownAction(name.into()))
+    }
+
+    /// Whether the action with this number is the one that had it at that time.
+    #[inline]
+    pub(super) fn had(&self, number: usize, time: u64) -> bool {
+        self.actions.get(number).and_then(|action| action.added).is_some_and(|(_, added_at)| added_at <= time)
+    }
+
+    /// The actions' numbers, in the order in which they were added.
+    pub(super) fn in_order(&self) -> Vec<usize> {
+        let mut numbers: Vec<usize> = self.numbers.values().copied().collect();
+        numbers.sort_unstable_by_key(|&number| (self.actions[number].added, number));
+        numbers
     }
 
     #[inline]
-    pub(super) fn has_available(&self) -> bool {
-        self.available > 0
+    pub(super) fn available(&self) -> usize {
+        self.available
     }
 
     /// Says whether that is a change.
-    pub(super) fn set_available(&mut self, place: usize, is_available: bool, now: u64) -> bool {
-        let action = &mut self.actions[place];
+    pub(super) fn set_available(&mut self, number: usize, is_available: bool, now: u64) -> bool {
+        let action = &mut self.actions[number];
         let changes = std::mem::replace(&mut action.is_available, is_available) != is_available;
         if changes {
             (action.since, action.answered) = (now, action.asked);
@@ -78,85 +114,67 @@ impl Roster {
 
     /// The graph on these actions that has the arcs of `named`.
     pub(super) fn matched(&self, named: &Graph) -> Result<Graph, ServiceError> {
-        let places = (0..named.vertex_count()).map(|vertex| self.find(&named.name(vertex)));
-        let places: Vec<usize> = places.collect::<Result<_, _>>()?;
-        let graph = renumbered(named, self.actions.len(), |vertex| Some(places[vertex]))?;
-        Ok(graph.with_blind(named.blind().map(|vertex| places[vertex]))?)
+        let numbers = (0..named.vertex_count()).map(|vertex| self.find(&named.name(vertex)));
+        let numbers: Vec<usize> = numbers.collect::<Result<_, _>>()?;
+        let graph = renumbered(named, self.actions.len(), |vertex| Some(numbers[vertex]))?;
+        Ok(graph.with_blind(named.blind().map(|vertex| numbers[vertex]))?)
     }
 
-    pub(super) fn add(&mut self, name: &str, now: u64) -> Result<(), ServiceError> {
-        if self.places.contains_key(name) {
+    /// Returns the new action's number.
+    pub(super) fn add(&mut self, name: &str, now: u64) -> Result<usize, ServiceError> {
+        if self.numbers.contains_key(name) {
             return Err(ServiceError::NamedTwice(name.into()));
         }
-        let (action, place) = (Action::new(name, now), self.actions.len());
-        self.graph = renumbered(&self.graph, place + 1, Some)?;
-        self.places.insert(action.name.clone(), place);
-        self.actions.push(action);
+        let count = self.actions.len();
+        let number = self.vacant.first().copied().unwrap_or(count);
+        if number == count {
+            // The room to spare makes a run of additions take constant time each.
+            self.rebuild(count + 1 + count / 16)?;
+        } else if self.has_arcs(number) {
+            self.rebuild(count)?;
+        }
+        self.actions[number] = Action::new(name, self.next_rank, now);
+        self.numbers.insert(name.into(), number);
+        self.vacant.remove(&number);
         self.available += 1;
+        self.next_rank += 1;
+        Ok(number)
+    }
+
+    /// Returns the number that it had.
+    pub(super) fn retire(&mut self, name: &str) -> Result<usize, ServiceError> {
+        let (number, left, count) = (self.find(name)?, self.numbers.len() - 1, self.actions.len());
+        if left == 0 {
+            return Err(ServiceError::NoActions);
+        }
+        self.available -= usize::from(std::mem::take(&mut self.actions[number]).is_available);
+        self.numbers.remove(name);
+        self.vacant.insert(number);
+        let may_shrink = 4 * left < count && (left < 64 || left.is_power_of_two());
+        let last = may_shrink.then(|| self.actions.iter().rposition(|action| action.added.is_some())).flatten();
+        match last.filter(|last| 2 * last < count) {
+            Some(last) => self.rebuild(last + 1)?,
+            None if count + self.graph.edge_count() <= SMALL_GRAPH && self.has_arcs(number) => self.rebuild(count)?,
+            None => {}
+        }
+        Ok(number)
+    }
+
+    fn has_arcs(&self, number: usize) -> bool {
+        self.graph.shows(number).len() > 1 || self.graph.shown_by(number).len() > 1
+    }
+
+    /// Makes room for just `count` numbers, and drops the arcs of those that are vacant.
+    fn rebuild(&mut self, count: usize) -> Result<(), ServiceError> {
+        self.graph = renumbered(&self.graph, count, |vertex| self.actions[vertex].added.map(|_| vertex))?;
+        self.vacant.extend(self.actions.len()..count);
+        self.vacant.split_off(&count);
+        self.actions.resize_with(count, Action::default);
         Ok(())
     }
-
-    /// Returns the place that it had.
-    pub(super) fn retire(&mut self, name: &str) -> Result<usize, ServiceError> {
-        let (gone, mut actions) = (self.find(name)?, self.actions.clone());
-        actions.remove(gone);
-        let place = |vertex: usize| (vertex != gone).then(|| vertex - usize::from(vertex > gone));
-        let graph = renumbered(&self.graph, actions.len().max(1), place)?;
-        *self = Self::of(actions, graph)?;
-        Ok(gone)
-    }
 }
 
-fn renumbered(graph: &Graph, count: usize, place: impl Fn(usize) -> Option<usize>) -> Result<Graph, ServiceError> {
-    let edges = graph.edges().filter_map(|(from, to)| place(from).zip(place(to)));
+fn renumbered(graph: &Graph, count: usize, number: impl Fn(usize) -> Option<usize>) -> Result<Graph, ServiceError> {
+    let edges = graph.edges().filter_map(|(from, to)| number(from).zip(number(to)));
     Ok(if graph.is_directed() { Graph::directed(count, edges) } else { Graph::undirected(count, edges) }?)
-}
-
-/// What a [`Service`](crate::Service) knows of one action, in the user's units.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Belief {
-    name: String,
-    is_available: bool,
-    count: f64,
-    /// The mean, its standard error and its age.
-    seen: Option<(f64, f64, u64)>,
-}
-
-impl Belief {
-    pub(super) fn new(action: &Action, estimate: Option<Estimate>, units: Units, now: u64) -> Self {
-        let seen =
-            estimate.map(|it| (units.value(it.mean()), units.width() * it.standard_error(), now - action.seen_at));
-        let count = estimate.map_or(0.0, |estimate| estimate.count());
-        Self { name: action.name.clone(), is_available: action.is_available, count, seen }
-    }
-
-    /// The action's name.
-    pub fn name(&self) -> &str {
-        &self.name
-    }
-
-    /// Whether it can be chosen.
-    pub fn is_available(&self) -> bool {
-        self.is_available
-    }
-
-    /// Its mean loss or reward, if any has been seen.
-    pub fn mean(&self) -> Option<f64> {
-        self.seen.map(|seen| seen.0)
-    }
-
-    /// The [standard error](Estimate::standard_error) of that mean.
-    pub fn standard_error(&self) -> Option<f64> {
-        self.seen.map(|seen| seen.1)
-    }
-
-    /// The [number of values](Estimate::count) that it rests on.
-    pub fn count(&self) -> f64 {
-        self.count
-    }
-
-    /// How many choices have been made since the last of them arrived.
-    pub fn age(&self) -> Option<u64> {
-        self.seen.map(|seen| seen.2)
-    }
 }

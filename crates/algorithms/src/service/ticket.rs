@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::ServiceError;
+use super::error::ServiceError;
 use crate::error::ensure;
 use crate::{LearnerError, MAX_HORIZON};
 
@@ -55,7 +55,8 @@ impl Ticket {
         self.number
     }
 
-    /// The action's place among the service's actions when it was chosen. Retiring an action renumbers the later ones.
+    /// The action's number, which it keeps until it is retired. The first actions have 0, 1, 2, …, and one that is
+    /// added takes the lowest number that is free.
     pub fn action(&self) -> usize {
         self.order.action
     }
@@ -83,10 +84,10 @@ impl Ticket {
 /// What has become of a [`Service`](crate::Service)'s tickets and losses.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Counts {
-    chosen: u64,
+    pub(super) chosen: u64,
     pub(super) reported: u64,
     pub(super) abandoned: u64,
-    expired: u64,
+    pub(super) expired: u64,
     pub(super) clamped: u64,
     pub(super) set_aside: u64,
 }
@@ -130,14 +131,14 @@ impl Counts {
 
 /// What is kept of one ticket.
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
-struct Stub {
-    /// Its action's present place, or one of the two marks below. A graph has fewer vertices than either.
-    action: u32,
-    copy: u32,
+pub(super) struct Stub {
+    /// Its action's number, or one of the two marks below. A graph has fewer vertices than either.
+    pub(super) action: u32,
+    pub(super) copy: u32,
 }
 
-const CLOSED: u32 = u32::MAX;
-const RETIRED: u32 = u32::MAX - 1;
+pub(super) const CLOSED: u32 = u32::MAX;
+pub(super) const NO_ACTION: u32 = u32::MAX - 1;
 
 /// Gives tickets, and knows which are open.
 #[derive(Debug, Serialize, Deserialize)]
@@ -159,7 +160,11 @@ fn fresh_mark() -> u32 {
 
 impl Ledger {
     pub(super) fn new(expiry: u64) -> Self {
-        Self { service: fresh_mark(), copy: fresh_mark(), expiry, stubs: VecDeque::new(), counts: Counts::default() }
+        Self::resume(fresh_mark(), expiry, VecDeque::new(), Counts::default())
+    }
+
+    pub(super) fn resume(service: u32, expiry: u64, stubs: VecDeque<Stub>, counts: Counts) -> Self {
+        Self { service, copy: fresh_mark(), expiry, stubs, counts }
     }
 
     #[inline]
@@ -173,9 +178,9 @@ impl Ledger {
         Ticket { version: 1, service, copy, number, order, probability }
     }
 
-    /// The present place of an open ticket's action, or `None` if that has been retired.
+    /// The number that an open ticket's action had. It may since have been retired.
     #[inline]
-    pub(super) fn check(&self, ticket: &Ticket) -> Result<Option<usize>, ServiceError> {
+    pub(super) fn check(&self, ticket: &Ticket) -> Result<usize, ServiceError> {
         let Ticket { version, service, copy, number, .. } = *ticket;
         if version != 1 || service != self.service || number >= self.counts.chosen {
             return Err(ServiceError::Foreign(number));
@@ -185,7 +190,7 @@ impl Ledger {
             Some(stub) if stub.copy != copy => Err(ServiceError::Foreign(number)),
             None if age > self.expiry => Err(ServiceError::Expired { number, expiry: self.expiry }),
             None | Some(Stub { action: CLOSED, .. }) => Err(ServiceError::Repeated(number)),
-            Some(Stub { action, .. }) => Ok((action != RETIRED).then_some(action as usize)),
+            Some(Stub { action, .. }) => Ok(action as usize),
         }
     }
 
@@ -200,21 +205,14 @@ impl Ledger {
         }
     }
 
-    pub(super) fn retire(&mut self, action: usize) {
-        for stub in self.stubs.iter_mut().filter(|stub| (action as u32..RETIRED).contains(&stub.action)) {
-            stub.action = if stub.action == action as u32 { RETIRED } else { stub.action - 1 };
-        }
-    }
-
-    pub(super) fn validate(&self, action_count: usize) -> Result<(), LearnerError> {
+    pub(super) fn validate(&self) -> Result<(), LearnerError> {
         let Counts { chosen, reported, abandoned, expired, clamped, set_aside } = self.counts;
         ensure(
             [chosen, reported, abandoned, expired, clamped, set_aside].iter().all(|&n| n < 8 * MAX_HORIZON),
             "the counts",
         )?;
         let open = self.stubs.iter().filter(|stub| stub.action != CLOSED).count() as u64;
-        let are_known = self.stubs.iter().all(|stub| stub.action >= RETIRED || (stub.action as usize) < action_count);
         let fits = (1..=MAX_EXPIRY).contains(&self.expiry) && self.stubs.len() as u64 <= self.expiry.min(chosen);
-        ensure(are_known && fits && chosen == reported + abandoned + expired + open, "the open tickets")
+        ensure(fits && chosen == reported + abandoned + expired + open, "the open tickets")
     }
 }

@@ -64,7 +64,8 @@ fn what_is_known_survives_new_actions_graphs_and_costs() {
     assert_eq!(service.beliefs()[1].count(), known[2].count() + 1.0);
     assert!(share(&serve(&service, 1_000, 5, latency), "new") > 0.8);
     let ticket = service.choose().unwrap();
-    assert!(ticket.wanted().eq(["e", "new"]));
+    assert!(ticket.wanted().eq(["new", "e"]));
+    assert!(service.beliefs().iter().map(|belief| belief.action()).eq([1, 2, 3, 4, 0]));
 
     service.retire("new").unwrap();
     service.add("new").unwrap();
@@ -129,7 +130,10 @@ proptest! {
                 _ => {
                     let (beliefs, ticket) = (service.beliefs(), service.choose().ok());
                     prop_assert_eq!(ticket.is_some(), beliefs.iter().any(|belief| belief.is_available()));
-                    prop_assert!(ticket.as_ref().is_none_or(|ticket| beliefs[ticket.action()].is_available()));
+                    if let Some(ticket) = &ticket {
+                        let belief = beliefs.iter().find(|belief| belief.action() == ticket.action()).unwrap();
+                        prop_assert_eq!((belief.name(), belief.is_available()), (ticket.name(), true));
+                    }
                     open.extend(ticket);
                 }
             }

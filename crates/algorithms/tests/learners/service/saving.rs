@@ -4,7 +4,7 @@ use sidelong_algorithms::saved::{Format, SavedError};
 use sidelong_algorithms::{Service, ServiceError, Ticket};
 use sidelong_graphs::Graph;
 
-use super::{answer, latency, serve, start, tracking};
+use super::{answer, latency, serve, share, start, tracking};
 
 /// Services that have been running, each with its name and some open tickets.
 fn under_way() -> [(&'static str, Service, [Ticket; 7]); 3] {
@@ -33,15 +33,27 @@ fn a_service_saved_with_open_tickets_continues_identically() {
     }
 }
 
-/// Each fixture holds a service of [`under_way`] and its tickets, as a release wrote them. None is ever regenerated.
+/// Each fixture holds a service and its seven open tickets, as a release wrote them. None is ever regenerated, and the
+/// means and counts here are those that the release gave.
 #[test]
-fn stored_services_load_and_continue_identically() {
-    let envelope = Format::new(*b"ENVELOPE", 1);
-    for (name, service, open) in under_way() {
+fn stored_services_have_their_evidence_and_their_open_tickets() {
+    let recorded = [
+        ("scout", [(108.98, 4.0), (71.08, 4.0), (35.88, 146.0), (86.72, 4.0), (110.48, 4.0)]),
+        ("tracking", [(108.98, 3.99), (68.23, 7.99), (36.41, 141.9), (86.72, 3.99), (110.48, 3.99)]),
+        ("self-tuning", [(73.95, 17.0), (66.11, 17.0), (36.68, 17.0), (81.06, 18.0), (103.57, 18.0)]),
+    ];
+    for (name, beliefs) in recorded {
         let path = format!("{}/tests/fixtures/service-1/{name}", env!("CARGO_MANIFEST_DIR"));
         let stored = Service::load(format!("{path}.bin")).unwrap();
-        let tickets: Vec<Ticket> = envelope.open(&std::fs::read(format!("{path}-tickets.bin")).unwrap()).unwrap();
-        assert_eq!(continuation(&stored, &tickets), continuation(&service, &open), "{name}");
+        for (belief, (mean, count)) in stored.beliefs().iter().zip(beliefs) {
+            approx::assert_relative_eq!(belief.mean().unwrap(), mean, max_relative = 0.01);
+            approx::assert_relative_eq!(belief.count(), count, max_relative = 0.01);
+        }
+        assert_eq!((stored.leader().as_deref(), stored.counts().chosen(), stored.counts().open()), (Some("c"), 157, 7));
+        let tickets = std::fs::read(format!("{path}-tickets.bin")).unwrap();
+        let tickets: Vec<Ticket> = Format::new(*b"ENVELOPE", 1).open(&tickets).unwrap();
+        assert!(share(&continuation(&stored, &tickets), "c") > 0.4, "{name}");
+        assert_eq!(stored.counts().open(), 0);
     }
 }
 

@@ -20,7 +20,8 @@ fn main() {
             "scout-horizon" => {
                 let game = Game::dear_hubs(&stars(4, 8).unwrap(), 1_000_000_000_000);
                 let player = |seed| Player::new(game.setting.clone(), seed, Scout::new).unwrap();
-                let play = |seed| sidelong_eval::play(player(seed), &mut game.losses.clone()).unwrap();
+                let play =
+                    |seed| sidelong_eval::play(player(seed), &mut game.losses.clone(), Default::default()).unwrap();
                 least(|| seconds(|| (0..10).map(play).collect::<Vec<_>>())) / 10.0
             }
             "scout-live" => {

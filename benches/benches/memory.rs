@@ -27,7 +27,7 @@ fn measure<L: Learner>(graph: &Graph, build: fn(&Setting) -> Result<L, LearnerEr
         let Game { setting, mut losses, .. } = Game::one_best(graph, 50);
         let player = Player::new(setting, 1, build).unwrap();
         name = player.learner().name();
-        sidelong_eval::play(player, &mut losses).unwrap();
+        sidelong_eval::play(player, &mut losses, Default::default()).unwrap();
     });
     println!("{name} {}", heap.bytes_max as f64 / graph.vertex_count() as f64);
 }

@@ -93,7 +93,7 @@ fn stretches(criterion: &mut Criterion) {
     let under_way = LazyCell::new(|| play(Live::new(game.setting.clone(), 1, GraphBatch::new).unwrap(), 10 * SLICE).0);
     let in_stretches = || {
         let player = Player::new(game.setting.clone(), 1, GraphBatch::new).unwrap();
-        sidelong_eval::play(player, &mut game.losses.clone()).unwrap()
+        sidelong_eval::play(player, &mut game.losses.clone(), Default::default()).unwrap()
     };
     let round_by_round = Side::on(SLICE, &under_way, |live| play(live.clone(), SLICE));
     compare(criterion, "stretches", Side::new(game.horizon, in_stretches), round_by_round);

@@ -115,10 +115,11 @@ impl Learner for CombScout {
     fn act(&mut self, space: &ActionSpace, random: &mut Random) -> Stretch {
         let Self { switching_cost, debt, held, records, drawn, best, scratch } = self;
         draw(records, random, drawn);
-        space.accepted_decisions().minimise(drawn, best, scratch);
+        space.round().accepted_decisions().minimise(drawn, best, scratch);
         let total = |decision: &[usize]| decision.iter().map(|&action| drawn[action]).sum::<f64>();
         *debt += (total(held) - total(best)).max(0.0);
-        if *debt >= *switching_cost || held.is_empty() || !held.iter().all(|&action| space.is_available(action)) {
+        if *debt >= *switching_cost || held.is_empty() || !held.iter().all(|&action| space.round().is_available(action))
+        {
             std::mem::swap(held, best);
             *debt = 0.0;
         }

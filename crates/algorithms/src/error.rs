@@ -48,6 +48,15 @@ pub enum LearnerError {
         /// What to use in its place.
         advice: String,
     },
+    /// A [`Cost`](crate::Cost) has a number that no move can cost, or does not fit the actions.
+    #[error("{reason}")]
+    #[non_exhaustive]
+    Cost {
+        /// The row of the matrix, or the position, that is at fault: its place as it was given, from 0.
+        row: Option<usize>,
+        /// What is wrong, and where.
+        reason: String,
+    },
     /// This action is blind, and no other shows it.
     #[error(
         "no action shows the loss of `{0}`, not even itself, so any learner's regret can be a quarter of the horizon"
@@ -143,6 +152,14 @@ pub enum PlayError {
         /// How many actions there are.
         action_count: usize,
     },
+    /// A new context came when there were already [`MAX_CONTEXTS`](crate::MAX_CONTEXTS).
+    #[error(
+        "there are more distinct contexts than the limit of {limit}: a context should recur, as an hour or a region does"
+    )]
+    TooManyContexts {
+        /// The most that there may be.
+        limit: usize,
+    },
     /// A round's graph or available actions cannot be taken, for this reason.
     #[error("{0}")]
     Unwanted(&'static str),
@@ -182,10 +199,6 @@ impl PartialEq for Failure {
         self.to_string() == other.to_string()
     }
 }
-
-// Nothing changes a failure once it is made, and `PlayError` has had both traits from its first release.
-impl std::panic::UnwindSafe for Failure {}
-impl std::panic::RefUnwindSafe for Failure {}
 
 /// A whole number without a decimal point, and a very large or small one with an exponent.
 fn plain(number: &f64) -> String {

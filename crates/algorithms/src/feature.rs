@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 #[non_exhaustive]
 pub enum Feature {
     /// Each round has its own graph, which the learner sees after it plays. It learns after every round of a watched
-    /// stretch, from [`ActionSpace::round_graph`](crate::ActionSpace::round_graph): see [`Feedback::share`](crate::Feedback::share).
+    /// stretch, from [`Round::graph`](crate::Round::graph): see [`Feedback::share`](crate::Feedback::share).
     UninformedGraphs,
     /// The same, but a learner that [looks ahead](crate::Learner::looks_ahead) sees the graph of a stretch's first round
     /// before it plays.
@@ -17,9 +17,13 @@ pub enum Feature {
     /// Some actions do not show their own loss. From those, a learner watches what is [shown](crate::Watch::Shown), or
     /// nothing.
     BlindActions,
-    /// Only some actions can be played in each round: those of [`ActionSpace::round_decisions`](crate::ActionSpace::round_decisions). Every stretch is one
-    /// round.
+    /// Only some actions can be played in each round: those of [`Round::decisions`](crate::Round::decisions). Every
+    /// stretch is one round.
     Availability,
+    /// Each round may have a [context](crate::Round::context). A learner that supports this *follows* the context: when
+    /// it changes, the stretch ends there and the learner is asked afresh. One that does not is never refused, and its
+    /// stretches run their course.
+    Contexts,
 }
 
 /// A clause, as in "some actions do not show their own loss".
@@ -30,6 +34,7 @@ impl fmt::Display for Feature {
             Self::InformedGraphs => "each round has its own graph, which is seen before the play",
             Self::BlindActions => "some actions do not show their own loss",
             Self::Availability => "the available actions change from round to round",
+            Self::Contexts => "each round has a context",
         })
     }
 }

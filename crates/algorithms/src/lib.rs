@@ -27,10 +27,12 @@
 //! | reproduce Arora, Marinov and Mohri (2019) | [`GraphBatch::star`], [`PrintedBatch`], [`Corral`] |
 //! | choose a route, a matching or another set of actions | [`CombScout`], [`FplTrix`], [`decisions`] |
 //! | play where graphs or available actions change, or actions are blind | [`Feature`], [`Live::show_graph`], [`Live::offer`] |
+//! | use the hour, the weekday or another context | [`Live::act_in`], [`Round::context`] |
+//! | make some moves dearer than others | [`Cost`] |
 //! | compare with the standard learners | [`baselines`], [`Batched`] |
 //! | save and continue later | [`Live::save`], [`Live::load`] |
 //! | choose a learner by name, at run time | [`AnyLearner`], [`catalogue`] |
-//! | write a learner | [`Learner`], [`Weights`] |
+//! | write a learner | [`Learner`], [`Round`], [`Weights`] |
 //!
 //! In these pages K is the number of actions, T the horizon, c the switching cost, m the adversary's memory and R the
 //! set of hubs. ‡ marks what was derived for this project and has had no peer review, and † a formula that was not
@@ -68,7 +70,8 @@ pub use drivers::{Live, Player, Turn};
 pub use error::{Failure, LearnerError, PlayError};
 pub use feature::Feature;
 pub use game::{
-    ActionSpace, Bound, Feedback, Learner, MAX_HORIZON, MAX_MEMORY, MAX_SWITCHING_COST, Setting, Stretch, Watch,
+    ActionSpace, Bound, Contexts, Cost, Feedback, Learner, MAX_CONTEXTS, MAX_COST_MATRIX, MAX_HORIZON, MAX_MEMORY,
+    MAX_SWITCHING_COST, Round, Setting, Stretch, Watch,
 };
 pub use learners::{
     Batch, Batched, Corral, FplGr, FplTrix, GraphBatch, PrintedBatch, SelfTuning, SleepingCat, TrixTuning, Tuning,

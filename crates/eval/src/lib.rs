@@ -2,7 +2,7 @@
 //!
 //! | to | use |
 //! |---|---|
-//! | play one learner against one adversary | [`play`]; where graphs or available actions change, [`play_changing`] |
+//! | play one learner against one adversary | [`play`]; where graphs, available actions or contexts change, with [`Changes`] |
 //! | run an experiment file, with sweeps and repeats in parallel | [`Experiment`] |
 //! | write CSV files and a report, resume, or split the work | [`Experiment::run_in`], [`merge`] |
 //! | let experiment files name your own learner, adversary, graph or decision set | [`Registry`] |
@@ -15,7 +15,7 @@
 //! // A billion rounds take moments, since only the probes are drawn.
 //! let setting = Setting::new(&sidelong_graphs::generate::stars(1, 2)?).with_horizon(1_000_000_000)?;
 //! let mut losses = Bernoulli::new(vec![1.0, 0.5, 0.3], 1)?;
-//! let run = sidelong_eval::play(Player::new(setting, 2, SelfTuning::new)?, &mut losses)?;
+//! let run = sidelong_eval::play(Player::new(setting, 2, SelfTuning::new)?, &mut losses, Default::default())?;
 //! assert!(run.regret() < 100_000.0);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
@@ -45,6 +45,6 @@ pub mod conformance;
 pub use description::{BuildError, ExperimentError, ExperimentFile, Parameters};
 pub use experiment::{Comparison, Experiment, FailedRun, RunError, RunOptions, Tally};
 pub use folder::{FolderError, Shard, ShardError, Stale, merge};
-pub use game::{Changes, Choice, GameError, Run, play, play_changing};
+pub use game::{Changes, Choice, ContextSequence, GameError, Run, play};
 pub use registry::{AdversaryContext, Kind, Registry};
 pub use results::{MAX_RUNS, Point, Results, Series};

@@ -144,7 +144,7 @@ impl OwnLearner {
     /// Keeps its setting up to date with a round's graph or available actions.
     #[inline]
     fn follow(&self, space: &ActionSpace) {
-        if space.feature().is_some_and(|feature| feature != Feature::BlindActions) {
+        if space.graphs_change() || space.availability_changes() {
             self.setting.get().set_space(space);
         }
     }

@@ -96,14 +96,14 @@ impl Setting {
     /// The actions whose losses `action` shows, in rising order.
     fn shows<'py>(&self, action: &Bound<'py, PyAny>) -> PyResult<Actions<'py>> {
         let space = self.space()?;
-        let graph = space.round_graph();
+        let graph = space.round().graph();
         Ok(actions(action.py(), graph.shows(existing(graph, whole(action, "an action")? as usize)?)))
     }
 
     /// A K by K array of booleans, in which row u is true for each action that u shows.
     fn adjacency<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray2<bool>>> {
         let space = self.space()?;
-        let (graph, size) = (space.round_graph(), space.action_count());
+        let (graph, size) = (space.round().graph(), space.action_count());
         // numpy's own constructor raises `MemoryError` for a size that cannot be had.
         let matrix =
             py.import("numpy")?.call_method1("zeros", ((size, size), "bool"))?.cast_into::<PyArray2<bool>>()?;
@@ -116,7 +116,7 @@ impl Setting {
     /// In the semi-bandit game, the decision with the least total of `costs`, which has a number for each action.
     fn minimise<'py>(&self, py: Python<'py>, costs: Vec<f64>) -> PyResult<Actions<'py>> {
         let (space, mut decision) = (self.space()?, Vec::new());
-        let set = space.round_decisions().ok_or_else(|| refused("only the semi-bandit game has a decision set"))?;
+        let set = space.round().decisions().ok_or_else(|| refused("only the semi-bandit game has a decision set"))?;
         if costs.len() != set.action_count() {
             return Err(refused(format!("there are {} costs for {} actions", costs.len(), set.action_count())));
         }

@@ -95,7 +95,7 @@ fn against_the_floor(effort: Effort, section: &mut Section) -> Result<()> {
     let regret = |runs, rounds, draw: &(dyn Fn(u64) -> Result<Box<dyn Adversary>> + Sync)| -> Result<Estimate> {
         Ok(Estimate::of(repeat(runs, |seed| {
             let player = Player::new(setting.clone(), seed, |_| Ok(Lookout { rounds, choice: None }))?;
-            Ok(play(player, &mut *draw(seed)?)?.regret())
+            Ok(play(player, &mut *draw(seed)?, Default::default())?.regret())
         })?))
     };
     let intact = |seed| -> Result<Box<dyn Adversary>> { Ok(Box::new(whole.draw(HORIZON, seed)?)) };

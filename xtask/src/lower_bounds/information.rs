@@ -68,7 +68,7 @@ fn record(
 ) -> Result<(Vec<usize>, f64)> {
     let mut actions = Vec::new();
     let player = Player::new(setting.clone(), seed, |_| Ok(Recorder { learner, actions: &mut actions }))?;
-    let switches = play(player, losses)?.switches();
+    let switches = play(player, losses, Default::default())?.switches();
     Ok((actions, switches as f64))
 }
 

@@ -19,6 +19,7 @@ impl Feature {
                 Self::Availability => {
                     ActionSpace::semi_bandit(Arc::new(TopM::new(2, 1).ok()?)).ok()?.with_availability(true)
                 }
+                Self::Contexts => Ok(ActionSpace::from(&graph)),
                 _ => ActionSpace::from(&graph).with_changing_graphs(self == Self::InformedGraphs),
             };
             Setting::new(space.ok()?).with_horizon(100).ok()
@@ -30,9 +31,9 @@ impl Feature {
 }
 
 impl ActionSpace {
-    /// Refuses a learner that does not [support](Learner::supports) this game's feature, and names those that do.
+    /// Refuses a learner that does not [support](Learner::supports) all this game's features, and names those that do.
     pub fn require_support(&self, learner: &dyn Learner) -> Result<(), LearnerError> {
-        let Some(feature) = self.feature().filter(|&feature| !learner.supports(feature)) else { return Ok(()) };
+        let Some(feature) = self.features().find(|&feature| !learner.supports(feature)) else { return Ok(()) };
         let (learner, kinds) = (learner.name(), feature.kinds());
         let advice = match learner.strip_prefix(PREFIX).filter(|base| kinds.contains(base)) {
             Some(base) => format!("a batch cannot be held across such rounds, so use `{base}` without one"),

@@ -1,11 +1,11 @@
 //! Drives a learner a round at a time.
 
-use serde::{Deserialize, Serialize};
 use sidelong_graphs::Graph;
 
+use super::stored::Position;
 use crate::error::ensure;
 use crate::game::check_losses;
-use crate::{Learner, LearnerError, MAX_HORIZON, PlayError, Player, Random, Setting};
+use crate::{Contexts, Feature, Learner, LearnerError, MAX_HORIZON, PlayError, Player, Random, Setting};
 
 /// A learner in use: [`act`](Self::act), then [`report`](Self::report) the losses that it needs, once a round.
 ///
@@ -15,26 +15,9 @@ use crate::{Learner, LearnerError, MAX_HORIZON, PlayError, Player, Random, Setti
 pub struct Live<L> {
     pub(super) player: Player<L>,
     pub(super) position: Position,
+    pub(super) contexts: Contexts,
     /// Room for [`report_with`](Self::report_with).
     gathered: Vec<f64>,
-}
-
-/// How far the current stretch has got, and what it has shown so far.
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
-pub(crate) struct Position {
-    /// Rounds reported, in all and since the learner last learnt.
-    pub(crate) round: u64,
-    pub(crate) elapsed: u64,
-    /// Whether this round has been acted and not yet reported.
-    pub(crate) open: bool,
-    /// Rounds of the stretch not yet reported.
-    pub(crate) remaining: u64,
-    /// Rounds to go before play is settled.
-    pub(crate) unsettled: u64,
-    pub(crate) own_loss: f64,
-    pub(crate) settled: u64,
-    /// Empty until a settled round of a watched stretch is reported.
-    pub(crate) totals: Vec<f64>,
 }
 
 impl<L: Learner> Live<L> {
@@ -44,23 +27,26 @@ impl<L: Learner> Live<L> {
         seed: u64,
         build: impl FnOnce(&Setting) -> Result<L, LearnerError>,
     ) -> Result<Self, LearnerError> {
-        Self::resume(Player::new(setting, seed, build)?, Position::default())
+        Self::resume(Player::new(setting, seed, build)?, Position::default(), Contexts::default())
     }
 
-    pub(super) fn resume(player: Player<L>, position: Position) -> Result<Self, LearnerError> {
+    pub(super) fn resume(player: Player<L>, position: Position, contexts: Contexts) -> Result<Self, LearnerError> {
         let Position { round, elapsed, open, remaining, unsettled, own_loss, settled, ref totals } = position;
         let (watched, reported) = (player.watched(), player.rounds().saturating_sub(remaining));
         let horizon = player.setting().horizon().unwrap_or(MAX_HORIZON);
         ensure(elapsed <= round && round <= horizon - u64::from(open), "the round")?;
         ensure(remaining <= player.rounds() && unsettled < player.setting().memory(), "the place in the stretch")?;
         ensure(if remaining == 0 { !open && !player.is_due() } else { !player.played().is_empty() }, "the turn")?;
-        let left = player.setting().space().rounds_left();
+        let left = player.setting().space().parts.rounds_left();
         ensure(!player.is_due() || left.is_none_or(|left| left == remaining), "the rounds left")?;
         let is_summed = player.is_due() && left.is_none();
         ensure(if settled == 0 { totals.is_empty() } else { is_summed && settled <= reported }, "the settled rounds")?;
         ensure(settled == 0 || check_losses(watched, totals, settled, settled as f64).is_ok(), "the losses so far")?;
         ensure((0.0..=reported as f64 * player.played().len() as f64).contains(&own_loss), "the own loss so far")?;
-        Ok(Self { player, position, gathered: Vec::new() })
+        let given = player.setting().space().round();
+        ensure(given.context().is_none_or(|context| context < contexts.len()), "the round's context")?;
+        ensure(given.idle() <= round, "the idle rounds")?;
+        Ok(Self { player, position, contexts, gathered: Vec::new() })
     }
 
     /// Gives this round's graph, in a game [whose graph changes](crate::ActionSpace::with_changing_graphs): before
@@ -132,6 +118,45 @@ impl<L: Learner> Live<L> {
     #[inline]
     pub fn act(&mut self) -> Result<Turn<'_, L>, PlayError> {
         self.check_can_start()?;
+        self.open_round(None)
+    }
+
+    /// [`act`](Self::act), in a round that has a context: any name for what is known before the play, such as the hour.
+    ///
+    /// A learner that [follows](Feature::Contexts) contexts is asked afresh whenever the context changes, and the other
+    /// built-in ones play as they would with none. A new name is refused once there are
+    /// [`MAX_CONTEXTS`](crate::MAX_CONTEXTS). [`Round`](crate::Round) has an example.
+    pub fn act_in(&mut self, context: &str) -> Result<Turn<'_, L>, PlayError> {
+        self.check_can_start()?;
+        // Comparing costs less than hashing, and a context often lasts.
+        let last = self.setting().space().round().context().filter(|&last| self.contexts.name(last) == Some(context));
+        let number = last.map_or_else(|| self.contexts.number(context), Ok)?;
+        self.open_round(Some(number))
+    }
+
+    /// Gives the player a new context, unless it is in a stretch that it may finish in the old one.
+    #[inline(never)]
+    fn change_context(&mut self, context: Option<usize>) -> Result<(), PlayError> {
+        if self.position.remaining > 0 {
+            if !self.learner().supports(Feature::Contexts) {
+                return Ok(());
+            }
+            if self.player.is_due() {
+                self.position.elapsed = 0;
+            }
+            self.player.cut(self.player.rounds() - std::mem::take(&mut self.position.remaining));
+            if self.player.is_due() {
+                self.hand_over()?;
+            }
+        }
+        self.player.set_context(context)
+    }
+
+    #[inline(always)]
+    fn open_round(&mut self, context: Option<usize>) -> Result<Turn<'_, L>, PlayError> {
+        if context != self.setting().space().round().context() {
+            self.change_context(context)?;
+        }
         let position = &mut self.position;
         if position.remaining == 0 {
             position.remaining = self.player.start()?.rounds();
@@ -238,9 +263,13 @@ impl<L: Learner> Live<L> {
             totals.resize(losses.len(), 0.0);
             totals.iter_mut().zip(losses).for_each(|(total, loss)| *total += loss);
         }
-        if *remaining > 1 {
-            return Ok(());
-        }
+        if *remaining > 1 { Ok(()) } else { self.hand_over() }
+    }
+
+    /// Teaches the learner the totals of a watched stretch that has ended.
+    #[inline]
+    fn hand_over(&mut self) -> Result<(), PlayError> {
+        let Position { own_loss: own_total, settled, totals, .. } = &mut self.position;
         totals.resize(self.player.watched().len(), 0.0);
         let (own_loss, settled) = (std::mem::take(own_total), std::mem::take(settled));
         let taught = match self.player.setting().space().is_plain() {
@@ -269,6 +298,11 @@ impl<L: Learner> Live<L> {
     /// How many rounds have been reported.
     pub fn round(&self) -> u64 {
         self.position.round
+    }
+
+    /// The contexts that have been met. They are saved with the learner.
+    pub fn contexts(&self) -> &Contexts {
+        &self.contexts
     }
 
     /// How much the learner favours each action, before it adds any exploration.

@@ -5,18 +5,16 @@ use std::sync::Arc;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use sidelong_graphs::Graph;
 
-use super::live::Position;
-use super::player::State;
-use super::version_1;
-use crate::decisions::{DecisionSet, Scratch};
-use crate::game::changes::{SavedChanges, SavedRound};
+use super::stored::{Added, Position, SavedRound, SavedSetting, State};
+use super::{Live, Player, version_1};
+use crate::decisions::DecisionSet;
 use crate::saved::{self, Format, SavedError, SavedState};
-use crate::{ActionSpace, Learner, Live, Player, Random, Setting, catalogue};
+use crate::{Contexts, Cost, Learner, catalogue};
 
-const FORMAT: Format = Format::new(*b"SDLGLIVE", 2);
+const FORMAT: Format = Format::new(*b"SDLGLIVE", 3);
 
+/// The whole of version 2, and the start of version 3.
 #[derive(Serialize, Deserialize)]
 struct LiveFile {
     setting: SavedSetting,
@@ -26,47 +24,13 @@ struct LiveFile {
     learner: SavedState,
 }
 
-/// A setting, with a fingerprint in place of its decision set.
-#[derive(Serialize, Deserialize)]
-pub(crate) struct SavedSetting {
-    pub(crate) graph: Graph,
-    /// Kept because a later release may find another cover.
-    pub(crate) hubs: Option<Vec<usize>>,
-    pub(crate) decisions: Option<Vec<usize>>,
-    pub(crate) horizon: Option<u64>,
-    pub(crate) switching_cost: f64,
-    pub(crate) memory: u64,
-    pub(crate) changes: SavedChanges,
-}
-
-impl SavedSetting {
-    fn of(setting: &Setting) -> Self {
-        Self {
-            graph: setting.space().graph().clone(),
-            hubs: setting.space().known_hubs().map(<[usize]>::to_vec),
-            decisions: setting.space().decisions().map(fingerprint),
-            horizon: setting.horizon().ok(),
-            switching_cost: setting.switching_cost(),
-            memory: setting.memory(),
-            changes: setting.space().saved_changes(),
-        }
-    }
-
-    fn restore(self, decisions: Option<Arc<dyn DecisionSet>>) -> Result<Setting, SavedError> {
-        let space = decisions.map_or(Ok(ActionSpace::from(&self.graph)), ActionSpace::semi_bandit)?;
-        if space.decisions().map(fingerprint) != self.decisions || *space.graph() != self.graph {
-            return Err(SavedError::OtherDecisionSet);
-        }
-        let space = space.with_saved_changes(self.changes)?;
-        let mut setting = Setting::new(space).with_switching_cost(self.switching_cost)?.with_memory(self.memory)?;
-        if let Some(hubs) = &self.hubs {
-            setting = setting.with_hubs(hubs)?;
-        }
-        if let Some(horizon) = self.horizon {
-            setting = setting.with_horizon(horizon)?;
-        }
-        Ok(setting)
-    }
+/// The rest of version 3.
+#[derive(Default, Serialize, Deserialize)]
+struct Rest {
+    added: Added,
+    contexts: Contexts,
+    /// The cost, if it is not one number.
+    pairs: Option<Cost>,
 }
 
 impl<L: Learner + Serialize + DeserializeOwned> Live<L> {
@@ -100,31 +64,35 @@ impl<L: Learner + Serialize + DeserializeOwned> Live<L> {
 
     /// The bytes that [`save`](Self::save) writes, for storage other than a file.
     pub fn to_bytes(&self) -> Result<Vec<u8>, SavedError> {
-        FORMAT.seal(&LiveFile {
+        let ((round, added), cost) = (self.player.saved_round(), self.setting().cost());
+        let file = LiveFile {
             setting: SavedSetting::of(self.setting()),
             position: self.position.clone(),
             player: self.player.state.clone(),
-            round: self.setting().space().saved_round(),
+            round,
             learner: SavedState::of(self.learner())?,
-        })
+        };
+        let pairs = (!cost.is_constant()).then(|| cost.clone());
+        FORMAT.seal(&(file, Rest { added, contexts: self.contexts.clone(), pairs }))
     }
 
     /// Continues from [`to_bytes`](Self::to_bytes), with the decision set if the game is the semi-bandit one.
     pub fn from_bytes(bytes: &[u8], decisions: Option<Arc<dyn DecisionSet>>) -> Result<Self, SavedError> {
-        let (setting, position, round, (learner, state)) = if FORMAT.version_of(bytes)? == 1 {
+        let version = FORMAT.version_of(bytes)?;
+        if version == 1 {
             let (setting, position, kind, player) = version_1::live(bytes)?;
-            (
-                setting.restore(decisions)?,
-                position,
-                SavedRound::default(),
-                named(kind.clone(), version_1::player(kind, player))?,
-            )
-        } else {
-            let LiveFile { setting, position, player, round, learner } = FORMAT.open(bytes)?;
-            let (setting, kind) = (setting.restore(decisions)?, learner.kind().to_owned());
-            (setting, position, round, named(kind, learner.into_learner().map(|learner| (learner, player)))?)
+            let setting = setting.restore(None, decisions)?;
+            let (learner, state) = named(kind.clone(), version_1::player(kind, player))?;
+            let player = Player::from_state(setting, learner, state, Default::default())?;
+            return Ok(Self::resume(player, position, Contexts::default())?);
+        }
+        let (LiveFile { setting, position, player, round, learner }, Rest { added, contexts, pairs }) = match version {
+            2 => (FORMAT.at_version(2).open(bytes)?, Rest::default()),
+            _ => FORMAT.open(bytes)?,
         };
-        Ok(Self::resume(Player::from_state(setting, learner, state, round)?, position)?)
+        let (setting, kind) = (setting.restore(pairs, decisions)?, learner.kind().to_owned());
+        let (learner, state) = named(kind, learner.into_learner().map(|learner| (learner, player)))?;
+        Ok(Self::resume(Player::from_state(setting, learner, state, (round, added))?, position, contexts)?)
     }
 }
 
@@ -135,16 +103,4 @@ fn named<L: Learner>(kind: String, decoded: Result<(L, State), SavedError>) -> R
         Err(_) => catalogue::rules_out::<L>(&kind),
     };
     if is_other { Err(SavedError::OtherLearner(kind)) } else { decoded }
-}
-
-/// The oracle's answers to some fixed costs with no ties, which tell one decision set from another.
-fn fingerprint(decisions: &dyn DecisionSet) -> Vec<usize> {
-    let (mut random, mut scratch, mut decision) = (Random::new(0), Scratch::default(), Vec::new());
-    let mut answers = vec![decisions.max_size()];
-    for _ in 0..8 {
-        let costs: Vec<f64> = (0..decisions.action_count()).map(|_| random.uniform() - 0.5).collect();
-        decisions.minimise(&costs, &mut decision, &mut scratch);
-        answers.extend(&decision);
-    }
-    answers
 }

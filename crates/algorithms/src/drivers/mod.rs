@@ -3,6 +3,7 @@
 mod live;
 mod live_file;
 mod player;
+mod stored;
 mod version_1;
 
 pub use live::{Live, Turn};

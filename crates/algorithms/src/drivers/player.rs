@@ -1,19 +1,19 @@
 //! Drives a learner a stretch at a time, and holds both sides to the rules.
 
+use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
 use sidelong_graphs::Graph;
 
+use super::stored::{Added, SavedRound, State};
 use super::version_1;
 use crate::decisions::{self, Scratch};
 use crate::error::ensure;
-use crate::game::changes::SavedRound;
 use crate::game::check_totals;
 use crate::saved::{Format, SavedError, SavedState};
-use crate::{ActionSpace, Feature, Feedback, Learner, LearnerError, PlayError, Random, Setting, Stretch, Watch};
+use crate::{ActionSpace, Feedback, Learner, LearnerError, MAX_CONTEXTS, PlayError, Random, Setting, Stretch, Watch};
 
 /// Version 1 had no header.
-const SNAPSHOT: Format = Format::new(*b"SDLGPLAY", 2);
+const SNAPSHOT: Format = Format::new(*b"SDLGPLAY", 3);
 
 /// A learner with its setting and its generator, played in stretches.
 ///
@@ -22,26 +22,16 @@ const SNAPSHOT: Format = Format::new(*b"SDLGPLAY", 2);
 ///
 /// Where graphs change, [`show_graph`](Self::show_graph) whenever it [needs one](Self::needs_graph), and
 /// [`learn`](Self::learn) from each round of a watched stretch in turn. Where the available actions change,
-/// [`offer`](Self::offer) them before each stretch.
+/// [`offer`](Self::offer) them before each stretch. Where rounds have a context, [`set_context`](Self::set_context)
+/// before each stretch, and [`cut`](Self::cut) a stretch where it changes, if the learner
+/// [follows](crate::Feature::Contexts) it.
 #[derive(Debug, Clone)]
 pub struct Player<L> {
     setting: Setting,
     learner: L,
     pub(super) state: State,
+    paid_by_pair: f64,
     scratch: Scratch,
-}
-
-/// All that a player holds but its setting and its learner.
-#[derive(Debug, Clone, Serialize, Deserialize)]
-pub(crate) struct State {
-    pub(crate) random: Random,
-    /// The action or decision of the last stretch, and nothing before the first.
-    pub(crate) played: Vec<usize>,
-    pub(crate) switched: bool,
-    /// The last stretch's length.
-    pub(crate) rounds: u64,
-    /// What the last stretch watches, until its losses arrive.
-    pub(crate) due: Watch,
 }
 
 impl<L: Learner> Player<L> {
@@ -55,16 +45,16 @@ impl<L: Learner> Player<L> {
         let learner = build(&setting)?;
         let random = Random::new(seed);
         let state = State { random, played: Vec::new(), switched: false, rounds: 0, due: Watch::Nothing };
-        Self::from_state(setting, learner, state, SavedRound::default())
+        Self::from_state(setting, learner, state, Default::default())
     }
 
     pub(super) fn from_state(
         mut setting: Setting,
         learner: L,
         state: State,
-        round: SavedRound,
+        (round, added): (SavedRound, Added),
     ) -> Result<Self, LearnerError> {
-        setting.space.restore_round(round)?;
+        round.restore(&added, &mut setting.space)?;
         let space = setting.space();
         space.require_observable()?;
         space.require_support(&learner)?;
@@ -74,30 +64,36 @@ impl<L: Learner> Player<L> {
         let is_member = |set| decisions::contains(set, &state.played);
         ensure(fresh || space.decisions().is_none_or(is_member), "the current decision")?;
         let is_due = state.due != Watch::Nothing;
-        ensure(space.rounds_left().is_none_or(|left| left <= state.rounds && (left > 0) == is_due), "the rounds left")?;
-        Ok(Self { setting, learner, state, scratch: Scratch::default() })
+        ensure(
+            space.parts.rounds_left().is_none_or(|left| left <= state.rounds && (left > 0) == is_due),
+            "the rounds left",
+        )?;
+        Ok(Self { setting, learner, state, paid_by_pair: added.paid_by_pair, scratch: Scratch::default() })
     }
 
     /// Whether the next call, of [`act`](Self::act) or of [`learn`](Self::learn), waits for this round's graph.
     pub fn needs_graph(&self) -> bool {
         let space = self.setting.space();
         let is_read = match self.state.due {
-            Watch::Nothing => space.feature() == Some(Feature::InformedGraphs) && self.learner.looks_ahead(),
+            Watch::Nothing => {
+                space.parts.graphs.as_ref().is_some_and(|it| it.rules.informed) && self.learner.looks_ahead()
+            }
             due => due == Watch::Shown && space.graphs_change(),
         };
-        is_read && !space.knows_round_graph()
+        is_read && !space.round().has_own_graph()
     }
 
     /// Gives this round's graph, where graphs change. An uninformed learner does not see it until it has played.
     pub fn show_graph(&mut self, graph: Graph) -> Result<(), PlayError> {
-        if self.is_due() && self.setting.space().knows_round_graph() {
+        if self.is_due() && self.setting.space().round().has_own_graph() {
             return Err(PlayError::Unwanted("this round is being played on the graph that was shown already"));
         }
         self.replace_graph(graph)
     }
 
     pub(super) fn replace_graph(&mut self, graph: Graph) -> Result<(), PlayError> {
-        self.setting.space.show_graph(graph)
+        let space = &mut self.setting.space;
+        space.parts.show_graph(graph, space.action_count())
     }
 
     /// Gives the actions that are available in this round, where they change, and says whether they make any decision.
@@ -106,11 +102,31 @@ impl<L: Learner> Player<L> {
         if self.is_due() {
             return Err(PlayError::ReportDue);
         }
-        let is_playable = self.setting.space.offer(&mut available.into_iter(), &mut self.scratch)?;
-        if !is_playable {
-            self.learner.sit_out();
+        self.setting.space.parts.offer(&mut available.into_iter(), &mut self.scratch)
+    }
+
+    /// Gives the context of the stretches that follow, as its number from a [`Contexts`](crate::Contexts).
+    #[inline]
+    pub fn set_context(&mut self, context: Option<usize>) -> Result<(), PlayError> {
+        if self.is_due() {
+            return Err(PlayError::ReportDue);
         }
-        Ok(is_playable)
+        if context.is_some_and(|context| context >= MAX_CONTEXTS) {
+            return Err(PlayError::TooManyContexts { limit: MAX_CONTEXTS });
+        }
+        self.setting.space.parts.context = context;
+        Ok(())
+    }
+
+    /// Ends the last stretch after its first `rounds`, or after one if that is 0. Only those are then learnt from, and
+    /// the next [`act`](Self::act) is told how many were [not played](crate::Round::unplayed).
+    pub fn cut(&mut self, rounds: u64) {
+        let (parts, unplayed) = (&mut self.setting.space.parts, self.state.rounds.saturating_sub(rounds.max(1)));
+        self.state.rounds -= unplayed;
+        parts.cut(unplayed);
+        if parts.rounds_left() == Some(0) {
+            self.state.due = Watch::Nothing;
+        }
     }
 
     /// Asks the learner for its next stretch. Unless that watches nothing, [`learn`](Self::learn) must follow.
@@ -130,7 +146,7 @@ impl<L: Learner> Player<L> {
             return Err(PlayError::ReportDue);
         }
         if !self.setting.space().is_plain() {
-            self.setting.space.before_move(self.learner.looks_ahead())?;
+            self.setting.space.parts.before_move(self.learner.looks_ahead())?;
         }
         let (space, state) = (self.setting.space(), &mut self.state);
         let stretch = self.learner.try_act(space, &mut state.random).map_err(PlayError::Failed)?;
@@ -138,6 +154,9 @@ impl<L: Learner> Player<L> {
             (Some(action), None) => {
                 check_move(space, &[action], stretch.rounds(), stretch.watch())?;
                 state.switched = state.played.first() != Some(&action);
+                if !space.cost().is_constant() {
+                    self.paid_by_pair += space.cost().between_decisions(&state.played, &[action]);
+                }
                 match state.played.first_mut() {
                     Some(played) => *played = action,
                     None => state.played.push(action),
@@ -146,7 +165,7 @@ impl<L: Learner> Player<L> {
             (None, Some(set)) => {
                 let decision = self.learner.decision();
                 check_move(space, decision, stretch.rounds(), stretch.watch())?;
-                if !space.is_plain() && !decision.iter().all(|&action| space.is_available(action)) {
+                if !space.is_plain() && !decision.iter().all(|&action| space.round().is_available(action)) {
                     return Err(PlayError::InvalidStretch("played an action that is not available"));
                 }
                 let switched = state.played != decision;
@@ -154,6 +173,9 @@ impl<L: Learner> Player<L> {
                     return Err(PlayError::InvalidStretch("played a decision that is not in the decision set"));
                 }
                 state.switched = switched;
+                if switched && !space.cost().is_constant() {
+                    self.paid_by_pair += space.cost().between_decisions(&state.played, decision);
+                }
                 decision.clone_into(&mut state.played);
             }
             (Some(_), Some(_)) => return Err(PlayError::InvalidStretch("played one action in the semi-bandit game")),
@@ -161,8 +183,9 @@ impl<L: Learner> Player<L> {
         }
         (state.rounds, state.due) = (stretch.rounds(), stretch.watch());
         if !space.is_plain() {
-            self.setting.space.after_move(stretch);
+            self.setting.space.parts.after_move(stretch);
         }
+        self.setting.space.parts.unplayed = 0;
         Ok(stretch)
     }
 
@@ -189,7 +212,7 @@ impl<L: Learner> Player<L> {
             return Err(PlayError::GraphDue);
         }
         let (space, State { random, played, rounds, due, .. }) = (self.setting.space(), &mut self.state);
-        let (rounds, is_last) = space.rounds_left().map_or((*rounds, true), |left| (1, left == 1));
+        let (rounds, is_last) = space.parts.rounds_left().map_or((*rounds, true), |left| (1, left == 1));
         let (action, watched) = (played[0], watched(space, played, *due));
         let own_loss = if space.graph().is_blind(action) { 0.0 } else { own_loss };
         check_totals(played, rounds, own_loss, settled, watched, losses)?;
@@ -223,6 +246,13 @@ impl<L: Learner> Player<L> {
         self.state.switched
     }
 
+    /// What all its moves have cost, where the [cost](crate::Cost) is not one number. Where it is, this stays 0, and the
+    /// total is that number times the switches.
+    #[inline]
+    pub fn paid_by_pair(&self) -> f64 {
+        self.paid_by_pair
+    }
+
     /// The actions whose losses are due. While it [needs a graph](Self::needs_graph), none is known to be.
     #[inline(always)]
     pub fn watched(&self) -> &[usize] {
@@ -253,25 +283,34 @@ impl<L: Learner> Player<L> {
     }
 
     pub(super) fn end_round(&mut self) {
-        self.setting.space.end_round();
+        self.setting.space.parts.end_round();
+    }
+
+    pub(super) fn saved_round(&self) -> (SavedRound, Added) {
+        SavedRound::of(self.setting.space(), self.paid_by_pair)
     }
 }
 
 impl<L: Learner + Serialize + DeserializeOwned> Player<L> {
     /// Everything but the setting, as bytes for a caller's own [`Format`].
     pub fn snapshot(&self) -> Result<Vec<u8>, SavedError> {
-        SNAPSHOT.seal(&(SavedState::of(&self.learner)?, &self.state, self.setting.space().saved_round()))
+        SNAPSHOT.seal(&(SavedState::of(&self.learner)?, &self.state, self.saved_round()))
     }
 
     /// Continues from a [`snapshot`](Self::snapshot) that this release or an earlier one took in the same setting.
     pub fn from_snapshot(setting: Setting, snapshot: &[u8]) -> Result<Self, SavedError> {
-        let ((learner, state), round) = match SNAPSHOT.open::<(SavedState, State, SavedRound)>(snapshot) {
+        let (learner, state, round): (SavedState, _, _) = match SNAPSHOT.version_of(snapshot) {
             Err(SavedError::OtherFormat) => {
-                (version_1::player(String::new(), snapshot.to_vec())?, SavedRound::default())
+                let (learner, state) = version_1::player(String::new(), snapshot.to_vec())?;
+                return Ok(Self::from_state(setting, learner, state, Default::default())?);
             }
-            opened => opened.and_then(|(learner, state, round)| Ok(((learner.into_learner()?, state), round)))?,
+            Ok(2) => {
+                let (learner, state, round) = SNAPSHOT.at_version(2).open(snapshot)?;
+                (learner, state, (round, Added::default()))
+            }
+            _ => SNAPSHOT.open(snapshot)?,
         };
-        Ok(Self::from_state(setting, learner, state, round)?)
+        Ok(Self::from_state(setting, learner.into_learner()?, state, round)?)
     }
 }
 
@@ -288,8 +327,8 @@ fn neighbours(space: &ActionSpace, action: usize, watch: Watch) -> &[usize] {
     match watch {
         Watch::Star => space.cover().star(space.cover().star_of(action)),
         _ if space.is_plain() => space.graph().shows(action),
-        _ if space.graphs_change() && !space.knows_round_graph() => &[],
-        _ => space.round_graph().shows(action),
+        _ if space.graphs_change() && !space.round().has_own_graph() => &[],
+        _ => space.round().graph().shows(action),
     }
 }
 
@@ -312,6 +351,13 @@ fn check_move(space: &ActionSpace, played: &[usize], rounds: u64, watch: Watch) 
             refuse("asked for a star's losses from an action that is not a hub")
         }
         _ if space.is_plain() => Ok(()),
-        _ => space.check_feature(played, rounds, watch),
+        Some(&action) if matches!(watch, Watch::Own | Watch::Star) && space.graph().is_blind(action) => {
+            refuse("asked for the loss of the blind action that it played")
+        }
+        _ if watch == Watch::Star && space.graphs_change() => refuse("asked for a star's losses where graphs change"),
+        _ if rounds > 1 && space.availability_changes() => {
+            refuse("asked for more than one round where the available actions change")
+        }
+        _ => Ok(()),
     }
 }

@@ -1,15 +1,13 @@
 //! The layouts of version 1, which must never change, and their conversion to today's structures.
 //!
-//! A learner's fields in these files are version 1 of its state. When a built-in learner's fields change, the old ones
-//! go here, for its `migrate`. `Graph`, `Random` and `Watch` are public serde types, and keep their layouts.
+//! A learner's fields in these files are version 1 of its state. `Graph`, `Random` and `Watch` are public serde types,
+//! and keep their layouts.
 
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use sidelong_graphs::Graph;
 
-use super::live_file::SavedSetting;
-use super::{live, player};
-use crate::game::changes::SavedChanges;
+use super::stored::{self, SavedChanges, SavedSetting};
 use crate::saved::{Format, SavedError, SavedState};
 use crate::{Learner, Random, Watch};
 
@@ -49,24 +47,24 @@ struct Player {
 }
 
 /// A saved `Live`: its setting, its position, its learner's name, and the bytes for [`player`].
-pub(crate) fn live(bytes: &[u8]) -> Result<(SavedSetting, live::Position, String, Vec<u8>), SavedError> {
+pub(super) fn live(bytes: &[u8]) -> Result<(SavedSetting, stored::Position, String, Vec<u8>), SavedError> {
     let LiveFile { learner_name, graph, hubs, decisions, horizon, switching_cost, memory, position, player } =
         Format::new(*b"SDLGLIVE", 1).open(bytes)?;
     let Position { round, elapsed, open, remaining, unsettled, own_loss, settled, totals } = position;
     Ok((
         SavedSetting { graph, hubs, decisions, horizon, switching_cost, memory, changes: SavedChanges::Nothing },
-        live::Position { round, elapsed, open, remaining, unsettled, own_loss, settled, totals },
+        stored::Position { round, elapsed, open, remaining, unsettled, own_loss, settled, totals },
         learner_name,
         player,
     ))
 }
 
 /// A player's snapshot.
-pub(crate) fn player<L: Learner + DeserializeOwned>(
+pub(super) fn player<L: Learner + DeserializeOwned>(
     kind: String,
     snapshot: Vec<u8>,
-) -> Result<(L, player::State), SavedError> {
+) -> Result<(L, stored::State), SavedError> {
     let (learner, Player { random, played, switched, rounds, due }) =
         SavedState::first(kind, snapshot).into_learner_and()?;
-    Ok((learner, player::State { random, played, switched, rounds, due }))
+    Ok((learner, stored::State { random, played, switched, rounds, due }))
 }

@@ -58,19 +58,17 @@ pub trait Learner: Send {
         Ok(())
     }
 
-    /// Whether it knows how to play a game that has this feature. One that does not is refused there.
+    /// Whether it knows how to play a game that has this feature. One that does not is refused there, unless the
+    /// feature is [`Contexts`](Feature::Contexts), which any learner may ignore.
     fn supports(&self, _feature: Feature) -> bool {
         false
     }
 
     /// Where graphs change and it is informed of them, whether its next [`act`](Self::act) reads the
-    /// [round's](ActionSpace::round_graph). If not, the graph is kept from it, and need not be built.
+    /// [round's](crate::Round::graph). If not, the graph is kept from it, and need not be built.
     fn looks_ahead(&self) -> bool {
         false
     }
-
-    /// Called in place of [`act`](Self::act) for a round in which no decision is available.
-    fn sit_out(&mut self) {}
 
     /// In the semi-bandit game, the actions that the last stretch plays, in rising order.
     fn decision(&self) -> &[usize] {
@@ -165,9 +163,6 @@ macro_rules! passed_on {
         }
         fn looks_ahead(&$this) -> bool {
             $held.looks_ahead()
-        }
-        fn sit_out(&mut $this) {
-            $held.sit_out();
         }
         fn decision(&$this) -> &[usize] {
             $held.decision()

@@ -1,7 +1,7 @@
 //! Everything that a learner is told before the first round.
 
 use crate::error::within;
-use crate::{ActionSpace, LearnerError};
+use crate::{ActionSpace, Cost, LearnerError};
 
 /// The longest horizon. Counts of rounds up to it are exact in an `f64`.
 pub const MAX_HORIZON: u64 = 1_000_000_000_000_000;
@@ -25,14 +25,13 @@ pub const MAX_SWITCHING_COST: f64 = 1e12;
 pub struct Setting {
     pub(crate) space: ActionSpace,
     horizon: Option<u64>,
-    switching_cost: f64,
     memory: u64,
 }
 
 impl Setting {
     /// A game on a `&Graph` or an [`ActionSpace`], with no horizon, a switching cost of 1 and an oblivious adversary.
     pub fn new(space: impl Into<ActionSpace>) -> Self {
-        Self { space: space.into(), horizon: None, switching_cost: 1.0, memory: 1 }
+        Self { space: space.into(), horizon: None, memory: 1 }.costing(Cost::from(1.0))
     }
 
     /// Sets the number of rounds, T, from 1 to [`MAX_HORIZON`].
@@ -41,9 +40,19 @@ impl Setting {
         Ok(Self { horizon: Some(rounds), ..self })
     }
 
-    /// Sets what a change of action costs, c, from 0 to [`MAX_SWITCHING_COST`]. The first round costs the same.
-    pub fn with_switching_cost(self, cost: f64) -> Result<Self, LearnerError> {
-        Ok(Self { switching_cost: within("the switching cost", cost, 0.0..=MAX_SWITCHING_COST)?, ..self })
+    /// Sets what a change of action costs: one number, c, or a [`Cost`] that depends on the move. No move may cost more
+    /// than [`MAX_SWITCHING_COST`]. The first round counts as a move.
+    pub fn with_switching_cost(self, cost: impl Into<Cost>) -> Result<Self, LearnerError> {
+        let largest = self.space.decisions().map(|decisions| decisions.max_size());
+        let cost = cost.into().fitted(self.space.action_count(), largest)?;
+        let name = if cost.is_constant() { "the switching cost" } else { "the greatest switching cost" };
+        within(name, cost.greatest(), 0.0..=MAX_SWITCHING_COST)?;
+        Ok(self.costing(cost))
+    }
+
+    fn costing(mut self, cost: Cost) -> Self {
+        self.space.cost = cost;
+        self
     }
 
     /// Sets how many actions a loss depends on, this round's included: m, from 1 to [`MAX_MEMORY`].
@@ -82,9 +91,14 @@ impl Setting {
         }
     }
 
-    /// What a change of action costs.
+    /// What each move costs.
+    pub fn cost(&self) -> &Cost {
+        self.space.cost()
+    }
+
+    /// What a change of action costs, c. Where that depends on the move, it is the greatest cost.
     pub fn switching_cost(&self) -> f64 {
-        self.switching_cost
+        self.cost().greatest()
     }
 
     /// How many actions a loss depends on.
@@ -95,7 +109,7 @@ impl Setting {
 
     /// The price of one visit to a hub and back: P = 1 + 2c + 2(m − 1).
     pub fn visit_price(&self) -> f64 {
-        1.0 + 2.0 * self.switching_cost + 2.0 * self.warm_up() as f64
+        1.0 + 2.0 * self.switching_cost() + 2.0 * self.warm_up() as f64
     }
 
     /// How many rounds are unsettled after a switch: m − 1.
@@ -117,11 +131,7 @@ impl Setting {
     /// The game as it looks to a learner each of whose rounds lasts `batch` ≥ 1 of these.
     pub fn in_batches_of(&self, batch: u64) -> Result<Self, LearnerError> {
         within("the batch", batch as f64, 1.0..=MAX_HORIZON as f64)?;
-        Ok(Self {
-            space: self.space.clone(),
-            horizon: self.horizon.map(|rounds| rounds.div_ceil(batch)),
-            switching_cost: self.switching_cost / batch as f64,
-            memory: 1 + self.warm_up() / batch,
-        })
+        let (horizon, memory) = (self.horizon.map(|rounds| rounds.div_ceil(batch)), 1 + self.warm_up() / batch);
+        Ok(Self { space: self.space.clone(), horizon, memory }.costing(self.cost().divided_by(batch as f64)))
     }
 }

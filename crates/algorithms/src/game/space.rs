@@ -6,10 +6,11 @@ use sidelong_graphs::{
     Budget, Graph, Observability, StarCover, acyclic_bound, blind_domination, generate, independence,
 };
 
-use super::changes::Changes;
-use crate::LearnerError;
-use crate::decisions::DecisionSet;
+use super::Cost;
+use super::parts::{Availability, GraphRules, Graphs, Parts};
+use crate::decisions::{DecisionSet, Offer};
 use crate::error::within;
+use crate::{Feature, LearnerError};
 
 /// What can be played, and what playing it shows.
 ///
@@ -17,16 +18,19 @@ use crate::error::within;
 /// plays a decision, which is a set of actions, and may watch those. Clones share their storage, and the cover and
 /// the independence bound are each computed once, when first asked for.
 ///
-/// A game may also have a [`Feature`](crate::Feature): [blind](Graph::with_blind) actions,
-/// [graphs that change](Self::with_changing_graphs), or [decisions that do](Self::with_availability).
+/// A game may also have a [`Feature`]: [blind](Graph::with_blind) actions, [graphs that
+/// change](Self::with_changing_graphs), or [decisions that do](Self::with_availability). What belongs to one round is
+/// reached through [`round`](Self::round).
 #[derive(Clone)]
 pub struct ActionSpace {
     graph: Graph,
-    pub(super) decisions: Option<Arc<dyn DecisionSet>>,
+    decisions: Option<Arc<dyn DecisionSet>>,
     cover: Arc<OnceLock<StarCover>>,
     found: Arc<Found>,
-    /// `None` for a game with no feature, which is then told from the others by one test.
-    pub(super) changes: Option<Box<Changes>>,
+    pub(super) cost: Cost,
+    pub(crate) parts: Parts,
+    /// Whether it has no [features](Self::features), which the loops can then tell by one test.
+    is_plain: bool,
 }
 
 /// What the solvers have been asked of the graph.
@@ -40,8 +44,8 @@ struct Found {
 impl From<&Graph> for ActionSpace {
     /// The graph game, with the cover of [`StarCover::best`].
     fn from(graph: &Graph) -> Self {
-        let changes = graph.has_blind().then(Box::default);
-        Self { graph: graph.clone(), decisions: None, cover: Arc::default(), found: Arc::default(), changes }
+        let (cover, found, parts, is_plain) = (Arc::default(), Arc::default(), Parts::default(), !graph.has_blind());
+        Self { graph: graph.clone(), decisions: None, cover, found, cost: Cost::from(1.0), parts, is_plain }
     }
 }
 
@@ -56,6 +60,89 @@ impl ActionSpace {
         Ok(Self { decisions: Some(decisions), ..Self::from(&graph) })
     }
 
+    /// The game in which each round has a graph of its own, which [`Live::show_graph`](crate::Live::show_graph) takes.
+    /// An `informed` learner may see it before it plays, and any other only afterwards.
+    ///
+    /// This space's graph names the actions, and is meant to have every arc that a round may have.
+    pub fn with_changing_graphs(mut self, informed: bool) -> Result<Self, LearnerError> {
+        let refuse = |reason: &str| Err(LearnerError::Unfit(reason.into()));
+        if self.decisions.is_some() {
+            return refuse("the semi-bandit game has no graph to change");
+        }
+        if self.graph().has_blind() {
+            return refuse("a graph that changes cannot have blind actions");
+        }
+        let rules = GraphRules { informed, independence: self.action_count(), is_proved: true };
+        self.parts.graphs = Some(Box::new(Graphs::new(rules)));
+        Ok(Self { is_plain: false, ..self })
+    }
+
+    /// Where graphs change, takes the mean of their α for learners to be tuned by, in place of K. They claim a bound
+    /// only if it `is_proved` to be no less than the true mean.
+    pub fn with_independence(mut self, independence: usize, is_proved: bool) -> Result<Self, LearnerError> {
+        within("the independence number", independence as f64, 1.0..=self.action_count() as f64)?;
+        let Some(Graphs { rules, .. }) = self.parts.graphs.as_deref_mut() else {
+            return Err(LearnerError::Unfit("a fixed graph has its own independence number".into()));
+        };
+        *rules = GraphRules { independence, is_proved, ..*rules };
+        Ok(self)
+    }
+
+    /// The semi-bandit game in which only some actions can be played in each round, which
+    /// [`Live::offer`](crate::Live::offer) takes. A bound is claimed only if every round's are drawn from one
+    /// distribution, `independent` of the other rounds'.
+    pub fn with_availability(mut self, independent: bool) -> Result<Self, LearnerError> {
+        let reason = "availability needs a decision set: for one action a round, take the top 1 of the d actions";
+        let offer = Offer::new(self.decisions.clone().ok_or_else(|| LearnerError::Unfit(reason.into()))?);
+        self.parts.availability = Some(Box::new(Availability::new(independent, offer)));
+        Ok(Self { is_plain: false, ..self })
+    }
+
+    /// What this game has beyond a fixed graph or decision set, and a learner must
+    /// [support](crate::Learner::supports). Any game may have contexts, so they are not among these.
+    pub fn features(&self) -> impl Iterator<Item = Feature> + use<> {
+        let seen = |graphs: &Graphs| match graphs.rules.informed {
+            true => Feature::InformedGraphs,
+            false => Feature::UninformedGraphs,
+        };
+        let blind = self.graph.has_blind().then_some(Feature::BlindActions);
+        let availability = self.availability_changes().then_some(Feature::Availability);
+        [blind, self.parts.graphs.as_deref().map(seen), availability].into_iter().flatten()
+    }
+
+    /// Whether the game has no [features](Self::features).
+    #[inline(always)]
+    pub(crate) fn is_plain(&self) -> bool {
+        self.is_plain
+    }
+
+    /// Whether each round has a graph of its own.
+    #[inline]
+    pub fn graphs_change(&self) -> bool {
+        self.parts.graphs.is_some()
+    }
+
+    /// Whether each round has its own available actions.
+    #[inline]
+    pub fn availability_changes(&self) -> bool {
+        self.parts.availability.is_some()
+    }
+
+    /// Whether the game is as the bounds assume: α is not merely estimated, and availability is independent.
+    pub(crate) fn allows_bounds(&self) -> bool {
+        self.parts.graphs.as_ref().is_none_or(|graphs| graphs.rules.is_proved)
+            && self.parts.availability.as_ref().is_none_or(|availability| availability.independent)
+    }
+
+    /// What a move costs, as [`Setting::with_switching_cost`](crate::Setting::with_switching_cost) set it.
+    ///
+    /// A learner in [batches](crate::Batched) is built for a cost that is divided by the batch, but is lent the space of
+    /// the real game. Its setting's [`switching_cost`](crate::Setting::switching_cost) gives the scale.
+    #[inline]
+    pub fn cost(&self) -> &Cost {
+        &self.cost
+    }
+
     /// The number of actions: K, or d in the semi-bandit game.
     #[inline]
     pub fn action_count(&self) -> usize {
@@ -63,7 +150,7 @@ impl ActionSpace {
     }
 
     /// The feedback graph, which also names the actions. In the semi-bandit game it has no edges. Where graphs
-    /// change it is their union, and [`round_graph`](Self::round_graph) is the round's.
+    /// change it is their union, and the [round](Self::round) has its own.
     #[inline]
     pub fn graph(&self) -> &Graph {
         &self.graph
@@ -85,7 +172,7 @@ impl ActionSpace {
     /// Where graphs change it is the number that [`with_independence`](Self::with_independence) gave.
     pub fn independence_bound(&self) -> usize {
         let of_graph = || *self.found.acyclic_bound.get_or_init(|| acyclic_bound(&self.graph, Budget::default()));
-        self.graph_rules().map_or_else(of_graph, |rules| rules.independence)
+        self.parts.graphs.as_ref().map_or_else(of_graph, |graphs| graphs.rules.independence)
     }
 
     /// An upper bound on α, with direction ignored.

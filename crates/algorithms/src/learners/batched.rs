@@ -51,17 +51,8 @@ pub struct Batched<L> {
 }
 
 impl<L: Learner> Batched<L> {
-    /// Wraps the learner that `build` makes.
-    pub fn new(
-        setting: &Setting,
-        batch: Batch,
-        build: impl Fn(&Setting) -> Result<L, LearnerError>,
-    ) -> Result<Self, LearnerError> {
-        Self::try_new(setting, batch, build)
-    }
-
-    /// [`new`](Self::new), for a constructor with an error type of its own.
-    pub fn try_new<E: From<LearnerError>>(
+    /// Wraps the learner that `build` makes, which may have an error type of its own.
+    pub fn new<E: From<LearnerError>>(
         setting: &Setting,
         batch: Batch,
         build: impl Fn(&Setting) -> Result<L, E>,
@@ -125,7 +116,8 @@ impl<L: Learner> Learner for Batched<L> {
             // What one round's graph says is no guide to a batch, and what one round offers may be gone in the next.
             Feature::UninformedGraphs | Feature::InformedGraphs => self.base.supports(Feature::UninformedGraphs),
             Feature::BlindActions => self.base.supports(feature),
-            Feature::Availability => false,
+            // A batch is played whole, in the context of its first round.
+            Feature::Availability | Feature::Contexts => false,
         }
     }
 

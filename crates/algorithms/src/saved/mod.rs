@@ -86,6 +86,11 @@ impl Format {
         Self { magic, version }
     }
 
+    /// Another version of the same kind of file.
+    pub const fn at_version(self, version: u32) -> Self {
+        Self { version, ..self }
+    }
+
     /// Encodes `value` between the header and the checksum.
     pub fn seal(&self, value: &impl Serialize) -> Result<Vec<u8>, SavedError> {
         let mut bytes = encode(&(self.magic, self.version, value))?;

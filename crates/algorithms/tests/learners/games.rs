@@ -64,7 +64,7 @@ impl Spy {
 
 impl Learner for Spy {
     fn act(&mut self, space: &ActionSpace, _: &mut Random) -> Stretch {
-        self.graphs_at_play.push(space.round_graph().clone());
+        self.graphs_at_play.push(space.round().graph().clone());
         self.stretch
     }
 
@@ -267,7 +267,7 @@ proptest! {
         seed: u64,
     ) {
         let setting = changing(actions, informed, horizon);
-        for kind in setting.space().feature().unwrap().kinds() {
+        for kind in setting.space().features().next().unwrap().kinds() {
             let batch = if UNINFORMED.contains(&kind) { batch } else { 1 };
             let (mut live, mut twin) = (start(kind, batch, &setting, seed)?, start(kind, batch, &setting, seed)?);
             for round in 0..horizon {

@@ -4,6 +4,8 @@
 
 mod by_name;
 mod catalogue;
+mod contexts;
+mod costs;
 mod counting;
 mod extension;
 mod faults;
@@ -13,6 +15,7 @@ mod live;
 mod log_barrier;
 mod migration;
 mod properties;
+mod recorded;
 mod saved;
 mod scout;
 mod service;

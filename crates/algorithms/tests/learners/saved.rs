@@ -116,8 +116,8 @@ fn another_format_version_or_learner_is_named() {
     assert!(matches!(error(&bytes), SavedError::OtherLearner(name) if name == "exp3"));
     assert!(matches!(error(b"round,loss\n1,0.5\n"), SavedError::OtherFormat));
     let mut later = bytes;
-    later[8] = 3;
-    assert!(matches!(error(&resealed(later)), SavedError::Version { found: 3, supported: 2 }));
+    later[8] = 4;
+    assert!(matches!(error(&resealed(later)), SavedError::Version { found: 4, supported: 3 }));
 }
 
 #[test]

@@ -64,7 +64,7 @@ fn check_membership<L: Learner>(build: &dyn Fn(&Setting) -> Result<L, LearnerErr
     let setting = Setting::new(ActionSpace::semi_bandit(Arc::new(list))?).with_horizon(400)?;
     let Ok(learner) = build(&setting) else { return Ok(()) };
     let player = Player::new(setting, Case::SEED, |_| Ok(Box::new(learner) as Box<dyn Learner + '_>))?;
-    Ok(play(player, &mut Bernoulli::new(vec![0.1, 0.0, 0.7, 0.9, 1.0, 0.8], 5)?).map(drop)?)
+    Ok(play(player, &mut Bernoulli::new(vec![0.1, 0.0, 0.7, 0.9, 1.0, 0.8], 5)?, Default::default()).map(drop)?)
 }
 
 struct Case {
@@ -130,7 +130,7 @@ impl Case {
     ) -> Checked {
         let in_stretches = || -> Checked<_> {
             let player = Player::new(self.setting.clone(), Self::SEED, |setting| Ok(Box::new(build(setting)?) as _))?;
-            Ok(play::<Box<dyn Learner + '_>, _>(player, &mut *self.adversary()?)?)
+            Ok(play::<Box<dyn Learner + '_>, _>(player, &mut *self.adversary()?, Default::default())?)
         };
         let run = in_stretches()?;
         require(run.bound().is_none_or(|bound| bound.value() >= 0.0), "its bound is negative, or is not a number")?;

@@ -99,7 +99,7 @@ impl SweepPoint {
             None => space,
         };
         let changes = changes(top, registry, declared.as_ref(), &space, 0)?;
-        let horizons = match (horizons, adversary.round_count().or(changes.and_then(|it| it.round_count()))) {
+        let horizons = match (horizons, adversary.round_count().or(changes.first_end().map(|end| end.0))) {
             (Some(horizons), _) => horizons,
             (None, Some(rounds)) => vec![rounds],
             (None, None) => return Err(top.missing("horizons")),
@@ -128,7 +128,7 @@ impl SweepPoint {
         }
         let seed = stream(self.seed, Role::Changes, repeat);
         let changes = changes(top, registry, self.declared.as_ref(), self.setting.space(), seed)?;
-        changes.iter().try_for_each(|it| it.check_reaches(horizon)).map_err(|cause| top.error("horizons", cause))?;
+        changes.check_reaches(horizon).map_err(|cause| top.error("horizons", cause))?;
         let parameters = &top.table_at("learners", learner)?;
         let start = || -> Result<_, BuildError> {
             let setting = self.setting_for(parameters)?.with_horizon(horizon)?;
@@ -193,11 +193,15 @@ fn changes(
     declared: Option<&Actions>,
     space: &ActionSpace,
     seed: u64,
-) -> Result<Option<Changes>, ExperimentError> {
-    Ok(match top.table("availability")? {
-        Some(table) => Some(Changes::availability(registry.availability(&table, space, seed)?)),
-        None => declared.and_then(|actions| actions.graphs.clone()).map(|graphs| Changes::graphs(graphs, seed)),
-    })
+) -> Result<Changes, ExperimentError> {
+    let mut changes = Changes::default();
+    if let Some(graphs) = declared.and_then(|actions| actions.graphs.clone()) {
+        changes = changes.with_graphs(graphs, seed);
+    }
+    if let Some(table) = top.table("availability")? {
+        changes = changes.with_availability(registry.availability(&table, space, seed)?);
+    }
+    Ok(changes)
 }
 
 /// Plain bandit feedback on the adversary's actions.

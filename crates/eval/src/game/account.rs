@@ -5,7 +5,7 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 use sidelong_adversaries::{Adversary, History};
 use sidelong_algorithms::decisions::Scratch;
-use sidelong_algorithms::{Feature, Learner, Setting, Watch};
+use sidelong_algorithms::{Learner, Player, Setting, Watch};
 
 use super::comparator::{self, Sum};
 use super::marks::{Spacing, timeline_rounds};
@@ -40,6 +40,21 @@ pub(crate) struct Account {
     pub(crate) recorder: Option<Box<Recorder>>,
 }
 
+/// What the account needs of the player during a stretch.
+#[derive(Clone, Copy)]
+pub(super) struct Holding<'a> {
+    pub(super) setting: &'a Setting,
+    pub(super) played: &'a [usize],
+    pub(super) paid_by_pair: f64,
+}
+
+impl<'a> Holding<'a> {
+    #[inline(always)]
+    pub(super) fn of(player: &'a Player<impl Learner>) -> Self {
+        Self { setting: player.setting(), played: player.played(), paid_by_pair: player.paid_by_pair() }
+    }
+}
+
 impl Account {
     pub(super) fn new(setting: &Setting, horizon: u64, recording: Recording) -> Self {
         let actions = setting.space().action_count();
@@ -50,7 +65,7 @@ impl Account {
             history: History::new(setting.memory()),
             totals: vec![0.0; actions],
             best: Vec::new(),
-            policy_loss: (setting.space().feature() == Some(Feature::Availability)).then(Sum::default),
+            policy_loss: setting.space().availability_changes().then(Sum::default),
             spacing: recording.spacing,
             curve_rounds: recording.spacing.rounds(horizon),
             curve: Vec::new(),
@@ -100,13 +115,13 @@ impl Account {
     pub(super) fn charge_unsettled<A: Adversary + ?Sized>(
         &mut self,
         adversary: &mut A,
-        setting: &Setting,
-        action: usize,
+        held: Holding<'_>,
         end: u64,
         mut own_loss: Option<&mut f64>,
     ) -> Result<bool, GameError> {
+        let action = held.played[0];
         for round in self.round..end.min(self.round + self.history.unsettled_ahead(action)) {
-            if round == self.next_mark && !self.mark(adversary, setting, &[action])? {
+            if round == self.next_mark && !self.mark(adversary, held)? {
                 return Ok(false);
             }
             self.history.push(action, 1);
@@ -129,12 +144,11 @@ impl Account {
     pub(super) fn charge_settled<A: Adversary + ?Sized>(
         &mut self,
         adversary: &mut A,
-        setting: &Setting,
-        played: &[usize],
+        held: Holding<'_>,
         end: u64,
     ) -> Result<bool, GameError> {
         loop {
-            if self.round == self.next_mark && !(self.mark(adversary, setting, played)? && end - self.round <= LONG) {
+            if self.round == self.next_mark && !(self.mark(adversary, held)? && end - self.round <= LONG) {
                 return Ok(false);
             }
             if self.round == end {
@@ -142,8 +156,8 @@ impl Account {
             }
             let rounds = self.round..end.min(self.next_mark);
             if rounds.end - rounds.start <= LONG && self.recorder.is_none() {
-                self.pay(adversary, played, rounds);
-            } else if !self.pay_slowly(adversary, played, rounds) {
+                self.pay(adversary, held.played, rounds);
+            } else if !self.pay_slowly(adversary, held.played, rounds) {
                 return Ok(false);
             }
         }
@@ -170,12 +184,8 @@ impl Account {
 
     /// Records the round that has just been paid for.
     #[cold]
-    fn mark<A: Adversary + ?Sized>(
-        &mut self,
-        adversary: &mut A,
-        setting: &Setting,
-        played: &[usize],
-    ) -> Result<bool, GameError> {
+    fn mark<A: Adversary + ?Sized>(&mut self, adversary: &mut A, held: Holding<'_>) -> Result<bool, GameError> {
+        let Holding { setting, played, paid_by_pair } = held;
         if self.curve_rounds.get(self.curve.len()) == Some(&self.round) {
             let (space, progress) = (setting.space(), &mut self.progress);
             let since = self.curve.len().checked_sub(1).map_or(0, |last| self.curve_rounds[last]);
@@ -194,9 +204,11 @@ impl Account {
                 return Err(GameError::Means(self.round));
             }
             comparator::find_best(space, &self.totals, &mut self.best, &mut Scratch::default());
-            self.curve.push(loss - self.best_loss() + setting.switching_cost() * self.switches as f64);
+            let cost = setting.cost();
+            let switching = if cost.is_constant() { cost.greatest() * self.switches as f64 } else { paid_by_pair };
+            self.curve.push(loss - self.best_loss() + switching);
             if let Some(recorder) = &mut self.recorder {
-                recorder.mark(setting, loss, self.switches);
+                recorder.mark(space, loss, self.switches, switching);
             }
         }
         if self.timeline_rounds.get(self.timeline.len()) == Some(&self.round) {

@@ -1,19 +1,40 @@
 //! What changes from round to round besides the losses, and how a player is told of it.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use sidelong_adversaries::{Adversary, Availability, GraphSequence};
 use sidelong_algorithms::decisions::Scratch;
-use sidelong_algorithms::{Feature, Learner, Player, Setting, Watch};
+use sidelong_algorithms::{Feature, Learner, Player, Watch};
 
-use super::{GameError, LONG, OpenStretch};
+use super::{ContextSequence, GameError, LONG, OpenStretch};
 
-/// Each round's graph, or each round's available actions, for [`play_changing`](crate::play_changing).
-pub struct Changes(Source);
-
-enum Source {
-    Graphs(Arc<dyn GraphSequence>, u64),
-    Availability(Availability, Policy),
+/// Each round's graph, available actions and context, for [`play`](crate::play). The default changes nothing.
+///
+/// Only the rounds that the learner looks at build a graph. With availability, regret is against the best fixed
+/// policy, which plays the available decision of least total loss over the whole horizon, and a round in which no
+/// decision is available costs nothing. A context leaves the comparator as it is.
+///
+/// ```
+/// use std::sync::Arc;
+/// use sidelong_adversaries::{Bernoulli, Fading, GraphSequence};
+/// use sidelong_algorithms::{ActionSpace, Player, SelfTuning, Setting};
+/// use sidelong_eval::{Changes, play};
+///
+/// let graphs = Arc::new(Fading::new(&sidelong_graphs::generate::complete(3)?, 0.5)?);
+/// let informed = ActionSpace::from(graphs.union()).with_changing_graphs(true)?;
+/// let player = Player::new(Setting::new(informed).with_horizon(1_000_000)?, 2, SelfTuning::new)?;
+/// let run = play(player, &mut Bernoulli::new(vec![1.0, 0.5, 0.3], 1)?, Changes::default().with_graphs(graphs, 3))?;
+/// assert!(run.regret() < 10_000.0);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Default)]
+pub struct Changes {
+    graphs: Option<(Arc<dyn GraphSequence>, u64)>,
+    availability: Option<(Availability, Policy)>,
+    contexts: Option<ContextSequence>,
+    /// Whether the learner's stretches end where the context changes.
+    is_followed: bool,
 }
 
 /// The best fixed policy: in each round, the available decision of least total loss over the whole horizon.
@@ -38,55 +59,60 @@ pub(super) enum Opening {
 impl Changes {
     /// The graphs of `sequence` under this seed, for a game [whose graph
     /// changes](sidelong_algorithms::ActionSpace::with_changing_graphs).
-    pub fn graphs(sequence: Arc<dyn GraphSequence>, seed: u64) -> Self {
-        Self(Source::Graphs(sequence, seed))
+    pub fn with_graphs(self, sequence: Arc<dyn GraphSequence>, seed: u64) -> Self {
+        Self { graphs: Some((sequence, seed)), ..self }
     }
 
     /// These available actions, for a game [with availability](sidelong_algorithms::ActionSpace::with_availability).
-    pub fn availability(availability: Availability) -> Self {
-        Self(Source::Availability(availability, Policy::default()))
+    pub fn with_availability(self, availability: Availability) -> Self {
+        Self { availability: Some((availability, Policy::default())), ..self }
     }
 
-    /// The number of rounds that it covers, if they end.
-    pub(crate) fn round_count(&self) -> Option<u64> {
-        match &self.0 {
-            Source::Graphs(sequence, _) => sequence.round_count(),
-            Source::Availability(availability, _) => availability.round_count(),
-        }
+    /// These [contexts](sidelong_algorithms::Round::context), which any game may have.
+    pub fn with_contexts(self, contexts: ContextSequence) -> Self {
+        Self { contexts: Some(contexts), ..self }
+    }
+
+    /// The part that ends first, and the number of rounds that it covers.
+    pub(crate) fn first_end(&self) -> Option<(u64, &'static str)> {
+        let ends = [
+            (self.graphs.as_ref().and_then(|(sequence, _)| sequence.round_count()), "graphs"),
+            (self.availability.as_ref().and_then(|(given, _)| given.round_count()), "available actions"),
+            (self.contexts.as_ref().and_then(ContextSequence::round_count), "contexts"),
+        ];
+        ends.into_iter().filter_map(|(rounds, what)| Some((rounds?, what))).min()
     }
 
     /// Refuses a horizon that it does not reach.
     pub(crate) fn check_reaches(&self, horizon: u64) -> Result<(), GameError> {
-        let what = if self.are_graphs() { "graphs" } else { "available actions" };
-        match self.round_count() {
-            Some(rounds) if rounds < horizon => Err(GameError::ChangesEnd { what, rounds, horizon }),
+        match self.first_end() {
+            Some((rounds, what)) if rounds < horizon => Err(GameError::ChangesEnd { what, rounds, horizon }),
             _ => Ok(()),
         }
     }
 
-    /// Checks that what is given is what the setting says will change.
-    pub(super) fn check(changes: Option<&Self>, setting: &Setting) -> Result<(), GameError> {
-        let (space, unfit) = (setting.space(), |reason| Err(GameError::Changes(reason)));
-        let graphs_change = matches!(space.feature(), Some(Feature::InformedGraphs | Feature::UninformedGraphs));
-        match (changes.map(|changes| &changes.0), space.feature() == Some(Feature::Availability)) {
-            (Some(Source::Graphs(..)), _) if graphs_change => {}
-            (Some(Source::Availability(given, _)), true) if given.action_count() == space.action_count() => {}
-            (Some(Source::Availability(..)), true) => {
+    /// Checks that what is given is what the player's setting says will change. It is `None` if nothing does.
+    pub(super) fn fitted(self, player: &Player<impl Learner>) -> Result<Option<Box<Self>>, GameError> {
+        let (space, unfit) = (player.setting().space(), |reason| Err(GameError::Changes(reason)));
+        let offered = self.availability.as_ref().map(|(given, _)| given.action_count());
+        match (space.graphs_change(), self.has_graphs(), space.availability_changes(), offered) {
+            (true, false, ..) => return unfit("the game's graph changes, so `play` must be given its graphs"),
+            (false, true, ..) => return unfit("graphs were given, but the graph of this game's setting is fixed"),
+            (.., true, None) => return unfit("the game's available actions change, so `play` must be given them"),
+            (.., false, Some(_)) => return unfit("availability was given, but this game's setting has none"),
+            (.., Some(count)) if count != space.action_count() => {
                 return unfit("the availability is for another number of actions");
             }
-            (_, true) => return unfit("the game's available actions change, so `play_changing` must be given them"),
-            _ if graphs_change => {
-                return unfit("the game's graph changes, so `play_changing` must be given its graphs");
-            }
-            (Some(_), _) => return unfit("neither the graph nor the available actions change in this game's setting"),
-            (None, _) => {}
+            (_, false, _, None) if self.contexts.is_none() => return Ok(None),
+            _ => self.check_reaches(player.setting().horizon()?)?,
         }
-        changes.map_or(Ok(()), |changes| changes.check_reaches(setting.horizon()?))
+        let is_followed = self.contexts.is_some() && player.learner().supports(Feature::Contexts);
+        Ok(Some(Box::new(Self { is_followed, ..self })))
     }
 
     #[inline]
-    pub(super) fn are_graphs(&self) -> bool {
-        matches!(self.0, Source::Graphs(..))
+    pub(super) fn has_graphs(&self) -> bool {
+        self.graphs.is_some()
     }
 
     /// Gives the player what it is owed before it plays a stretch from `round`.
@@ -97,12 +123,15 @@ impl Changes {
         adversary: &mut A,
         round: u64,
     ) -> Result<Opening, GameError> {
-        let Source::Availability(availability, Policy { totals, decision, scratch }) = &mut self.0 else {
-            return self.show(player, round).map(|()| Opening::Play);
+        let context = self.contexts.as_ref().map(|contexts| contexts.at(round));
+        player.set_context(context).map_err(|cause| GameError::Play { round, cause })?;
+        self.show(player, round)?;
+        let Some((availability, Policy { totals, decision, scratch })) = &mut self.availability else {
+            return Ok(Opening::Play);
         };
         let is_playable = player.offer(availability.available(round));
         let is_playable = is_playable.map_err(|cause| GameError::Play { round, cause })?;
-        let Some(offered) = player.setting().space().round_decisions().filter(|_| is_playable) else {
+        let Some(offered) = player.setting().space().round().decisions().filter(|_| is_playable) else {
             return Ok(Opening::Idle);
         };
         if totals.is_empty() {
@@ -116,10 +145,21 @@ impl Changes {
         Ok(Opening::Offered(decision.iter().map(|&action| adversary.mean_total(round..round + 1, action)).sum()))
     }
 
+    /// Where the stretch that has begun on these `rounds` ends, having cut it if its context changes sooner.
+    #[inline(never)]
+    pub(super) fn end_of(&self, player: &mut Player<impl Learner>, rounds: Range<u64>) -> u64 {
+        let Some(contexts) = self.contexts.as_ref().filter(|_| self.is_followed) else { return rounds.end };
+        let end = contexts.first_change(rounds.clone());
+        if end < rounds.end {
+            player.cut(end - rounds.start);
+        }
+        end
+    }
+
     /// Builds a round's graph, if the player is waiting for it.
     fn show(&self, player: &mut Player<impl Learner>, round: u64) -> Result<(), GameError> {
-        match &self.0 {
-            Source::Graphs(sequence, seed) if player.needs_graph() => {
+        match &self.graphs {
+            Some((sequence, seed)) if player.needs_graph() => {
                 let graph = sequence.graph(*seed, round).map_err(|cause| GameError::Graph { round, cause })?;
                 player.show_graph(graph).map_err(|cause| GameError::Play { round, cause })
             }
@@ -165,6 +205,6 @@ pub(super) fn own_loss(watch: Watch, played: &[usize], watched: &[usize], totals
 
 impl std::fmt::Debug for Changes {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        formatter.debug_struct("Changes").field("graphs", &self.are_graphs()).finish_non_exhaustive()
+        formatter.debug_struct("Changes").field("graphs", &self.has_graphs()).finish_non_exhaustive()
     }
 }

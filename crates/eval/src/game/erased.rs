@@ -38,7 +38,7 @@ type BoxedGame<L> = Game<L, dyn Adversary, Box<dyn Adversary>>;
 pub(crate) fn erased<L: Learner + Serialize + DeserializeOwned + 'static>(
     player: Player<L>,
     adversary: Box<dyn Adversary>,
-    changes: Option<Changes>,
+    changes: Changes,
 ) -> Result<Box<dyn AnyGame>, GameError> {
     Ok(Box::new(BoxedGame::new(player, adversary, changes)?))
 }

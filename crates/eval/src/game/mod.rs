@@ -3,6 +3,7 @@
 mod account;
 mod changes;
 mod comparator;
+mod contexts;
 mod erased;
 mod marks;
 mod recorder;
@@ -13,9 +14,11 @@ use std::marker::PhantomData;
 use std::ops::Range;
 
 pub(crate) use account::Account;
+use account::Holding;
 pub use changes::Changes;
 use changes::Opening;
 pub(crate) use comparator::Sum;
+pub use contexts::ContextSequence;
 pub(crate) use erased::{AnyGame, Checkpoint, erased};
 pub(crate) use marks::Spacing;
 pub(crate) use recorder::{Phase, Recording};
@@ -62,17 +65,20 @@ pub enum GameError {
     /// The [`Changes`] do not fit the setting, or what was to be recorded, for this reason.
     #[error("{0}")]
     Changes(&'static str),
-    /// The graphs or the available actions end before the horizon.
+    /// The graphs, the available actions or the contexts end before the horizon.
     #[error("the horizon is {horizon}, but the {what} end after {rounds}")]
     #[non_exhaustive]
     ChangesEnd {
-        /// Which of the two.
+        /// Which of them.
         what: &'static str,
         /// How many rounds they cover.
         rounds: u64,
         /// The setting's horizon.
         horizon: u64,
     },
+    /// There are too many contexts.
+    #[error(transparent)]
+    Contexts(PlayError),
     /// A round's graph could not be built.
     #[error("the graph of round {}: {cause}", round + 1)]
     #[non_exhaustive]
@@ -92,43 +98,23 @@ pub enum GameError {
 /// ```
 /// use sidelong_adversaries::Bernoulli;
 /// use sidelong_algorithms::{GraphBatch, Player, Setting};
+/// use sidelong_eval::{Changes, play};
 ///
 /// let setting = Setting::new(&sidelong_graphs::generate::stars(1, 2)?).with_horizon(1_000_000)?;
 /// let mut losses = Bernoulli::new(vec![1.0, 0.5, 0.3], 1)?;
-/// let run = sidelong_eval::play(Player::new(setting, 2, GraphBatch::new)?, &mut losses)?;
+/// let run = play(Player::new(setting, 2, GraphBatch::new)?, &mut losses, Changes::default())?;
 /// assert_eq!(run.best().actions(), [2]);
 /// assert!(run.regret() < run.bound().unwrap().value());
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-pub fn play<L: Learner, A: Adversary + ?Sized>(player: Player<L>, adversary: &mut A) -> Result<Run, GameError> {
-    Game::<L, A, _>::new(player, adversary, None)?.play_out()
-}
-
-/// [`play`], in a game whose graph or available actions change.
-///
-/// Only the rounds that the learner looks at build a graph. With availability, regret is against the best fixed
-/// policy, which plays the available decision of least total loss over the whole horizon, and a round in which no
-/// decision is available costs nothing.
-///
-/// ```
-/// use std::sync::Arc;
-/// use sidelong_adversaries::{Bernoulli, Fading, GraphSequence};
-/// use sidelong_algorithms::{ActionSpace, Player, SelfTuning, Setting};
-/// use sidelong_eval::{Changes, play_changing};
-///
-/// let graphs = Arc::new(Fading::new(&sidelong_graphs::generate::complete(3)?, 0.5)?);
-/// let informed = ActionSpace::from(graphs.union()).with_changing_graphs(true)?;
-/// let player = Player::new(Setting::new(informed).with_horizon(1_000_000)?, 2, SelfTuning::new)?;
-/// let run = play_changing(player, &mut Bernoulli::new(vec![1.0, 0.5, 0.3], 1)?, Changes::graphs(graphs, 3))?;
-/// assert!(run.regret() < 10_000.0);
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
-pub fn play_changing<L: Learner, A: Adversary + ?Sized>(
+pub fn play<L: Learner, A: Adversary + ?Sized>(
     player: Player<L>,
     adversary: &mut A,
     changes: Changes,
 ) -> Result<Run, GameError> {
-    Game::<L, A, _>::new(player, adversary, Some(changes))?.play_out()
+    let mut game = Game::<L, A, _>::new(player, adversary, changes)?;
+    while game.advance(u64::MAX)? != Stop::Over {}
+    Ok(game.outcome())
 }
 
 /// Why [`Game::advance`] came back.
@@ -181,7 +167,7 @@ pub(crate) struct Game<L, A: ?Sized, H> {
 }
 
 impl<L: Learner, A: Adversary + ?Sized, H: BorrowMut<A>> Game<L, A, H> {
-    pub(crate) fn new(player: Player<L>, adversary: H, changes: Option<Changes>) -> Result<Self, GameError> {
+    pub(crate) fn new(player: Player<L>, adversary: H, changes: Changes) -> Result<Self, GameError> {
         let (setting, losses): (_, &A) = (player.setting(), adversary.borrow());
         let (horizon, actions) = (setting.horizon()?, setting.space().action_count());
         for (what, adversary, setting) in [
@@ -193,15 +179,9 @@ impl<L: Learner, A: Adversary + ?Sized, H: BorrowMut<A>> Game<L, A, H> {
                 return Err(GameError::Mismatch { what, adversary, setting });
             }
         }
-        Changes::check(changes.as_ref(), setting)?;
-        let (account, changes) = (Account::new(setting, horizon, Recording::default()), changes.map(Box::new));
+        let (account, changes) = (Account::new(setting, horizon, Recording::default()), changes.fitted(&player)?);
         let totals = vec![0.0; actions];
         Ok(Self { player, account, open: None, adversary, changes, totals, adversary_type: PhantomData })
-    }
-
-    fn play_out(mut self) -> Result<Run, GameError> {
-        while self.advance(u64::MAX)? != Stop::Over {}
-        Ok(self.outcome())
     }
 
     /// Plays up to `stretches` more stretches.
@@ -227,6 +207,7 @@ impl<L: Learner, A: Adversary + ?Sized, H: BorrowMut<A>> Game<L, A, H> {
             }
             let stretch = self.player.act().map_err(|cause| GameError::Play { round: start, cause })?;
             let end = start.saturating_add(stretch.rounds()).min(horizon);
+            let end = self.changes.as_ref().map_or(end, |changes| changes.end_of(&mut self.player, start..end));
             let watch = if end < horizon { stretch.watch() } else { Watch::Nothing };
             self.account.begin(self.player.played(), stretch.watch(), self.player.switched());
             if !self.finish(OpenStretch::new(start..end, watch))? {
@@ -241,7 +222,8 @@ impl<L: Learner, A: Adversary + ?Sized, H: BorrowMut<A>> Game<L, A, H> {
         if !open.is_idle {
             return self.finish(open);
         }
-        let is_paid = self.account.charge_settled(self.adversary.borrow_mut(), self.player.setting(), &[], open.end)?;
+        let nothing = Holding { played: &[], ..Holding::of(&self.player) };
+        let is_paid = self.account.charge_settled(self.adversary.borrow_mut(), nothing, open.end)?;
         self.open = (!is_paid).then_some(open);
         Ok(is_paid)
     }
@@ -258,7 +240,8 @@ impl<L: Learner, A: Adversary + ?Sized, H: BorrowMut<A>> Game<L, A, H> {
     fn finish(&mut self, mut stretch: OpenStretch) -> Result<bool, GameError> {
         let Self { player, account, open, adversary, changes, totals, .. } = self;
         let adversary: &mut A = adversary.borrow_mut();
-        let (setting, played, OpenStretch { start, end, watch, .. }) = (player.setting(), player.played(), stretch);
+        let (held @ Holding { setting, played, .. }, OpenStretch { start, end, watch, .. }) =
+            (Holding::of(player), stretch);
         let mut pause = |stretch| {
             *open = Some(stretch);
             Ok(false)
@@ -266,19 +249,19 @@ impl<L: Learner, A: Adversary + ?Sized, H: BorrowMut<A>> Game<L, A, H> {
         if setting.memory() > 1 && stretch.settled_from.is_none() {
             let mut own_loss = stretch.own_loss;
             let drawn = (watch != Watch::Nothing).then_some(&mut own_loss);
-            let charged = account.charge_unsettled(adversary, setting, played[0], end, drawn)?;
+            let charged = account.charge_unsettled(adversary, held, end, drawn)?;
             (stretch.own_loss, stretch.settled_from) = (own_loss, charged.then_some(account.round()));
             if !charged {
                 return pause(stretch);
             }
         }
-        if !account.charge_settled(adversary, setting, played, end)? {
+        if !account.charge_settled(adversary, held, end)? {
             return pause(stretch);
         }
         if watch == Watch::Nothing {
             return Ok(true);
         }
-        if let Some(changes) = changes.as_deref().filter(|changes| changes.are_graphs()) {
+        if let Some(changes) = changes.as_deref().filter(|changes| changes.has_graphs()) {
             let mut taught = stretch;
             return if changes.teach(player, adversary, &mut taught, totals)? { Ok(true) } else { pause(taught) };
         }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use sidelong_adversaries::{Adversary, History};
 use sidelong_algorithms::decisions::Scratch;
-use sidelong_algorithms::{ActionSpace, Setting, Watch};
+use sidelong_algorithms::{ActionSpace, Watch};
 
 use super::comparator::{self, Sum};
 use super::run::{Extras, Trace, TracedStretch};
@@ -158,10 +158,11 @@ impl Recorder {
         self.dynamic.as_mut().is_none_or(|dynamic| dynamic.catch_up(adversary, space, end, progress))
     }
 
-    /// Adds a point to each curve, having caught up. `loss` is the player's, on the means.
-    pub(super) fn mark(&mut self, setting: &Setting, loss: f64, switches: u64) {
-        let least = |totals| comparator::find_best(setting.space(), totals, &mut Vec::new(), &mut Scratch::default());
-        let (curves, switching) = (&mut self.curves, setting.switching_cost() * switches as f64);
+    /// Adds a point to each curve, having caught up. `loss` is the player's, on the means, and `switching` is what its
+    /// switches have cost.
+    pub(super) fn mark(&mut self, space: &ActionSpace, loss: f64, switches: u64, switching: f64) {
+        let least = |totals| comparator::find_best(space, totals, &mut Vec::new(), &mut Scratch::default());
+        let curves = &mut self.curves;
         curves.switches.extend(self.counts_switches.then_some(switches as f64));
         curves.realised.extend(self.realised.as_ref().map(|drawn| drawn.loss.total - least(&drawn.totals) + switching));
         let dynamic = self.dynamic.as_ref();

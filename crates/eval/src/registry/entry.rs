@@ -13,7 +13,7 @@ pub(crate) struct Entry {
     pub(crate) setting: Setting,
     pub(crate) batch: Option<Batch>,
     pub(crate) seed: u64,
-    pub(crate) changes: Option<Changes>,
+    pub(crate) changes: Changes,
 }
 
 impl Entry {
@@ -26,7 +26,7 @@ impl Entry {
             let learner = build(&self.setting)?;
             return self.seat(learner, adversary);
         };
-        let batched = Batched::try_new(&self.setting, batch, build)?;
+        let batched = Batched::new(&self.setting, batch, build)?;
         self.seat(batched, adversary)
     }
 

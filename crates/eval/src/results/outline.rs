@@ -172,7 +172,7 @@ impl Point {
             action_count: space.action_count(),
             hub_count: hubs.map(<[usize]>::len),
             drawing: hubs.filter(|_| small).map(|hubs| (graph.clone(), hubs.to_vec())),
-            feature: space.feature(),
+            feature: space.features().next(),
         }
     }
 

@@ -23,7 +23,7 @@ impl Learner for Script {
 }
 
 fn scripted(setting: Setting, script: Vec<Stretch>, adversary: &mut dyn Adversary) -> Result<Run, GameError> {
-    play(Player::new(setting, 0, |_| Ok(Script(script.into_iter()))).unwrap(), adversary)
+    play(Player::new(setting, 0, |_| Ok(Script(script.into_iter()))).unwrap(), adversary, Default::default())
 }
 
 fn setting(actions: usize, horizon: u64) -> Setting {
@@ -116,14 +116,21 @@ fn unwatched_rounds_cost_nothing_even_at_the_longest_horizon() {
     assert_eq!((run.regret(), run.best().name()), (0.25e15 + 1.0, "1"));
     assert!(metered.draws == 0 && metered.totals <= 400, "{} draws, {} totals", metered.draws, metered.totals);
 
-    let run = play(Player::new(setting(2, 1_000_000_000), 0, SelfTuning::new).unwrap(), &mut metered).unwrap();
+    let run =
+        play(Player::new(setting(2, 1_000_000_000), 0, SelfTuning::new).unwrap(), &mut metered, Default::default())
+            .unwrap();
     assert!(metered.draws <= run.switches() * 3, "{} draws for {} switches", metered.draws, run.switches());
 }
 
 #[test]
 fn rounding_does_not_build_up_into_regret() {
     let game = setting(2, 2_000_000).with_switching_cost(0.0).unwrap();
-    let run = play(Player::new(game, 0, Exp3::new).unwrap(), &mut Bernoulli::new(vec![0.1; 2], 0).unwrap()).unwrap();
+    let run = play(
+        Player::new(game, 0, Exp3::new).unwrap(),
+        &mut Bernoulli::new(vec![0.1; 2], 0).unwrap(),
+        Default::default(),
+    )
+    .unwrap();
     assert!(run.regret().abs() < 1e-9, "{}", run.regret());
 }
 
@@ -152,8 +159,14 @@ fn an_adversary_that_does_not_fit_or_leaves_the_range_is_stopped() {
     }
     let stay = |actions| Player::new(setting(actions, 10), 0, Stay::new).unwrap();
     for loss in [f64::NAN, -0.5, 1.5] {
-        assert_eq!(play(stay(1), &mut Wild(loss)), Err(GameError::Means(1)));
+        assert_eq!(play(stay(1), &mut Wild(loss), Default::default()), Err(GameError::Means(1)));
     }
-    assert!(matches!(play(stay(2), &mut Wild(0.5)), Err(GameError::Mismatch { adversary: 1, setting: 2, .. })));
-    assert!(matches!(play(stay(3), &mut Tangled(4)), Err(GameError::Mismatch { what: "memory", .. })));
+    assert!(matches!(
+        play(stay(2), &mut Wild(0.5), Default::default()),
+        Err(GameError::Mismatch { adversary: 1, setting: 2, .. })
+    ));
+    assert!(matches!(
+        play(stay(3), &mut Tangled(4), Default::default()),
+        Err(GameError::Mismatch { what: "memory", .. })
+    ));
 }

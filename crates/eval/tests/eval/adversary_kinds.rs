@@ -112,8 +112,10 @@ fn a_switching_cost_written_as_memory_gives_the_built_in_account() {
     };
     let base = Drift::new(vec![0.9, 0.2, 0.5], vec![0.8, 0.7, 0.1], 2_000, 1).unwrap();
     for cost in [0.0, 0.3, 1.0, 25.0] {
-        let built_in = play(player(cost, 1).unwrap(), &mut base.clone()).unwrap();
-        let as_memory = play(player(0.0, 2).unwrap(), &mut SwitchingCost::new(base.clone(), cost).unwrap()).unwrap();
+        let built_in = play(player(cost, 1).unwrap(), &mut base.clone(), Default::default()).unwrap();
+        let as_memory =
+            play(player(0.0, 2).unwrap(), &mut SwitchingCost::new(base.clone(), cost).unwrap(), Default::default())
+                .unwrap();
         assert!(built_in.switches() > 400);
         for ((_, regret), (_, policy_regret)) in built_in.curve().zip(as_memory.curve()) {
             assert_relative_eq!(policy_regret * (1.0 + cost), regret, epsilon = 1e-9, max_relative = 1e-12);

@@ -139,7 +139,7 @@ fn a_blind_action_pays_its_loss_and_is_not_told_it_even_under_memory() {
         let setting = Setting::new(&graph).with_horizon(200).unwrap().with_memory(memory).unwrap();
         let losses = Bernoulli::new(vec![1.0, 1.0, 0.0], 1).unwrap();
         let mut losses = sidelong_adversaries::WarmUp::new(losses, memory).unwrap();
-        let run = play(Player::new(setting, 0, |_| Ok(Blind(0))).unwrap(), &mut losses).unwrap();
+        let run = play(Player::new(setting, 0, |_| Ok(Blind(0))).unwrap(), &mut losses, Default::default()).unwrap();
         assert!(run.loss_regret() >= 200.0 - memory as f64, "{}", run.loss_regret());
     }
 }

@@ -29,7 +29,7 @@ impl Uniform {
 impl Learner for Uniform {
     #[inline]
     fn act(&mut self, space: &ActionSpace, random: &mut Random) -> Stretch {
-        let Some(set) = space.round_decisions() else {
+        let Some(set) = space.round().decisions() else {
             return Stretch::new(random.below(space.action_count()), 1, Watch::Nothing);
         };
         set.draw(random, &mut self.decision, &mut self.scratch);
@@ -38,8 +38,8 @@ impl Learner for Uniform {
 
     fn learn(&mut self, _: &Feedback<'_>, _: &ActionSpace, _: &mut Random) {}
 
-    fn supports(&self, _: Feature) -> bool {
-        true
+    fn supports(&self, feature: Feature) -> bool {
+        feature != Feature::Contexts
     }
 
     fn decision(&self) -> &[usize] {
@@ -81,13 +81,13 @@ impl Stay {
 
 impl Learner for Stay {
     fn act(&mut self, space: &ActionSpace, random: &mut Random) -> Stretch {
-        match space.round_decisions() {
-            _ if !self.held.is_empty() && self.held.iter().all(|&action| space.is_available(action)) => {}
+        match space.round().decisions() {
+            _ if !self.held.is_empty() && self.held.iter().all(|&action| space.round().is_available(action)) => {}
             Some(set) => set.draw(random, &mut self.held, &mut Scratch::default()),
             None => self.held.push(random.below(space.action_count())),
         }
         match space.decisions() {
-            Some(_) if space.feature() == Some(Feature::Availability) => Stretch::of_decision(1, Watch::Nothing),
+            Some(_) if space.availability_changes() => Stretch::of_decision(1, Watch::Nothing),
             Some(_) => Stretch::of_decision(u64::MAX, Watch::Nothing),
             None => Stretch::new(self.held[0], u64::MAX, Watch::Nothing),
         }
@@ -95,8 +95,8 @@ impl Learner for Stay {
 
     fn learn(&mut self, _: &Feedback<'_>, _: &ActionSpace, _: &mut Random) {}
 
-    fn supports(&self, _: Feature) -> bool {
-        true
+    fn supports(&self, feature: Feature) -> bool {
+        feature != Feature::Contexts
     }
 
     fn decision(&self) -> &[usize] {

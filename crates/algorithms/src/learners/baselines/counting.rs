@@ -148,7 +148,7 @@ impl Learner for Counting {
         }
         let mut room = std::mem::take(&mut self.room);
         self.price(space, random, &mut room.costs);
-        room.choose(space.round_decisions());
+        room.choose(space.round().decisions());
         (self.room, self.rounds) = (room, self.rounds.saturating_add(1));
         match self.plays_decisions {
             true => Stretch::of_decision(1, Watch::Own),

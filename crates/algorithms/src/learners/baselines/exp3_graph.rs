@@ -116,7 +116,7 @@ impl Learner for Exp3Set {
     }
 
     fn learn(&mut self, feedback: &Feedback<'_>, space: &ActionSpace, _: &mut Random) {
-        let graph = space.round_graph();
+        let graph = space.round().graph();
         let divisor = |weights: &Weights, action| chance_of_seeing(weights, graph, action);
         self.estimates.learn(&mut self.weights, feedback, divisor);
     }
@@ -179,7 +179,7 @@ impl Learner for Exp3Ix {
     }
 
     fn learn(&mut self, feedback: &Feedback<'_>, space: &ActionSpace, _: &mut Random) {
-        let (graph, rate) = (space.round_graph(), self.weights.learning_rate());
+        let (graph, rate) = (space.round().graph(), self.weights.learning_rate());
         let divisor = |weights: &Weights, action| chance_of_seeing(weights, graph, action) + rate;
         let terms = self.weights.probabilities().enumerate().map(|(action, q)| q / divisor(&self.weights, action));
         self.variance += feedback.share() * terms.sum::<f64>();

@@ -56,7 +56,7 @@ impl Learner for FplGr {
     plays_its_engine!("fpl-gr");
 
     fn learn(&mut self, feedback: &Feedback<'_>, space: &ActionSpace, random: &mut Random) {
-        self.engine.learn(space.accepted_decisions(), feedback, random);
+        self.engine.learn(space.round().accepted_decisions(), feedback, random);
     }
 
     fn validate(&self, space: &ActionSpace) -> Result<(), LearnerError> {

@@ -68,13 +68,18 @@ impl SleepingCat {
     pub fn estimates(&self) -> &[f64] {
         self.engine.estimates()
     }
+
+    /// In a round with no decision, every action was asleep.
+    fn sleep_through_idle_rounds(&mut self, space: &ActionSpace) {
+        (0..space.round().idle()).for_each(|_| self.engine.add(&self.last));
+    }
 }
 
 impl Learner for SleepingCat {
-    plays_its_engine!("sleeping-cat");
+    plays_its_engine!("sleeping-cat", sleep_through_idle_rounds);
 
     fn learn(&mut self, feedback: &Feedback<'_>, space: &ActionSpace, random: &mut Random) {
-        let (Self { engine, last, awake, scratch }, set) = (self, space.accepted_decisions());
+        let (Self { engine, last, awake, scratch }, set) = (self, space.round().accepted_decisions());
         awake.clear();
         awake.resize(last.len(), true);
         // In a fixed set an action that is in no decision has no estimate to keep.
@@ -84,10 +89,6 @@ impl Learner for SleepingCat {
         last.iter_mut().zip(awake).filter(|(_, awake)| **awake).for_each(|(estimate, _)| *estimate = 0.0);
         engine.resample(set, feedback, random, |_, action, estimate| last[action] = estimate);
         engine.add(last);
-    }
-
-    fn sit_out(&mut self) {
-        self.engine.add(&self.last);
     }
 
     fn supports(&self, feature: Feature) -> bool {

@@ -163,7 +163,7 @@ impl Learner for FplTrix {
     plays_its_engine!("fpl-trix");
 
     fn learn(&mut self, feedback: &Feedback<'_>, space: &ActionSpace, random: &mut Random) {
-        self.engine.learn(space.accepted_decisions(), feedback, random);
+        self.engine.learn(space.round().accepted_decisions(), feedback, random);
     }
 
     /// It asks the oracle for the best of each round's decisions, and claims no bound.

@@ -128,7 +128,7 @@ impl Cycle {
 /// Each action that a probe showed, its loss, and one over the number of the round's hubs that show it. Weighted so,
 /// the probes of all the hubs count each loss once.
 pub(super) fn shared(space: &ActionSpace, feedback: &Feedback<'_>) -> impl Iterator<Item = (usize, f64, f64)> {
-    let (graph, cover) = (space.round_graph(), space.round_cover());
+    let (graph, cover) = (space.round().graph(), space.round().cover());
     let seen = feedback.watched().iter().zip(feedback.losses());
     seen.map(move |(&action, &loss)| (action, loss, 1.0 / cover.hubs_showing(graph, action).max(1) as f64))
 }

@@ -120,7 +120,7 @@ impl SelfTuning {
             let weight = share * self.weights.probability(place);
             (estimates[place], mass, total) = (share * (loss - self.baseline()), mass + weight, total + weight * loss);
         }
-        let hubs = if self.informed.is_some() { space.round_cover().hubs().len() as f64 } else { 1.0 };
+        let hubs = if self.informed.is_some() { space.round().cover().hubs().len() as f64 } else { 1.0 };
         self.absorb(0..estimates.len(), &estimates, (0.0, hubs / self.cycle.hub_chance()), (mass, total));
         self.estimates = estimates;
         if let Some(mut informed) = self.informed.take() {
@@ -144,7 +144,7 @@ impl Learner for SelfTuning {
                 self.cycle.act(space, 0..hubs, random, |random| cover.members()[self.weights.draw(random)])
             }
             Some(0) => {
-                let hubs = space.round_cover().hubs();
+                let hubs = space.round().cover().hubs();
                 Stretch::new(hubs[random.below(hubs.len())], 1, Watch::Shown)
             }
             Some(hold) => Stretch::new(cover.members()[self.weights.draw(random)], hold, Watch::Nothing),
@@ -204,7 +204,8 @@ impl Learner for SelfTuning {
     /// Where graphs change, it is known only in a round whose graph has been shown.
     fn probability(&self, space: &ActionSpace, action: usize, elapsed: u64) -> Option<f64> {
         if self.informed.is_some() {
-            let (cover, probing) = (space.knows_round_graph().then(|| space.round_cover())?, self.cycle.hub_chance());
+            let (cover, probing) =
+                (space.round().has_own_graph().then(|| space.round().cover())?, self.cycle.hub_chance());
             let held = (1.0 - probing).max(0.0) * self.weights.probability(place_of(space.cover(), action));
             return Some((held + probing * f64::from(cover.is_hub(action)) / cover.hubs().len() as f64).min(1.0));
         }

@@ -209,10 +209,12 @@ impl Sampler {
 }
 
 /// The methods of [`Learner`](crate::Learner) that are alike for every learner that plays from its `engine` field.
+/// A method that is named after the kind is called at the start of each `act`.
 macro_rules! plays_its_engine {
-    ($name:literal) => {
+    ($name:literal $(, $first:ident)?) => {
         fn act(&mut self, space: &ActionSpace, random: &mut Random) -> Stretch {
-            self.engine.act(space.accepted_decisions(), random);
+            $(self.$first(space);)?
+            self.engine.act(space.round().accepted_decisions(), random);
             Stretch::of_decision(1, crate::Watch::Own)
         }
 

@@ -1,0 +1,71 @@
+//! Stored learners go on as the code of version 2 went on from the same files. No fixture, and no line of
+//! `fixtures/recorded.txt`, is ever regenerated.
+
+use std::sync::Arc;
+
+use sidelong_algorithms::decisions::{DecisionSet, TopM};
+use sidelong_algorithms::{AnyLearner, CombScout, Live};
+use sidelong_graphs::Graph;
+
+const ACTIONS: usize = 6;
+
+fn fixture(name: &str) -> Vec<u8> {
+    std::fs::read(format!("{}/tests/fixtures/{name}", env!("CARGO_MANIFEST_DIR"))).expect(name)
+}
+
+fn top_two() -> Arc<dyn DecisionSet> {
+    Arc::new(TopM::new(ACTIONS, 2).unwrap())
+}
+
+/// The actions of the next 60 rounds, with that round's graph or available actions where the game needs them.
+fn play_on(live: &mut Live<AnyLearner>) -> String {
+    let (mut played, space) = (String::new(), live.setting().space().clone());
+    for round in live.round() as usize..live.round() as usize + 60 {
+        if live.turn().is_none() {
+            let available = (0..ACTIONS).filter(|action| (round + action) % 3 != 0 && round % 7 != 0);
+            if space.availability_changes() && !live.offer(available).unwrap() {
+                continue;
+            }
+            if space.graphs_change() {
+                let edges = [(round, round + 1), (5 * round + 2, 5 * round + 5)];
+                let graph = Graph::undirected(ACTIONS, edges.map(|(one, other)| (one % ACTIONS, other % ACTIONS)));
+                live.show_graph(graph.unwrap()).unwrap();
+            }
+            live.act().unwrap();
+        }
+        played.extend(live.turn().unwrap().decision().iter().map(usize::to_string));
+        live.report_with(|action| ((round * 7 + action * 13) % 10) as f64 / 20.0 + action as f64 / 12.0).unwrap();
+    }
+    played
+}
+
+/// Each line has a fixture, the weight of its action 0 after [`play_on`], and what it played.
+#[test]
+fn each_file_plays_on_as_it_was_recorded_to() {
+    let recorded = String::from_utf8(fixture("recorded.txt")).unwrap();
+    assert_eq!(recorded.lines().count(), 53);
+    for line in recorded.lines() {
+        let [name, weight, played] = line.split(' ').collect::<Vec<_>>()[..] else { panic!("{line}") };
+        let decisions = (name.contains("/comb-") || name.ends_with("sleeping-cat")).then(top_two);
+        let stored = Live::<AnyLearner>::from_bytes(&fixture(&format!("{name}.bin")), decisions.clone()).expect(name);
+        let saved_again = Live::from_bytes(&stored.to_bytes().unwrap(), decisions).unwrap();
+        for mut live in [stored, saved_again] {
+            assert_eq!(play_on(&mut live), played, "{name}");
+            assert_eq!(live.weights().unwrap()[0], weight.parse::<f64>().unwrap(), "{name}");
+        }
+    }
+}
+
+/// Its rule may change, so only its evidence is recorded: 95 losses of action 0, 82 of action 1, and 5 to 7 of each other.
+#[test]
+fn a_stored_comb_scout_keeps_its_evidence() {
+    let live = Live::<CombScout>::from_bytes(&fixture("version-2/comb-scout.bin"), Some(top_two())).unwrap();
+    assert_eq!((live.round(), live.leader()), (100, Some(vec![0, 1])));
+    assert_eq!(live.turn().unwrap().decision(), [0, 1]);
+    let estimates = Vec::from_iter(live.learner().estimates());
+    for (action, (&(mean, error), seen)) in estimates.iter().zip([0.226, 0.305, 0.347, 0.493, 0.543, 0.608]).enumerate()
+    {
+        let (off, unsure) = if action < 2 { (0.01, 0.03) } else { (0.1, 0.15) };
+        assert!((mean - seen).abs() < off && error < unsure, "{estimates:?}");
+    }
+}

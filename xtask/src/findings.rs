@@ -93,18 +93,20 @@ pub fn output_folder(name: &str) -> PathBuf {
 }
 
 /// Prints every verdict, writes `report.html` in `folder` and says where it is. The status is a success only if there
-/// were verdicts and all of them passed.
+/// were verdicts and each of them passed or is a known miss.
 pub fn conclude(title: &str, introduction: &str, sections: &[Section], folder: &Path) -> Result<ExitCode> {
     let verdicts = || sections.iter().flat_map(Section::verdicts);
     let (passed, all) = (verdicts().filter(|verdict| verdict.passed()).count(), verdicts().count());
-    let (table, tally) = (Verdict::table(verdicts()), format!("{passed} of {all} verdicts pass."));
+    let known = verdicts().filter(|verdict| verdict.is_known_miss()).count();
+    let misses = if known > 0 { format!(" Known misses: {known}.") } else { String::new() };
+    let (table, tally) = (Verdict::table(verdicts()), format!("{passed} of {all} verdicts pass.{misses}"));
     println!("{table}\n{tally}");
 
     let mut page = Page::new(title);
     page.paragraph(introduction).paragraph(&tally).table(&table);
     sections.iter().for_each(|section| section.add_to(&mut page));
     println!("The report is {}", page.write(folder)?.display());
-    Ok(if passed == all && all > 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    Ok(if passed + known == all && all > 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
 #[cfg(test)]
@@ -123,5 +125,18 @@ mod tests {
         assert_eq!(outcome(&[0.0, 1.0]), (ExitCode::SUCCESS, false));
         assert_eq!(outcome(&[0.0, 2.0]), (ExitCode::FAILURE, true));
         assert_eq!(outcome(&[]), (ExitCode::FAILURE, false));
+    }
+
+    #[test]
+    fn a_known_miss_shows_as_a_miss_and_fails_only_if_it_is_worse() {
+        let folder = tempfile::tempdir().unwrap();
+        let outcome = |ratio: f64| {
+            let mut section = Section::new("");
+            section.verdict(Verdict::at_least("", ratio, 0.5).known_to_miss(ratio >= 0.1));
+            let status = conclude("", "", &[section], folder.path()).unwrap();
+            (status, std::fs::read_to_string(folder.path().join("report.html")).unwrap().contains("MISS"))
+        };
+        let expected = [(ExitCode::SUCCESS, false), (ExitCode::SUCCESS, true), (ExitCode::FAILURE, false)];
+        assert_eq!([0.6, 0.2, 0.05].map(outcome), expected);
     }
 }

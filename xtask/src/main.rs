@@ -7,7 +7,7 @@ use xtask::bench::Bench;
 use xtask::findings::output_folder;
 use xtask::lower_bounds::{self, Effort};
 
-/// Sidelong's standard experiments and checks. The exit status is 0 only if every verdict passes.
+/// Sidelong's standard experiments and checks. The exit status is 0 only if every verdict passes or is a known miss.
 #[derive(Debug, Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Task {

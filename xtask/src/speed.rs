@@ -28,13 +28,17 @@ const ROWS: &[Row] = &[
     ("graph-batch-star", "graph-batch on a star of 1024 leaves, against plain", 3.0),
     ("self-tuning-star", "self-tuning on a star of 1024 leaves, against plain", 3.0),
     ("graph-batch-forest", "graph-batch on 1000 stars of 100 leaves, against plain", 50.0),
-    ("scout-forest", "scout on 1000 stars of 100 leaves, T = 10^6, against graph-batch (the aim is 1)", 0.07),
+    ("scout-forest", "scout on 1000 stars of 100 leaves, T = 10^6, against graph-batch", 0.5),
     ("tsallis-inf", "tsallis-inf, K = 1000, against plain", 3.0),
     ("exp3-set-stars", "exp3-set on 10 stars of 99 leaves, against plain", 3.0),
     ("exp3-set-random", "exp3-set on a random graph, K = 1000, against plain", 3.0),
     ("fpl-trix-small-loss", "fpl-trix, top 5 of 100 with small best losses, against plain", 4.0),
     ("fpl-trix-equal", "fpl-trix, top 5 of 100 with equal means, against plain", 4.0),
 ];
+
+/// The rows that are known to miss their targets, each with its recorded ratio. Such a row fails once it has lost a
+/// third of that, which is more than timing wanders.
+const KNOWN_MISSES: &[(&str, f64)] = &[("scout-forest", 0.17)];
 
 /// The rows of `benches/benches/budgets.rs`, each with the greatest cost that passes.
 const BUDGETS: &[Row] = &[
@@ -100,7 +104,9 @@ fn ratios(rows: &[Row], results: &Path) -> Result<Section> {
     for &(name, claim, target) in rows {
         let (library, baseline) = middle_times(name)?;
         times.row([name.into(), figure(library), figure(baseline)]);
-        section.verdict(Verdict::at_least(claim, baseline / library, target));
+        let ratio = baseline / library;
+        let no_worse = KNOWN_MISSES.iter().any(|&(row, recorded)| row == name && ratio >= recorded * 2.0 / 3.0);
+        section.verdict(Verdict::at_least(claim, ratio, target).known_to_miss(no_worse));
     }
     println!("{times}");
     section.table(times);

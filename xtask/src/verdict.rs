@@ -17,6 +17,7 @@ pub struct Verdict {
     measured: String,
     limit: String,
     passed: bool,
+    is_known_miss: bool,
 }
 
 impl Verdict {
@@ -37,7 +38,8 @@ impl Verdict {
             (low, f64::INFINITY) => format!("≥ {}", figure(low)),
             (low, high) => format!("{} … {}", figure(low), figure(high)),
         };
-        Self { claim: claim.into(), measured: figure(measured), limit, passed: limits.contains(&measured) }
+        let passed = limits.contains(&measured);
+        Self { claim: claim.into(), measured: figure(measured), limit, passed, is_known_miss: false }
     }
 
     /// Passes if the exponent's whole 95% interval is within [`EXPONENT_TOLERANCE`] of `expected`.
@@ -62,6 +64,17 @@ impl Verdict {
         Self { measured: measured.to_string(), ..self }
     }
 
+    /// For a claim that is known to miss its limit. While it is `no_worse` than was recorded, it shows as a miss, and
+    /// does not fail the command.
+    pub fn known_to_miss(self, no_worse: bool) -> Self {
+        Self { is_known_miss: no_worse && !self.passed, ..self }
+    }
+
+    /// Whether the claim missed its limit, by no more than it is known to.
+    pub fn is_known_miss(&self) -> bool {
+        self.is_known_miss
+    }
+
     /// Whether the claim held.
     pub fn passed(&self) -> bool {
         self.passed
@@ -70,8 +83,9 @@ impl Verdict {
     /// A row for each verdict.
     pub fn table<'a>(verdicts: impl IntoIterator<Item = &'a Self>) -> Table {
         let mut table = Table::new(["claim", "measured", "limit", "verdict"]);
-        for Self { claim, measured, limit, passed } in verdicts {
-            table.row([claim.as_str(), measured, limit, if *passed { "pass" } else { "FAIL" }]);
+        for Self { claim, measured, limit, passed, is_known_miss } in verdicts {
+            let miss = if *is_known_miss { "MISS (known)" } else { "FAIL" };
+            table.row([claim.as_str(), measured, limit, if *passed { "pass" } else { miss }]);
         }
         table
     }

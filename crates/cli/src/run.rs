@@ -85,7 +85,7 @@ pub(crate) fn run(arguments: &Arguments, registry: &Registry) -> Result<String, 
         options = options.with_checkpoint_every(interval);
     }
     let options = arguments.replay.iter().fold(options, RunOptions::with_replay);
-    let outcome = experiment.run_with_tally(Some(&out), &options);
+    let outcome = experiment.run_in(&out, &options);
     bar.finish_and_clear();
     let (results, tally) = outcome?;
     tally.warning().into_iter().for_each(tell);

@@ -114,9 +114,18 @@ fn play(experiment: &eval::Experiment, out: Option<PathBuf>, options: &RunOption
         RunError::Cancelled => our_fault(""),
         _ => refused(error),
     };
-    let (results, tally) = experiment.run_with_tally(out.as_deref(), options).map_err(failed)?;
+    let Some(out) = out else {
+        let results = experiment.run(options).map_err(failed)?;
+        let played = run_count(&results);
+        return Ok((Some(Results(Arc::new(results))), 0, played, None));
+    };
+    let (results, tally) = experiment.run_in(out, options).map_err(failed)?;
     let warning = tally.warning().map(String::from);
     Ok((results.map(|results| Results(Arc::new(results))), tally.loaded(), tally.played(), warning))
+}
+
+fn run_count(results: &eval::Results) -> u64 {
+    results.series().iter().map(|series| series.runs().len() as u64).sum()
 }
 
 fn unusable(error: FolderError) -> PyErr {
@@ -134,9 +143,9 @@ fn unusable(error: FolderError) -> PyErr {
 
 /// The joined results, and how many runs they have.
 #[pyfunction]
-pub(crate) fn merge(py: Python<'_>, folders: Vec<PathBuf>, out: PathBuf) -> PyResult<(Results, usize)> {
+pub(crate) fn merge(py: Python<'_>, folders: Vec<PathBuf>, out: PathBuf) -> PyResult<(Results, u64)> {
     let results = wait(py, move || eval::merge(&folders, out).map_err(unusable))?;
-    let runs = results.series().iter().map(|series| series.runs().len()).sum();
+    let runs = run_count(&results);
     Ok((Results(Arc::new(results)), runs))
 }
 

@@ -15,40 +15,18 @@ pub enum RunError {
     /// A constructor failed in a later repeat, having worked in the first, or an option does not fit the experiment.
     #[error(transparent)]
     Experiment(#[from] ExperimentError),
-    /// A learner or an adversary broke the rules. [`run_with_tally`](crate::Experiment::run_with_tally) gives this as
-    /// [`Failed`](Self::Failed), which also has the point of the sweep.
-    #[error("learner `{learner}`, horizon {horizon}, repeat {repeat}: {cause}")]
-    Game {
-        /// The learner's label.
-        learner: String,
-        /// The horizon.
-        horizon: u64,
-        /// The repeat, from 0.
-        repeat: u64,
-        /// What was wrong.
-        cause: GameError,
-    },
     /// The run folder could not be used.
     #[error(transparent)]
     Folder(#[from] FolderError),
     /// The threads could not be started.
     #[error("could not start the threads: {0}")]
     Threads(String),
-    /// A learner failed with an error of its own, or a learner or an adversary panicked.
+    /// A learner or an adversary broke the rules, failed with an error of its own, or panicked.
     #[error(transparent)]
     Failed(Box<FailedRun>),
     /// [`RunOptions::with_cancel`](crate::RunOptions::with_cancel) stopped it.
     #[error("the experiment was cancelled")]
     Cancelled,
-}
-
-impl RunError {
-    /// The same error, with a broken rule as [`Game`](Self::Game).
-    pub(super) fn with_rules_apart(self) -> Self {
-        let Self::Failed(run) = &self else { return self };
-        let Some(cause) = run.fault().downcast_ref::<GameError>().cloned() else { return self };
-        Self::Game { learner: run.learner.clone(), horizon: run.horizon, repeat: run.repeat, cause }
-    }
 }
 
 /// A run that could not be played to its end, and why.

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use super::failure::{FailedRun, RunError, caught};
 use super::options::{RunOptions, Tally};
 use crate::description::{Variant, unknown};
-use crate::folder::{self, Finished, Folder, Held, Origin, Record};
+use crate::folder::{self, Finished, Folder, Origin, Record};
 use crate::game::Stop;
 use crate::{BuildError, Experiment, ExperimentError, Results};
 
@@ -26,37 +26,20 @@ const PARTS: u64 = 10_000;
 impl Experiment {
     /// Plays every run, and touches no file.
     pub fn run(&self, options: &RunOptions) -> Result<Results, RunError> {
-        let (results, _) = self.run_with_tally(None, options).map_err(RunError::with_rules_apart)?;
-        Ok(results.expect("with no folder there are no shards"))
+        let finished = self.play_all(Vec::from_iter(0..self.outline.run_count()), 0, None, options)?;
+        Ok(folder::results(self.outline.clone(), finished))
     }
 
     /// Plays the runs that `folder` does not yet hold, saving them as it goes, then writes the CSV files and the
     /// report there. After any interruption the same call continues, and gives the same bytes. So does a folder of
     /// this experiment with other learners, repeats, horizons or sweep points.
     ///
-    /// One shard of several has no results of its own, and gives `None`.
-    pub fn run_in(&self, folder: impl AsRef<Path>, options: &RunOptions) -> Result<Option<Results>, RunError> {
-        Ok(self.run_with_tally(Some(folder.as_ref()), options).map_err(RunError::with_rules_apart)?.0)
-    }
-
-    /// [`run_in`](Self::run_in), or with no folder [`run`](Self::run), which also says how many runs it played.
-    pub fn run_with_tally(
-        &self,
-        folder: Option<&Path>,
-        options: &RunOptions,
-    ) -> Result<(Option<Results>, Tally), RunError> {
-        if options.threads > MAX_THREADS {
-            return Err(RunError::Threads(format!("the limit is {MAX_THREADS}")));
-        }
-        let Some(path) = folder else {
-            let finished = self.play_all(Vec::from_iter(0..self.outline.run_count()), 0, None, options)?;
-            let tally = Tally::new(&Held::default(), finished.len());
-            return Ok((Some(folder::results(self.outline.clone(), finished)), tally));
-        };
+    /// The tally says how many runs were played. One shard of several has no results of its own, and gives `None`.
+    pub fn run_in(&self, folder: impl AsRef<Path>, options: &RunOptions) -> Result<(Option<Results>, Tally), RunError> {
         self.check_labels(&options.policy.replay)?;
         let inputs = [self.inputs.paths(), Vec::from_iter(self.file.path.clone())].concat();
         let keys_of = |kind: &str| self.registry.learner_keys(kind);
-        let (folder, mut held) = Folder::open(path, &self.outline, &options.policy, (&inputs, &keys_of))?;
+        let (folder, mut held) = Folder::open(folder.as_ref(), &self.outline, &options.policy, (&inputs, &keys_of))?;
         let pending: Vec<u64> = folder.share().filter(|run| !held.finished.contains_key(run)).collect();
         let tally = Tally::new(&held, pending.len());
         held.finished.append(&mut self.play_all(pending, tally.loaded(), Some(&folder), options)?);
@@ -77,6 +60,9 @@ impl Experiment {
         folder: Option<&Folder>,
         options: &RunOptions,
     ) -> Result<Finished, RunError> {
+        if options.threads > MAX_THREADS {
+            return Err(RunError::Threads(format!("the limit is {MAX_THREADS}")));
+        }
         let work = SharedWork {
             experiment: self,
             folder,

@@ -137,3 +137,8 @@ impl FolderError {
         }
     }
 }
+
+/// Why a manifest that is whole cannot be used.
+pub(super) fn unsound() -> SavedError {
+    SavedError::Malformed("its list of runs does not hold together".into())
+}

@@ -9,7 +9,8 @@ use std::path::{Path, PathBuf};
 
 use sidelong_algorithms::saved::{self, Format, SavedError};
 
-use super::record::{Place, Record, Sorter};
+use super::record::Record;
+use super::sorter::{Place, Sorter};
 use super::version_1::{self, Numbering};
 use crate::FolderError;
 

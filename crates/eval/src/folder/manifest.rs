@@ -6,6 +6,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 use sidelong_algorithms::saved::{self, Format, SavedError};
 
+use super::error::unsound;
 use super::version_1::{self, Numbering};
 use crate::description::{Digest, KeysOf};
 use crate::report::Page;
@@ -97,8 +98,4 @@ impl Manifest {
     pub(super) fn owns(&self, name: &str) -> bool {
         RESULTS.contains(&name) || Page::is_plot_file(name) || self.files.contains(name)
     }
-}
-
-pub(super) fn unsound() -> SavedError {
-    SavedError::Malformed("its list of runs does not hold together".into())
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use super::record::{Sorter, without_places};
+use super::sorter::{Sorter, without_places};
 use super::{Finished, Folder, JOURNAL, Manifest, Origin, Policy, journal};
 use crate::{FolderError, Results, Shard, Stale};
 

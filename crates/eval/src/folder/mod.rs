@@ -10,6 +10,7 @@ mod manifest;
 mod merge;
 mod record;
 mod shard;
+mod sorter;
 mod version_1;
 
 use std::collections::HashSet;
@@ -23,9 +24,9 @@ use manifest::{MANIFEST, Manifest};
 pub use merge::merge;
 pub use record::Stale;
 pub(crate) use record::{Finished, Origin, Record};
-use record::{Sorter, without_places};
 pub use shard::{Shard, ShardError};
 use sidelong_algorithms::saved::{self, SavedError};
+use sorter::{Sorter, without_places};
 
 use crate::Results;
 use crate::description::KeysOf;
@@ -54,7 +55,6 @@ impl Default for Policy {
 }
 
 /// What a folder held when it was opened.
-#[derive(Default)]
 pub(crate) struct Held {
     pub(crate) finished: Finished,
     /// How many of the finished runs are stale.

@@ -9,7 +9,7 @@ use sidelong_adversaries::History;
 use sidelong_algorithms::saved::{Format, SavedError};
 use sidelong_graphs::Graph;
 
-use super::manifest::unsound;
+use super::error::unsound;
 use super::{Origin, Record};
 use crate::description::{Digest, KeysOf, SeriesKeys, Sweep};
 use crate::game::{self, Recording, Spacing, Sum};

@@ -69,18 +69,14 @@ fn a_learner_that_goes_wrong_is_named_with_its_run() {
     let options = RunOptions::new().with_threads(1);
     for (fault, words) in [("panic", "out of ideas"), ("error", "the learner failed"), ("cheat", "does not exist")] {
         let experiment = experiment(&with_fault(fault), &registry(0, "1"));
-        let Err(RunError::Failed(run)) = experiment.run_with_tally(None, &options) else { panic!("{fault}") };
+        let Err(RunError::Failed(run)) = experiment.run(&options) else { panic!("{fault}") };
         assert_eq!((run.learner(), run.horizon(), run.repeat()), ("ours", 100, 0));
         assert!(run.swept().eq([("learners.fault", fault)]));
         assert_eq!(run.fault().is::<std::fmt::Error>(), fault == "error");
         let message = run.to_string();
         assert!(message.starts_with(&format!("with learners.fault = {fault}, learner `ours`, horizon 100, repeat 0")));
         assert!(message.contains(words), "{message}");
-        let is_a_broken_rule = matches!(
-            experiment.run(&RunOptions::new().with_threads(2)).unwrap_err(),
-            RunError::Game { cause: GameError::Play { .. }, .. }
-        );
-        assert_eq!(is_a_broken_rule, fault == "cheat");
+        assert_eq!(matches!(run.fault().downcast_ref(), Some(GameError::Play { .. })), fault == "cheat");
     }
     let refusal = Experiment::new(ExperimentFile::parse(with_fault("constructor")).unwrap(), &registry(0, "1"));
     let message = refusal.unwrap_err().to_string();
@@ -92,8 +88,7 @@ fn stale_runs_are_used_or_played_again_only_on_request() {
     let folder = tempfile::tempdir().unwrap();
     let run = |action, coins, stale| {
         let options = RunOptions::new().with_stale(stale);
-        let (results, tally) =
-            experiment(TEXT, &registry(action, coins)).run_with_tally(Some(folder.path()), &options)?;
+        let (results, tally) = experiment(TEXT, &registry(action, coins)).run_in(&folder, &options)?;
         let results = results.unwrap();
         assert!(results.report_html().contains(&format!("Version {coins} of the adversary coins")));
         Ok::<_, RunError>((results.series()[1].regret().mean(), tally.loaded(), tally.played()))
@@ -136,7 +131,7 @@ fn a_cancelled_run_continues_from_inside_a_stretch() {
             let options = RunOptions::new().with_cancel(move || asked.fetch_add(1, Ordering::Relaxed) >= 20);
             match experiment.run_in(&folder, &options) {
                 Err(RunError::Cancelled) if cancellations < 100 => cancellations += 1,
-                outcome => break outcome.unwrap(),
+                outcome => break outcome.unwrap().0,
             }
         };
         assert!(cancellations >= 2);
@@ -147,7 +142,7 @@ fn a_cancelled_run_continues_from_inside_a_stretch() {
 #[test]
 fn the_files_in_memory_are_those_of_a_folder() {
     let folder = tempfile::tempdir().unwrap();
-    let results = experiment(TEXT, &registry(0, "1")).run_in(&folder, &RunOptions::new()).unwrap().unwrap();
+    let results = experiment(TEXT, &registry(0, "1")).run_in(&folder, &RunOptions::new()).unwrap().0.unwrap();
     for (name, text) in results.files() {
         assert_eq!(std::fs::read_to_string(folder.path().join(&name)).unwrap(), text);
         assert_eq!(results.file(&name), Some(text));

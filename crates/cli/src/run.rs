@@ -43,7 +43,7 @@ pub(crate) struct Arguments {
     /// Discard the folder's runs that the experiment no longer asks for
     #[arg(long)]
     discard_unused: bool,
-    /// What to do with runs that another version of a kind played [default: refuse]
+    /// What to do with runs that another version of a kind played [default: replay for a built-in learner, or else refuse]
     #[arg(long, value_name = "WHAT")]
     stale: Option<StaleRuns>,
     #[command(flatten, next_help_heading = "With a loss table and no experiment file")]
@@ -72,12 +72,15 @@ pub(crate) fn run(arguments: &Arguments, registry: &Registry) -> Result<String, 
         .with_threads(arguments.threads.map_or(0, usize::from))
         .with_overwrite(arguments.overwrite)
         .with_discard_unused(arguments.discard_unused)
-        .with_stale(match arguments.stale {
-            None | Some(StaleRuns::Refuse) => Stale::Refuse,
-            Some(StaleRuns::Replay) => Stale::Replay,
-            Some(StaleRuns::Keep) => Stale::Keep,
-        })
+        .with_warnings(tell)
         .with_progress(move |share| moved.set_position((share * STEPS as f64) as u64));
+    if let Some(stale) = arguments.stale {
+        options = options.with_stale(match stale {
+            StaleRuns::Refuse => Stale::Refuse,
+            StaleRuns::Replay => Stale::Replay,
+            StaleRuns::Keep => Stale::Keep,
+        });
+    }
     if let Some(shard) = arguments.shard {
         options = options.with_shard(shard);
     }
@@ -88,7 +91,6 @@ pub(crate) fn run(arguments: &Arguments, registry: &Registry) -> Result<String, 
     let outcome = experiment.run_in(&out, &options);
     bar.finish_and_clear();
     let (results, tally) = outcome?;
-    tally.warning().into_iter().for_each(tell);
     Ok(match results {
         Some(results) => conclusion(&results, &tally.to_string(), &out),
         None => {

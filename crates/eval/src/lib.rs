@@ -47,4 +47,4 @@ pub use experiment::{Comparison, Experiment, FailedRun, RunError, RunOptions, Ta
 pub use folder::{FolderError, Shard, ShardError, Stale, merge};
 pub use game::{Changes, Choice, ContextSequence, GameError, Run, play};
 pub use registry::{AdversaryContext, Kind, Registry};
-pub use results::{MAX_RUNS, Point, Results, Series};
+pub use results::{MAX_RUNS, Point, Results, Series, UNKNOWN_VERSION};

@@ -1,8 +1,10 @@
 //! An experiment, its playing and its results.
 
+use std::fmt::Display;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::mpsc::channel;
 use std::time::Duration;
 
 use pyo3::prelude::*;
@@ -27,38 +29,42 @@ struct Manner {
     overwrite: bool,
     replay: Vec<String>,
     discard_unused: bool,
-    stale: String,
+    stale: Option<String>,
+    unpickle: bool,
     checkpoint_every: f64,
 }
 
 impl Manner {
-    fn options(&self) -> PyResult<RunOptions> {
-        let stale = match &*self.stale {
-            "refuse" => Stale::Refuse,
-            "replay" => Stale::Replay,
-            "keep" => Stale::Keep,
-            other => return Err(refused(format!("`stale` must be \"refuse\", \"replay\" or \"keep\", not {other:?}"))),
+    /// `own_learners` are the kinds that are saved as pickles.
+    fn options(&self, own_learners: &[String]) -> PyResult<RunOptions> {
+        let options = match self.stale.as_deref() {
+            None => RunOptions::new(),
+            Some("refuse") => RunOptions::new().with_stale(Stale::Refuse),
+            Some("replay") => RunOptions::new().with_stale(Stale::Replay),
+            Some("keep") => RunOptions::new().with_stale(Stale::Keep),
+            Some(other) => Err(refused(format!("`stale` must be \"refuse\", \"replay\" or \"keep\", not {other:?}")))?,
         };
-        let options = RunOptions::new()
+        let options = options
             .with_threads(self.threads)
             .with_shard(self.shard.as_deref().unwrap_or("0/1").parse::<Shard>().map_err(refused)?)
             .with_overwrite(self.overwrite)
             .with_discard_unused(self.discard_unused)
-            .with_stale(stale)
             .with_checkpoint_every(Duration::try_from_secs_f64(self.checkpoint_every).unwrap_or(Duration::MAX));
+        let never_saved = own_learners.iter().filter(|_| !self.unpickle);
+        let options = never_saved.fold(options, RunOptions::without_checkpoints_of);
         Ok(self.replay.iter().fold(options, RunOptions::with_replay))
     }
 }
 
-/// The results, unless it was one shard of several, how many runs were loaded and played, and any warning.
-type Outcome = (Option<Results>, u64, u64, Option<String>);
+/// The results, unless it was one shard of several, how many runs were loaded and played, and any warnings.
+type Outcome = (Option<Results>, u64, u64, Vec<String>);
 
 #[pymethods]
 impl Experiment {
     #[new]
     fn new(py: Python<'_>, document: &Document, seed: Option<u64>, kinds: &Registry) -> PyResult<Self> {
-        let (file, registry) = (seed.into_iter().fold(document.0.clone(), ExperimentFile::with_seed), kinds.0.clone());
-        wait(py, move || Ok(Self(Arc::new(eval::Experiment::new(file, &registry).map_err(refused)?))))
+        let file = seed.into_iter().fold(document.0.clone(), ExperimentFile::with_seed);
+        checked(py, kinds, move |registry| eval::Experiment::new(file, registry))
     }
 
     /// The experiment for `compare`, whose keywords are the fields of a [`Comparison`].
@@ -66,8 +72,7 @@ impl Experiment {
     fn comparing(keywords: &Bound<'_, PyAny>, seed: Option<u64>, kinds: &Registry) -> PyResult<Self> {
         let misread = |error: toml::de::Error| refused(error.to_string().trim().replace('\n', " "));
         let comparison = Comparison { seed, ..values::table(keywords)?.try_into().map_err(misread)? };
-        let registry = kinds.0.clone();
-        wait(keywords.py(), move || Ok(Self(Arc::new(comparison.experiment(&registry).map_err(refused)?))))
+        checked(keywords.py(), kinds, move |registry| comparison.experiment(registry))
     }
 
     fn notes(&self) -> Vec<String> {
@@ -76,25 +81,36 @@ impl Experiment {
 
     /// Plays on other threads, while this one calls `progress` with the share that is done.
     fn play(&self, py: Python<'_>, manner: Manner, progress: Py<PyAny>) -> PyResult<Outcome> {
-        let (options, show) = shown_by(progress, manner.options()?);
+        let (options, show) = shown_by(progress, manner.options(&[])?);
         let experiment = self.0.clone();
         watch(
             py,
-            move |stop| play(&experiment, manner.out, &options.with_cancel(move || stop.load(Ordering::Relaxed))),
+            move |stop| play(&experiment, manner.out, options.with_cancel(move || stop.load(Ordering::Relaxed))),
             show,
         )
     }
 
     /// Plays on this thread, which keeps the interpreter's lock, as parts that are written in Python need. To take the
     /// lock for each call would cost 5 ms whenever another thread is busy. It is offered to them between slices.
-    fn play_here(&self, manner: Manner, progress: Py<PyAny>) -> PyResult<Outcome> {
-        let (options, show) = shown_by(progress, manner.options()?.with_threads(1));
+    fn play_here(&self, manner: Manner, progress: Py<PyAny>, own_learners: Vec<String>) -> PyResult<Outcome> {
+        let (options, show) = shown_by(progress, manner.options(&own_learners)?.with_threads(1));
         let look_up = move |py: Python<'_>| {
             py.detach(|| ());
             py.check_signals().and_then(|()| show(py)).map_err(keep).is_err()
         };
-        guarded(|| play(&self.0, manner.out, &options.with_cancel(move || Python::attach(&look_up))))
+        guarded(|| play(&self.0, manner.out, options.with_cancel(move || Python::attach(&look_up))))
     }
+}
+
+/// Checks an experiment. That builds each of its kinds, so with a class of the user's it stays on the caller's thread.
+fn checked<E: Display>(
+    py: Python<'_>,
+    kinds: &Registry,
+    check: impl FnOnce(&eval::Registry) -> Result<eval::Experiment, E> + Send + 'static,
+) -> PyResult<Experiment> {
+    let (registry, has_classes) = (kinds.0.clone(), kinds.1);
+    let check = move || Ok(Experiment(Arc::new(check(&registry).map_err(refused)?)));
+    if has_classes { py.detach(|| guarded(check)) } else { wait(py, check) }
 }
 
 /// Options that record the share that is done, and what hands the latest to `progress`.
@@ -106,7 +122,7 @@ fn shown_by(progress: Py<PyAny>, options: RunOptions) -> (RunOptions, impl Fn(Py
     (options, move |py| progress.call1(py, (f64::from_bits(seen.load(Ordering::Relaxed)),)).map(drop))
 }
 
-fn play(experiment: &eval::Experiment, out: Option<PathBuf>, options: &RunOptions) -> PyResult<Outcome> {
+fn play(experiment: &eval::Experiment, out: Option<PathBuf>, options: RunOptions) -> PyResult<Outcome> {
     let failed = |error| match error {
         RunError::Folder(error) => unusable(error),
         RunError::Threads(_) => system_error(error),
@@ -115,13 +131,19 @@ fn play(experiment: &eval::Experiment, out: Option<PathBuf>, options: &RunOption
         _ => refused(error),
     };
     let Some(out) = out else {
-        let results = experiment.run(options).map_err(failed)?;
+        let results = experiment.run(&options).map_err(failed)?;
         let played = run_count(&results);
-        return Ok((Some(Results(Arc::new(results))), 0, played, None));
+        return Ok((Some(Results(Arc::new(results))), 0, played, Vec::new()));
     };
-    let (results, tally) = experiment.run_in(out, options).map_err(failed)?;
-    let warning = tally.warning().map(String::from);
-    Ok((results.map(|results| Results(Arc::new(results))), tally.loaded(), tally.played(), warning))
+    let (sender, warnings) = channel();
+    let options = options.with_warnings(move |warning| _ = sender.send(warning.to_owned()));
+    let (results, tally) = experiment.run_in(out, &options).map_err(failed)?;
+    Ok((
+        results.map(|results| Results(Arc::new(results))),
+        tally.loaded(),
+        tally.played(),
+        warnings.try_iter().collect(),
+    ))
 }
 
 fn run_count(results: &eval::Results) -> u64 {

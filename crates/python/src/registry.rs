@@ -24,7 +24,7 @@ struct Losses(Py<PyArray2<f64>>, Option<Vec<String>>);
 struct Class {
     name: String,
     about: String,
-    version: String,
+    version: Option<String>,
     keys: Vec<String>,
     /// Takes the parameters that the experiment gives, and returns what builds an instance from a setting and a seed.
     maker: Py<PyAny>,
@@ -32,7 +32,8 @@ struct Class {
 
 impl Class {
     fn kind(&self) -> Kind {
-        let kind = Kind::new(&self.name, &self.about).with_version(&self.version);
+        let kind =
+            Kind::new(&self.name, &self.about).with_version(self.version.as_deref().unwrap_or(eval::UNKNOWN_VERSION));
         self.keys.iter().fold(kind, |kind, key| kind.with_parameter(key, ""))
     }
 
@@ -67,8 +68,9 @@ fn object<'py>(py: Python<'py>, value: &Value) -> PyResult<Bound<'py, PyAny>> {
     }
 }
 
+/// The kinds, and whether any is a class of the user's.
 #[pyclass(frozen, module = "sidelong._native")]
-pub(crate) struct Registry(pub(crate) eval::Registry);
+pub(crate) struct Registry(pub(crate) eval::Registry, pub(crate) bool);
 
 #[pymethods]
 impl Registry {
@@ -88,6 +90,7 @@ impl Registry {
         if !tables.is_empty() {
             registry = registry.with_table(data, move |given, units| chosen(&tables, given)?.table(units));
         }
+        let has_classes = !learners.is_empty() || !adversaries.is_empty();
         for class in learners {
             registry = registry.with_learner(class.kind(), move |given, setting| {
                 class.build(given, |make| OwnLearner::new(make, setting))
@@ -99,7 +102,7 @@ impl Registry {
                 class.build(given, |make| OwnAdversary::new(make, context.space().ok(), rules, context.seed()))
             });
         }
-        Self(registry)
+        Self(registry, has_classes)
     }
 }
 

@@ -1,4 +1,8 @@
+import contextlib
+import contextvars
 import itertools
+import sqlite3
+import threading
 import traceback
 from pathlib import Path
 from typing import Any
@@ -81,37 +85,35 @@ def test_a_file_can_name_a_class() -> None:
     assert from_file.runs.equals(from_dict.runs)
 
 
-def test_a_folder_notices_changed_code() -> None:
-    def play(action: int, **options: Any) -> sl.Results:
-        class Mine(Dice):
+def test_a_class_is_built_and_called_on_the_callers_thread_and_in_its_context() -> None:
+    unit, places = contextvars.ContextVar("unit"), set()
+    unit.set("ms")
+    with contextlib.closing(sqlite3.connect(":memory:")) as database:
+
+        def look() -> float:
+            places.add((threading.get_ident(), unit.get(None)))
+            return database.execute("select 0.5").fetchone()[0]
+
+        class Asks(Dice):
+            def __init__(self, setting: sl.Setting, rng: np.random.Generator) -> None:
+                self.database, _ = database, look()
+
             def act(self) -> int:
-                return action
+                return int(look())
 
-        return sl.run({**BANDIT, "learners": [Mine, "stay"]}, out="out", **options)
+        class Queries(sl.Adversary):
+            version = "1"
 
-    assert (play(0).played, play(0).played) == (6, 0)
-    with pytest.raises(ValueError, match='Mine.*stale="replay"'):
-        play(1)
-    again = play(1, stale="replay")
-    assert (again.played, again.summary["loss_regret"][0]) == (3, pytest.approx(0))
+            def __init__(self, setting: sl.Setting, rng: np.random.Generator) -> None:
+                look()
 
+            def losses(self, round: int) -> list[float]:
+                return [look()] * 2
 
-def test_a_run_continues_from_its_checkpoint() -> None:
-    calls, limit = [], [2500]
-
-    class Fragile(UcbN):
-        def act(self) -> int:
-            calls.append(None)
-            if len(calls) == limit[0]:
-                raise KeyboardInterrupt
-            return super().act() if self.rng.random() < 0.9 else 0
-
-    experiment = {**BANDIT, "horizons": [3000], "repeats": 1, "learners": [Fragile]}
-    with pytest.raises(KeyboardInterrupt):
-        sl.run(experiment, out="out", checkpoint_every=0)
-    resumed = sl.run(experiment, out="out")
-    assert len(calls) < 2500 + 2000
-    assert resumed.curves.equals(sl.run(experiment).curves)
+        experiment = {**BANDIT, "adversary": Queries, "learners": [Asks, "exp3"]}
+        sl.run(experiment, out="out", threads=2, checkpoint_every=0)
+        sl.Live(Asks, actions=2).act()
+    assert places == {(threading.get_ident(), "ms")}
 
 
 @pytest.mark.parametrize("method", ["act", "learn"])

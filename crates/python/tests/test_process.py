@@ -31,6 +31,7 @@ graph = sl.Graph.generate("erdos-renyi", vertices=600, probability=0.05)
         "sl.run(endless, out='out')",
         "sl.run({**endless, 'learners': [Dice]})",
         "sl.run({**endless, 'learners': ['exp3', Dice]})",
+        "sl.run({**endless, 'learners': [type('Slow', (Dice,), {'__init__': lambda *_: time.sleep(99)})]})",
         "sl.run({**endless, 'adversary': walk, 'graph': graph, 'learners': 'stay'})",
         "graph.domination(time_limit=1e6)",
     ],

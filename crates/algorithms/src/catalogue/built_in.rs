@@ -14,6 +14,7 @@ type Built<L> = Result<L, LearnerError>;
 pub fn visit(visitor: &mut impl Visitor) {
     visitor.kind(
         Kind::new("scout", "For ordinary data; needs no horizon or tuning. No worst-case bound ‡")
+            .with_version("2")
             .with_parameter("tracking", "whether to follow losses that change; false by default"),
         Scout::with_options,
     );
@@ -137,7 +138,8 @@ fn semi_bandits(visitor: &mut impl Visitor) {
         |_, setting| FplGr::new(setting),
     );
     visitor.kind(
-        Kind::new("comb-scout", "For [decisions] on ordinary data; weighs the switching cost. No worst-case bound ‡"),
+        Kind::new("comb-scout", "For [decisions] on ordinary data; weighs the switching cost. No worst-case bound ‡")
+            .with_version("2"),
         |_, setting| CombScout::new(setting),
     );
     visitor.kind(

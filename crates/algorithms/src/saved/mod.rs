@@ -9,7 +9,7 @@ mod state;
 use std::io;
 use std::path::PathBuf;
 
-pub use file::{read, replace, sync};
+pub use file::{is_unsupported, read, replace, replace_through, sync};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 pub use state::SavedState;

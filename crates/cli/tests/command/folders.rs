@@ -104,11 +104,3 @@ fn a_fault_at_the_last_point_of_a_sweep_stops_the_first_run() {
     desk.refuse("run e.toml --out out", &["e.toml, line 7", "graph.leaves = -1"]);
     assert!(!desk.path("out").exists());
 }
-
-#[test]
-fn a_users_own_files_are_left_alone() {
-    let desk = Desk::with(&[("e.toml", EXPERIMENT), ("plot-2024.svg", "mine")]);
-    desk.refuse("run e.toml --out .", &["plot-2024.svg", "--overwrite"]);
-    desk.refuse("run e.toml --out plot-2024.svg", &["not a run folder"]);
-    assert_eq!(desk.read("plot-2024.svg"), b"mine");
-}

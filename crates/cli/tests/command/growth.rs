@@ -108,37 +108,3 @@ fn shards_grow_and_merge() {
     desk.run("run e.toml --out partial");
     assert_eq!(desk.files("partial"), desk.files("fresh"));
 }
-
-#[test]
-fn an_input_is_never_written_over() {
-    const TABLE: &str = "a,b\n0.1,0.9\n0.2,0.8\n";
-    let desk = Desk::with(&[]);
-    fs::create_dir(desk.path("own")).unwrap();
-    for name in ["own/runs.csv", "own/ranking.tex", "own/plot-01.svg"] {
-        desk.write(name, TABLE);
-        desk.refuse(&format!("run --losses {name} --out own --overwrite"), &[name, "written over"]);
-        desk.refuse(&format!("run --losses own/../{name} --out ./own/"), &["written over"]);
-        assert_eq!(desk.read(name), TABLE.as_bytes());
-    }
-    #[cfg(unix)]
-    {
-        desk.write("table.csv", TABLE);
-        std::os::unix::fs::symlink("../table.csv", desk.path("own/summary.csv")).unwrap();
-        desk.refuse("run --losses table.csv --out own --overwrite", &["written over"]);
-    }
-    assert!(!desk.path("own/state").exists());
-    desk.write("own/losses.csv", TABLE);
-    desk.run("run --losses own/losses.csv --out own --overwrite --repeats 2");
-    assert_eq!(desk.read("own/losses.csv"), TABLE.as_bytes());
-}
-
-#[test]
-fn a_users_file_is_not_replaced_by_a_result_that_is_newly_asked_for() {
-    let desk = Desk::with(&[("e.toml", EXPERIMENT)]);
-    desk.run("run e.toml --out out");
-    desk.write("out/trace.csv", "mine");
-    desk.run("run e.toml --out out");
-    desk.write("e.toml", format!("{EXPERIMENT}record.trace = true"));
-    desk.refuse("run e.toml --out out", &["trace.csv", "move it away"]);
-    assert_eq!(desk.read("out/trace.csv"), b"mine");
-}

@@ -4,15 +4,17 @@ mod folders;
 mod graph;
 mod growth;
 mod manual;
+mod ownership;
 mod records;
 mod report;
 mod resume;
 mod tables;
 mod usage;
+mod versions;
 
 use std::collections::HashMap;
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 /// A sweep with memory, a batched learner and more than one horizon.
@@ -32,6 +34,19 @@ impl Desk {
     fn with(files: &[(&str, &str)]) -> Self {
         let desk = Self(tempfile::tempdir().unwrap());
         files.iter().for_each(|(name, text)| desk.write(name, text));
+        desk
+    }
+
+    /// Has a fixture's experiment and its expected tables, and its saved state in the folder `out`.
+    fn with_fixture(name: &str) -> Self {
+        let (desk, fixture) =
+            (Self::with(&[]), Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(name));
+        fs::create_dir_all(desk.path("out/state")).unwrap();
+        for (from, to) in [(fixture.join("state"), desk.path("out/state")), (fixture, desk.path(""))] {
+            for entry in fs::read_dir(from).unwrap().map(Result::unwrap).filter(|entry| entry.path().is_file()) {
+                fs::copy(entry.path(), to.join(entry.file_name())).unwrap();
+            }
+        }
         desk
     }
 

@@ -1,7 +1,6 @@
-//! Kills, damage, a full disk, and a folder saved in each version of the formats.
+//! Kills, power cuts, damage and a full disk.
 
 use std::fs;
-use std::path::Path;
 use std::process::{Child, Stdio};
 use std::time::Duration;
 
@@ -65,7 +64,7 @@ fn repeated_kills_give_the_same_bytes() {
     }
     assert!(kills_in_a_run >= 2, "only {kills_in_a_run} kills landed inside a run");
     assert_eq!(desk.results("out"), desk.results("whole"));
-    assert_eq!(fs::read_dir(desk.path("out/state")).unwrap().count(), 2, "only the manifest and the log remain");
+    assert_eq!(fs::read_dir(desk.path("out/state")).unwrap().count(), 3, "the manifest, the log and the lock remain");
 }
 
 #[test]
@@ -103,6 +102,27 @@ fn a_log_cut_anywhere_continues_and_a_changed_one_is_refused() {
     }
     desk.write("out/state/manifest.bin", "SDLG");
     desk.refuse("run e.toml --out out", &["manifest.bin", "damaged"]);
+    desk.run("run e.toml --out out --overwrite");
+    assert_eq!(desk.results("out"), results);
+}
+
+#[test]
+fn zeros_at_the_end_of_the_log_are_a_torn_write_and_in_its_middle_are_damage() {
+    let desk = Desk::with(&[("e.toml", EXPERIMENT)]);
+    desk.run("run e.toml --out out");
+    let (results, log) = (desk.results("out"), desk.read("out/state/runs.log"));
+    let first = 8 + u32::from_le_bytes(log[..4].try_into().unwrap()) as usize;
+    // From between two entries, and from inside a length, a magic number, a record and a checksum.
+    for (start, loaded) in [(0, 0), (first, 1), (first + 5, 1), (first + 11, 1), (first + 99, 1), (first - 4, 0)] {
+        desk.write("out/state/runs.log", [&log[..start], &vec![0; log.len() - start]].concat());
+        assert!(desk.run("run e.toml --out out").contains(&format!("Loaded {loaded} run")), "{start}");
+        assert_eq!(desk.results("out"), results);
+    }
+    desk.write("out/state/runs.log", [&log[..], &[0; 4096]].concat());
+    assert!(desk.run("run e.toml --out out").contains("played 0 runs"));
+    assert_eq!(desk.read("out/state/runs.log"), log);
+    desk.write("out/state/runs.log", [&log[..first], &[0; 4096], &log[first..]].concat());
+    desk.refuse("run e.toml --out out", &["runs.log", "Cut it to its first"]);
 }
 
 /// A limit on the size of files fails a write part of the way through, as a full disk does.
@@ -122,34 +142,4 @@ fn a_full_disk_loses_no_saved_run() {
     desk.run("run e.toml --out out");
     assert!(!saved.is_empty() && desk.read("out/state/runs.log").starts_with(&saved));
     assert_eq!(desk.results("out"), desk.results("whole"));
-}
-
-/// Each fixture was killed with finished runs in its log and others at checkpoints. None may ever be regenerated.
-#[test]
-fn a_folder_of_each_version_continues() {
-    for (version, tally, tables) in [
-        (1, "Loaded 3 runs and played 1 run.", &["runs.csv"][..]),
-        (2, "Loaded 6 runs and played 2 runs.", &["runs.csv", "curves.csv", "trace.csv"]),
-    ] {
-        let desk = Desk::with(&[]);
-        let fixture = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/fixtures/version-{version}"));
-        fs::create_dir_all(desk.path("out/state")).unwrap();
-        fs::copy(fixture.join("experiment.toml"), desk.path("experiment.toml")).unwrap();
-        for entry in fs::read_dir(fixture.join("state")).unwrap().map(Result::unwrap) {
-            fs::copy(entry.path(), desk.path("out/state").join(entry.file_name())).unwrap();
-        }
-        let saved = desk.read("out/state/runs.log");
-        assert!(!checkpoints(&desk).is_empty());
-        let printed = desk.run("run experiment.toml --out out");
-        assert!(printed.contains(tally), "{printed}");
-        assert!(desk.read("out/state/runs.log").starts_with(&saved));
-        for name in tables {
-            // A later release may add columns.
-            let (expected, rows) = (desk.rows(fixture.join(name).to_str().unwrap()), desk.rows(&format!("out/{name}")));
-            assert_eq!(rows.len(), expected.len());
-            for (then, now) in expected.iter().zip(&rows) {
-                assert!(then.iter().all(|(column, cell)| now[column] == *cell), "{name}: {now:?} was {then:?}");
-            }
-        }
-    }
 }

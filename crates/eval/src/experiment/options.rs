@@ -12,6 +12,8 @@ pub struct RunOptions {
     pub(super) threads: usize,
     pub(super) policy: Policy,
     pub(super) checkpoint_every: Duration,
+    pub(super) never_saved: Vec<String>,
+    pub(super) on_warning: Box<dyn Fn(&str) + Send + Sync>,
     pub(super) on_progress: Box<dyn Fn(f64) + Send + Sync>,
     pub(super) is_cancelled: Box<dyn Fn() -> bool + Send + Sync>,
 }
@@ -22,6 +24,8 @@ impl Default for RunOptions {
             threads: 0,
             policy: Policy::default(),
             checkpoint_every: Duration::from_secs(10),
+            never_saved: Vec::new(),
+            on_warning: Box::new(|_| {}),
             on_progress: Box::new(|_| {}),
             is_cancelled: Box::new(|| false),
         }
@@ -50,6 +54,13 @@ impl RunOptions {
         Self { checkpoint_every: interval, ..self }
     }
 
+    /// Neither writes nor loads a checkpoint of this kind of learner, so that an unfinished run of it starts again. It is
+    /// for a kind whose state can run code as it loads, as a pickle can. Call it for each.
+    pub fn without_checkpoints_of(mut self, kind: impl Into<String>) -> Self {
+        self.never_saved.push(kind.into());
+        self
+    }
+
     /// Discards whatever runs the folder holds, and starts again.
     pub fn with_overwrite(mut self, overwrite: bool) -> Self {
         self.policy.overwrite = overwrite;
@@ -68,10 +79,17 @@ impl RunOptions {
         self
     }
 
-    /// Says what to do with the folder's runs that another version of a kind played.
+    /// Says what to do with the folder's runs that another version of a kind played. By default those of a built-in
+    /// learner's earlier rule are played again, with a warning, and any others are refused.
     pub fn with_stale(mut self, stale: Stale) -> Self {
-        self.policy.stale = stale;
+        self.policy.stale = Some(stale);
         self
+    }
+
+    /// Calls `warn`, before any run is played, with each thing that the user should know about the folder: that it
+    /// cannot be locked or flushed, or that a learner's runs are played again under a new rule.
+    pub fn with_warnings(self, warn: impl Fn(&str) + Send + Sync + 'static) -> Self {
+        Self { on_warning: Box::new(warn), ..self }
     }
 
     /// Calls `report`, from any thread, with the share of the runs that has been played, from 0 to 1.
@@ -102,16 +120,15 @@ pub struct Tally {
     of_other_releases: u64,
     unused: u64,
     discarded: u64,
-    warning: Option<String>,
 }
 
 impl Tally {
     pub(super) fn new(held: &Held, played: usize) -> Self {
-        let Held { ref finished, stale, unused, discarded, ref warning } = *held;
+        let Held { ref finished, stale, unused, discarded } = *held;
         let releases = finished.values().map(|record| &record.origin.build.release);
         let of_other_releases = releases.filter(|&release| release != env!("CARGO_PKG_VERSION")).count() as u64;
         let (loaded, played) = (finished.len() as u64, played as u64);
-        Self { loaded, played, stale, of_other_releases, unused, discarded, warning: warning.clone() }
+        Self { loaded, played, stale, of_other_releases, unused, discarded }
     }
 
     /// How many runs the folder had already.
@@ -127,11 +144,6 @@ impl Tally {
     /// How many more the folder keeps, which the experiment does not use.
     pub fn unused(&self) -> u64 {
         self.unused
-    }
-
-    /// Why the folder could not be locked, if it could not. Show this to the user.
-    pub fn warning(&self) -> Option<&str> {
-        self.warning.as_deref()
     }
 }
 

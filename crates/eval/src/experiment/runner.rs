@@ -39,7 +39,8 @@ impl Experiment {
         self.check_labels(&options.policy.replay)?;
         let inputs = [self.inputs.paths(), Vec::from_iter(self.file.path.clone())].concat();
         let keys_of = |kind: &str| self.registry.learner_keys(kind);
-        let (folder, mut held) = Folder::open(folder.as_ref(), &self.outline, &options.policy, (&inputs, &keys_of))?;
+        let (folder, mut held) =
+            Folder::open(folder.as_ref(), &self.outline, &options.policy, (&inputs, &keys_of), &options.on_warning)?;
         let pending: Vec<u64> = folder.share().filter(|run| !held.finished.contains_key(run)).collect();
         let tally = Tally::new(&held, pending.len());
         held.finished.append(&mut self.play_all(pending, tally.loaded(), Some(&folder), options)?);
@@ -131,7 +132,8 @@ impl SharedWork<'_> {
         let mut game = self.experiment.start(run, variant).map_err(|error| {
             super::at_point(error.in_part(format!("horizon {}, repeat {repeat}", series.horizon)), variant)
         })?;
-        if let Some(folder) = self.folder {
+        let is_resumable = !series.build.is_unknown() && !self.options.never_saved.contains(&series.kind);
+        if let Some(folder) = self.folder.filter(|_| is_resumable) {
             folder.restore(&origin, &mut *game)?;
         }
         let (mut stretches, mut parts, mut saved_at) = (1u64, 0, Instant::now());
@@ -153,7 +155,7 @@ impl SharedWork<'_> {
             }
             let (is_cancelled, has_failed) = ((self.options.is_cancelled)(), self.failed.load(Ordering::Relaxed));
             let is_due = is_cancelled || has_failed || saved_at.elapsed() >= self.options.checkpoint_every;
-            if let Some(folder) = self.folder.filter(|_| is_due) {
+            if let Some(folder) = self.folder.filter(|_| is_resumable && is_due) {
                 folder.checkpoint(&origin, &*game)?;
                 saved_at = Instant::now();
             }

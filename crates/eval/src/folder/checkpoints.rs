@@ -1,18 +1,18 @@
 //! The files of runs that are under way.
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use sidelong_algorithms::saved::{self, Format, SavedError};
 
+use super::manifest::Manifest;
+use super::owned::{checkpoint_name, write};
 use super::record::Origin;
-use super::{Folder, STATE, files_where, version_1, write};
+use super::{Folder, version_1};
 use crate::FolderError;
 use crate::game::{AnyGame, Checkpoint};
 
 const FORMAT: Format = Format::new(*b"SDLGGAME", 2);
-
-const PREFIX: &str = "checkpoint-";
 
 const REMEDY: &str = "Delete it, and that one run starts again";
 
@@ -39,31 +39,27 @@ impl Folder {
         write(&self.checkpoint_path(origin), sealed)
     }
 
-    /// Brings checkpoints of version 1 up to date, and removes every one that is `unwanted`.
-    pub(super) fn sort_checkpoints(&self, unwanted: impl Fn(&Origin) -> bool) -> Result<(), FolderError> {
-        for path in files_where(&self.path.join(STATE), is_checkpoint)? {
-            let open = |bytes: Vec<u8>| match (FORMAT.open::<(Origin, Checkpoint)>(&bytes), &self.manifest.numbering) {
-                (Err(SavedError::Version { found: 1, .. }), Some(numbering)) => {
-                    version_1::checkpoint(&bytes, numbering).map(|saved| (saved, true))
-                }
-                (opened, _) => opened.map(|saved| (saved, false)),
-            };
-            let (saved, is_old) = saved::read(&path).and_then(open).map_err(FolderError::unreadable(&path, REMEDY))?;
-            if is_old && !unwanted(&saved.0) {
-                write(&self.checkpoint_path(&saved.0), FORMAT.seal(&saved))?;
-            }
-            if is_old || unwanted(&saved.0) {
-                fs::remove_file(&path).map_err(FolderError::io(&path))?;
-            }
-        }
-        Ok(())
-    }
-
     pub(super) fn checkpoint_path(&self, origin: &Origin) -> PathBuf {
-        self.path.join(STATE).join(format!("{PREFIX}{}-{}.bin", origin.key, origin.repeat))
+        self.path.join(checkpoint_name(origin.key, origin.repeat))
     }
 }
 
-pub(super) fn is_checkpoint(name: &str) -> bool {
-    name.starts_with(PREFIX)
+/// Brings a folder's checkpoints of version 1 up to date, and removes every one that is `unwanted`.
+pub(super) fn sort(folder: &Path, manifest: &Manifest, unwanted: impl Fn(&Origin) -> bool) -> Result<(), FolderError> {
+    for path in manifest.files.checkpoints().map(|name| folder.join(name)) {
+        let open = |bytes: Vec<u8>| match (FORMAT.open::<(Origin, Checkpoint)>(&bytes), &manifest.numbering) {
+            (Err(SavedError::Version { found: 1, .. }), Some(numbering)) => {
+                version_1::checkpoint(&bytes, numbering).map(|saved| (saved, true))
+            }
+            (opened, _) => opened.map(|saved| (saved, false)),
+        };
+        let (saved, is_old) = saved::read(&path).and_then(open).map_err(FolderError::unreadable(&path, REMEDY))?;
+        if is_old && !unwanted(&saved.0) {
+            write(&folder.join(checkpoint_name(saved.0.key, saved.0.repeat)), FORMAT.seal(&saved))?;
+        }
+        if is_old || unwanted(&saved.0) {
+            fs::remove_file(&path).map_err(FolderError::io(&path))?;
+        }
+    }
+    Ok(())
 }

@@ -107,8 +107,8 @@ pub enum FolderError {
         /// The file.
         input: PathBuf,
     },
-    /// A result would take the place of a file that no run wrote.
-    #[error("{} was not written by a run, and a result needs its name: move it away", .0.display())]
+    /// One of the folder's own files would take the place of one that it has no record of writing.
+    #[error("{} is not recorded as written by a run, and its name is needed: move it away, or choose another folder", .0.display())]
     InTheWay(PathBuf),
 }
 

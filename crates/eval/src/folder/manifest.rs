@@ -1,24 +1,21 @@
 //! What a folder says of itself.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 use sidelong_algorithms::saved::{self, Format, SavedError};
 
 use super::error::unsound;
+use super::owned::{self, MANIFEST, Owned};
 use super::version_1::{self, Numbering};
+use super::version_2;
 use crate::description::{Digest, KeysOf};
-use crate::report::Page;
 use crate::results::Outline;
 use crate::{FolderError, Shard};
 
-const FORMAT: Format = Format::new(*b"SDLGPLAN", 2);
-
-pub(super) const MANIFEST: &str = "state/manifest.bin";
-
-/// The results that every folder has, apart from the plots.
-const RESULTS: [&str; 4] = ["summary.csv", "runs.csv", "curves.csv", "report.html"];
+const MAGIC: [u8; 8] = *b"SDLGPLAN";
+const VERSION: u32 = 3;
 
 #[derive(Debug, Serialize, Deserialize)]
 pub(super) struct Manifest {
@@ -28,8 +25,7 @@ pub(super) struct Manifest {
     /// Whether stale runs were accepted then.
     pub(super) keeps_stale: bool,
     dealt: Dealt,
-    /// The names of the result files that any experiment here has called for.
-    files: BTreeSet<String>,
+    pub(super) files: Owned,
     /// What the numbers mean in records of version 1, if the folder began in that.
     pub(super) numbering: Option<Numbering>,
 }
@@ -47,7 +43,7 @@ struct Dealt {
 impl Manifest {
     /// The manifest of a folder that takes up `outline`, having had `earlier`.
     pub(super) fn new(outline: Outline, shard: Shard, earlier: Option<Self>) -> Self {
-        let (mut dealt, mut files, numbering) =
+        let (mut dealt, files, numbering) =
             earlier.map(|earlier| (earlier.dealt, earlier.files, earlier.numbering)).unwrap_or_default();
         for series in outline.series.iter().filter(|_| shard != Shard::WHOLE) {
             let repeats = dealt.repeats.entry(series.key).or_default();
@@ -56,8 +52,11 @@ impl Manifest {
                 dealt.count += outline.repeats - std::mem::replace(repeats, outline.repeats);
             }
         }
-        files.extend(outline.request.files().into_iter().map(|(name, _)| name.into()));
         Self { outline, shard, keeps_stale: false, dealt, files, numbering }
+    }
+
+    pub(super) fn with_files(self, files: Owned) -> Self {
+        Self { files, ..self }
     }
 
     /// The folder's manifest, if it has one. `keys_of` is for the sweep of one in version 1.
@@ -66,20 +65,57 @@ impl Manifest {
         if !path.exists() {
             return Ok(None);
         }
-        let open = |bytes: Vec<u8>| match FORMAT.open::<Self>(&bytes) {
-            Err(SavedError::Version { found: 1, .. }) => {
-                let (outline, shard, numbering) = version_1::manifest(&bytes, keys_of)?;
-                Ok(Self { files: BTreeSet::new(), numbering: Some(numbering), ..Self::new(outline, shard, None) })
-            }
-            Ok(manifest) if !manifest.outline.is_sound() => Err(unsound()),
-            opened => opened,
-        };
         let remedy = "Restore it from a copy, or start again in another folder";
-        saved::read(&path).and_then(open).map(Some).map_err(FolderError::unreadable(&path, remedy))
+        let opened = saved::read(&path).and_then(|bytes| Self::decode(&bytes, keys_of));
+        let (mut manifest, version) = opened.map_err(FolderError::unreadable(&path, remedy))?;
+        if version < 3 {
+            manifest.assume_results(folder);
+        }
+        if version == 1 {
+            manifest.files.assume_numbered_checkpoints(folder, manifest.outline.run_count())?;
+        }
+        manifest.files.refresh(folder, &manifest.outline)?;
+        Ok(Some(manifest))
+    }
+
+    /// A manifest of any version, and which that is.
+    fn decode(bytes: &[u8], keys_of: KeysOf<'_>) -> Result<(Self, u32), SavedError> {
+        let version = Format::new(MAGIC, VERSION).version_of(bytes)?;
+        let manifest = match version {
+            1 => {
+                let (outline, shard, numbering) = version_1::manifest(bytes, keys_of)?;
+                Self { numbering: Some(numbering), ..Self::new(outline, shard, None) }
+            }
+            2 => {
+                let (outline, shard, keeps_stale, dealt, files, numbering): (version_2::Outline, _, _, _, _, _) =
+                    Format::new(MAGIC, 2).open(bytes)?;
+                Self { outline: outline.into(), shard, keeps_stale, dealt, files, numbering }
+            }
+            _ => Format::new(MAGIC, VERSION).open(bytes)?,
+        };
+        if manifest.outline.is_sound() { Ok((manifest, version)) } else { Err(unsound()) }
+    }
+
+    /// For a folder with no exact record of its files. One shard of several never wrote a result.
+    fn assume_results(&mut self, folder: &Path) {
+        match self.shard {
+            Shard::WHOLE => self.files.assume_results(folder, &self.outline),
+            _ => self.files = Owned::default(),
+        }
     }
 
     pub(super) fn write(&self, folder: &Path) -> Result<(), FolderError> {
-        super::write(&folder.join(MANIFEST), FORMAT.seal(self))
+        owned::write(&folder.join(MANIFEST), Format::new(MAGIC, VERSION).seal(self))
+    }
+
+    /// The names of the results that the folder may write.
+    pub(super) fn result_names(&self) -> Vec<String> {
+        if self.shard == Shard::WHOLE { owned::result_names(&self.outline) } else { Vec::new() }
+    }
+
+    /// Records names, on the disk, before they are written.
+    pub(super) fn claim(&mut self, folder: &Path, names: Vec<String>) -> Result<(), FolderError> {
+        if self.files.claim(folder, names)? { self.write(folder) } else { Ok(()) }
     }
 
     /// Whether this run of the outline is in the folder's share.
@@ -92,10 +128,5 @@ impl Manifest {
     /// The numbers of the runs in the folder's share.
     pub(super) fn share(&self) -> impl Iterator<Item = u64> {
         (0..self.outline.run_count()).filter(|&number| self.holds(number))
-    }
-
-    /// Whether the folder may write or remove a file of this name.
-    pub(super) fn owns(&self, name: &str) -> bool {
-        RESULTS.contains(&name) || Page::is_plot_file(name) || self.files.contains(name)
     }
 }

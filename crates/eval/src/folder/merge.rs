@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use super::sorter::{Sorter, without_places};
+use super::sorter::Sorter;
 use super::{Finished, Folder, JOURNAL, Manifest, Origin, Policy, journal};
 use crate::{FolderError, Results, Shard, Stale};
 
@@ -26,13 +26,11 @@ pub fn merge(shards: &[impl AsRef<Path>], out: impl AsRef<Path>) -> Result<Resul
         if let Some(earlier) = seen.insert(shard.index, folder) {
             return Err(FolderError::RepeatedShard { shard, folders: [earlier.into(), folder.into()] });
         }
-        let mut sorter = Sorter::new(&manifest, &[]);
+        let mut sorter = Sorter::new(&manifest, None);
         journal::read(&folder.join(JOURNAL), manifest.numbering.as_ref(), &mut sorter)?;
-        if manifest.keeps_stale {
-            sorter.current.append(&mut sorter.stale);
-        }
-        match manifest.share().count() - sorter.current.len() {
-            0 => finished.extend(without_places(sorter.current)),
+        let (runs, _) = sorter.choose();
+        match manifest.share().count() - runs.len() {
+            0 => finished.extend(runs),
             missing => return Err(FolderError::UnfinishedShard { folder: folder.into(), missing }),
         }
         reference.get_or_insert(manifest);
@@ -41,8 +39,10 @@ pub fn merge(shards: &[impl AsRef<Path>], out: impl AsRef<Path>) -> Result<Resul
     if let Some(index) = (0..shard.count).find(|index| !seen.contains_key(index)) {
         return Err(FolderError::MissingShard(Shard { index, ..shard }));
     }
-    let policy = Policy { stale: Stale::Replay, ..Policy::default() };
-    let (folder, mut held) = Folder::open(out.as_ref(), &outline, &policy, (&[], keys_of))?;
+    // The shards keep every run, so nothing is at risk in a folder that cannot be locked or flushed.
+    let warn = |_: &str| {};
+    let policy = Policy { stale: Some(Stale::Replay), ..Policy::default() };
+    let (folder, mut held) = Folder::open(out.as_ref(), &outline, &policy, (&[], keys_of), &warn)?;
     for (number, mut record) in finished {
         record.origin = Origin { key: outline.locate(number).0.key, ..record.origin };
         if held.finished.get(&number) != Some(&record) {

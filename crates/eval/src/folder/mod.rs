@@ -1,58 +1,44 @@
 //! The run folder: results at the top and, in `state/`, what it takes to continue, to grow or to merge.
 //!
-//! `manifest.bin` holds the experiment that was last run, `runs.log` every finished run, and `checkpoint-….bin` a run
-//! that is under way. A run is known by its series' key and its repeat, so it serves any experiment that asks for it.
+//! `manifest.bin` holds the experiment that was last run and the names of our files, `runs.log` every finished run, and
+//! `checkpoint-….bin` a run that is under way. A run is known by its series' key and its repeat, so it serves any
+//! experiment that asks for it.
 
 mod checkpoints;
 mod error;
 mod journal;
+mod lock;
 mod manifest;
 mod merge;
+mod owned;
+mod policy;
 mod record;
 mod shard;
 mod sorter;
 mod version_1;
+mod version_2;
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub use error::FolderError;
 use journal::Journal;
-use manifest::{MANIFEST, Manifest};
+use lock::{LOCK, Lock};
+use manifest::Manifest;
 pub use merge::merge;
-pub use record::Stale;
+use owned::{JOURNAL, Owned, STATE};
+pub(crate) use policy::Policy;
+pub use policy::Stale;
 pub(crate) use record::{Finished, Origin, Record};
 pub use shard::{Shard, ShardError};
-use sidelong_algorithms::saved::{self, SavedError};
-use sorter::{Sorter, without_places};
+use sorter::Sorter;
 
 use crate::Results;
 use crate::description::KeysOf;
+use crate::number::counted;
 use crate::results::Outline;
-
-const STATE: &str = "state";
-const JOURNAL: &str = "state/runs.log";
-
-/// Which runs a folder is to hold, and which of those that it has are to go.
-#[derive(Debug, Clone)]
-pub(crate) struct Policy {
-    pub(crate) shard: Shard,
-    /// Every run goes.
-    pub(crate) overwrite: bool,
-    /// The runs of the learners with these labels go.
-    pub(crate) replay: Vec<String>,
-    /// The runs that the experiment does not use go.
-    pub(crate) discard_unused: bool,
-    pub(crate) stale: Stale,
-}
-
-impl Default for Policy {
-    fn default() -> Self {
-        Self { shard: Shard::WHOLE, overwrite: false, replay: Vec::new(), discard_unused: false, stale: Stale::Refuse }
-    }
-}
 
 /// What a folder held when it was opened.
 pub(crate) struct Held {
@@ -62,8 +48,6 @@ pub(crate) struct Held {
     /// How many other runs it keeps, and how many it has just discarded.
     pub(crate) unused: u64,
     pub(crate) discarded: u64,
-    /// Why it is not locked, if it is not.
-    pub(crate) warning: Option<String>,
 }
 
 /// A run folder, locked for this process.
@@ -72,6 +56,7 @@ pub(crate) struct Folder {
     path: PathBuf,
     manifest: Manifest,
     journal: Mutex<Journal>,
+    _lock: Lock,
 }
 
 impl Folder {
@@ -81,89 +66,40 @@ impl Folder {
         outline: &Outline,
         policy: &Policy,
         (inputs, keys_of): (&[PathBuf], KeysOf<'_>),
+        warn: &dyn Fn(&str),
     ) -> Result<(Self, Held), FolderError> {
-        let other = |difference| FolderError::OtherExperiment { folder: path.into(), difference };
         if path.is_file() {
             return Err(FolderError::NotRunFolder(path.into()));
         }
-        let fresh = Manifest::new(outline.clone(), policy.shard, None);
-        let results = if path.exists() { files_where(path, |name| fresh.owns(name))? } else { Vec::new() };
-        spare_inputs(path, &results, inputs)?;
-        if let Some(stranger) = results.first().filter(|_| !policy.overwrite && !path.join(MANIFEST).exists()) {
-            return Err(other(format!("it has {}, and no record of what made that", stranger.display())));
+        if !path.join(LOCK).exists() {
+            // A folder that is refused is not even given a lock file.
+            next_manifest(path, outline, policy, (inputs, keys_of))?;
         }
         fs::create_dir_all(path.join(STATE)).map_err(FolderError::io(path))?;
-        let mut journal = Journal::lock(path, path.join(JOURNAL))?;
-        let earlier = match Manifest::read(path, keys_of) {
-            Err(_) if policy.overwrite => None,
-            read => read?,
-        };
-        let own = files_where(path, |name| earlier.as_ref().is_some_and(|earlier| earlier.owns(name)))?;
-        spare_inputs(path, &own, inputs)?;
-        let mut manifest = match earlier {
-            Some(earlier) if !policy.overwrite => {
-                if let Some(difference) = earlier.outline.other_game(outline) {
-                    return Err(other(difference));
-                }
-                if earlier.shard != policy.shard {
-                    let (found, wanted) = (earlier.shard, policy.shard);
-                    return Err(FolderError::OtherShard { folder: path.into(), found, wanted });
-                }
-                if let Some(stranger) = results.into_iter().find(|file| !own.contains(file)) {
-                    return Err(FolderError::InTheWay(stranger));
-                }
-                Manifest::new(fresh.outline, policy.shard, Some(earlier))
-            }
-            None if !policy.overwrite && !journal.is_empty()? => {
-                return Err(other("it has saved runs, and no record of what made them".into()));
-            }
-            earlier => {
-                journal.clear()?;
-                remove_where(&path.join(STATE), checkpoints::is_checkpoint)?;
-                remove_where(path, |name| fresh.owns(name) || earlier.iter().any(|earlier| earlier.owns(name)))?;
-                fresh
-            }
-        };
-        manifest.keeps_stale = policy.stale == Stale::Keep;
-        let folder = Self { path: path.into(), manifest, journal: Mutex::new(journal) };
-        let held = folder.take_stock(policy)?;
-        Ok((folder, held))
-    }
-
-    /// Reads the log, and then puts the folder in order for its manifest.
-    fn take_stock(&self, policy: &Policy) -> Result<Held, FolderError> {
-        let Self { path, manifest, .. } = self;
-        let mut sorter = Sorter::new(manifest, &policy.replay);
-        self.journal().recover(manifest.numbering.as_ref(), &mut sorter)?;
-        let mut stale = std::mem::take(&mut sorter.stale);
-        match (policy.stale, stale.first_key_value()) {
-            (Stale::Refuse, Some((&number, (record, _)))) => {
-                let series = manifest.outline.locate(number).0;
-                let (folder, runs, learner) = (path.clone(), stale.len(), series.label.clone());
-                let difference = record.origin.build.staleness(&series.build).unwrap_or_default();
-                return Err(FolderError::Stale { folder, runs, learner, difference });
-            }
-            (Stale::Replay, _) => sorter.unused.extend(std::mem::take(&mut stale).into_values().map(|kept| kept.1)),
-            _ => {}
+        let lock = Lock::take(path, warn)?;
+        let mut manifest = next_manifest(path, outline, policy, (inputs, keys_of))?;
+        if policy.overwrite {
+            Journal::open(path.join(JOURNAL), 0, Vec::new())?.sync()?;
+            std::mem::take(&mut manifest.files).remove(path, |_| true)?;
         }
-        let stale_count = stale.len() as u64;
-        sorter.current.append(&mut stale);
+        let mut sorter = Sorter::new(&manifest, Some(policy));
+        let length = journal::read(&path.join(JOURNAL), manifest.numbering.as_ref(), &mut sorter)?;
+        judge_stale_runs(path, &sorter, policy, warn)?;
+        let (finished, stale) = sorter.choose();
         if policy.discard_unused {
             sorter.discarded.append(&mut sorter.unused);
         }
         manifest.write(path)?;
-        self.sort_checkpoints(|origin| match sorter.number(origin) {
+        checkpoints::sort(path, &manifest, |origin| match sorter.number(origin) {
             _ if sorter.is_replayed(origin) => true,
-            Some(number) => sorter.current.get(&number).is_some_and(|(done, _)| done.origin == *origin),
+            Some(number) => finished.get(&number).is_some_and(|done| done.origin == *origin),
             None => policy.discard_unused,
         })?;
-        let (unused, discarded) = (sorter.unused.len() as u64, sorter.discarded.len() as u64);
-        self.journal().discard(path, sorter.discarded)?;
-        for folder in [path, &path.join(STATE)] {
-            remove_where(folder, is_partial)?;
-        }
-        let warning = self.journal().warning.clone();
-        Ok(Held { finished: without_places(sorter.current).collect(), stale: stale_count, unused, discarded, warning })
+        manifest.files.remove(path, |_| false)?;
+        let held =
+            Held { finished, stale, unused: sorter.unused.len() as u64, discarded: sorter.discarded.len() as u64 };
+        let journal = Mutex::new(Journal::open(path.join(JOURNAL), length, sorter.discarded)?);
+        Ok((Self { path: path.into(), manifest, journal, _lock: lock }, held))
     }
 
     /// The numbers of the runs that the folder is to hold.
@@ -183,18 +119,23 @@ impl Folder {
     }
 
     /// Writes the results, given every run of the folder's share. One shard of several has none.
-    pub(crate) fn close(self, finished: Finished) -> Result<Option<Results>, FolderError> {
+    pub(crate) fn close(mut self, finished: Finished) -> Result<Option<Results>, FolderError> {
         self.journal().sync()?;
-        if self.manifest.shard != Shard::WHOLE {
+        let Self { path, manifest, .. } = &mut self;
+        if manifest.shard != Shard::WHOLE {
             return Ok(None);
         }
-        let (results, mut written) = (results(self.manifest.outline.clone(), finished), HashSet::new());
+        let results = results(manifest.outline.clone(), finished);
+        let mut kept: HashSet<String> = manifest.files.checkpoints().cloned().collect();
+        manifest.claim(path, manifest.result_names())?;
         for (name, text) in results.files() {
-            write(&self.path.join(&name), Ok(text.into_bytes()))?;
-            written.insert(name);
+            manifest.claim(path, vec![name.clone()])?;
+            owned::write(&path.join(&name), Ok(text))?;
+            kept.insert(name);
         }
-        remove_where(&self.path, |name| self.manifest.owns(name) && !written.contains(name))?;
-        Ok(Some(results))
+        manifest.files.remove(path, |name| !kept.contains(name))?;
+        manifest.files.refresh(path, &manifest.outline)?;
+        manifest.write(path).map(|()| Some(results))
     }
 
     fn journal(&self) -> MutexGuard<'_, Journal> {
@@ -207,34 +148,65 @@ pub(crate) fn results(outline: Outline, finished: Finished) -> Results {
     Results::new(outline, finished.into_values().map(|record| (record.run, record.origin.build)))
 }
 
-/// Refuses to go on if an input is one of these results or of the folder's state, under any name.
-fn spare_inputs(folder: &Path, results: &[PathBuf], inputs: &[PathBuf]) -> Result<(), FolderError> {
-    let is_state = |name: &str| checkpoints::is_checkpoint(name) || ["manifest.bin", "runs.log"].contains(&name);
-    let state = files_where(&folder.join(STATE), |name| is_state(name) || is_partial(name)).unwrap_or_default();
-    let partial = files_where(folder, is_partial).unwrap_or_default();
-    let ours: HashSet<PathBuf> =
-        results.iter().chain(&state).chain(&partial).filter_map(|file| file.canonicalize().ok()).collect();
-    match inputs.iter().find(|input| input.canonicalize().is_ok_and(|input| ours.contains(&input))) {
-        Some(input) => Err(FolderError::WouldReplaceInput { folder: folder.into(), input: input.clone() }),
-        None => Ok(()),
+/// The manifest that the folder has once it takes up `outline`, unless it cannot. This only reads.
+fn next_manifest(
+    path: &Path,
+    outline: &Outline,
+    policy: &Policy,
+    (inputs, keys_of): (&[PathBuf], KeysOf<'_>),
+) -> Result<Manifest, FolderError> {
+    let fresh = || Manifest::new(outline.clone(), policy.shard, None);
+    let mut manifest = match Manifest::read(path, keys_of) {
+        Ok(None) if path.join(JOURNAL).metadata().is_ok_and(|log| log.len() > 0) => {
+            return Err(FolderError::InTheWay(path.join(JOURNAL)));
+        }
+        Ok(None) => fresh(),
+        Ok(Some(earlier)) if policy.overwrite => fresh().with_files(earlier.files),
+        Ok(Some(earlier)) => {
+            if let Some(difference) = earlier.outline.other_game(outline) {
+                return Err(FolderError::OtherExperiment { folder: path.into(), difference });
+            }
+            if earlier.shard != policy.shard {
+                let (found, wanted) = (earlier.shard, policy.shard);
+                return Err(FolderError::OtherShard { folder: path.into(), found, wanted });
+            }
+            Manifest::new(outline.clone(), policy.shard, Some(earlier))
+        }
+        // The lock file shows that the unreadable manifest is ours.
+        Err(FolderError::Damaged { .. }) if policy.overwrite && path.join(LOCK).exists() => {
+            fresh().with_files(Owned::assumed(fresh().result_names()))
+        }
+        Err(error) => return Err(error),
+    };
+    manifest.keeps_stale = policy.stale == Some(Stale::Keep);
+    manifest.files.refresh(path, outline)?;
+    let needed = manifest.result_names();
+    manifest.files.spare_inputs(path, &needed, inputs)?;
+    manifest.files.check_free(path, &needed)?;
+    Ok(manifest)
+}
+
+/// Refuses the stale runs that the user must decide about, and says which are played again unasked.
+fn judge_stale_runs(path: &Path, sorter: &Sorter<'_>, policy: &Policy, warn: &dyn Fn(&str)) -> Result<(), FolderError> {
+    let refused: Vec<_> = match policy.stale {
+        None => sorter.unplayed(&sorter.stale).collect(),
+        Some(Stale::Refuse) => sorter.unplayed(&sorter.stale).chain(sorter.unplayed(&sorter.revised)).collect(),
+        Some(Stale::Replay | Stale::Keep) => return Ok(()),
+    };
+    if let Some((series, record)) = refused.first() {
+        let (folder, runs, learner) = (path.into(), refused.len(), series.label.clone());
+        let difference = record.origin.build.staleness(&series.build).unwrap_or_default();
+        return Err(FolderError::Stale { folder, runs, learner, difference });
     }
-}
-
-/// Whether a kill left this file, in the middle of replacing another.
-fn is_partial(name: &str) -> bool {
-    name.starts_with(".partial-")
-}
-
-fn write(path: &Path, bytes: Result<Vec<u8>, SavedError>) -> Result<(), FolderError> {
-    bytes.and_then(|bytes| saved::replace(path, &bytes)).map_err(FolderError::unwritable(path))
-}
-
-fn files_where(folder: &Path, has_name: impl Fn(&str) -> bool) -> Result<Vec<PathBuf>, FolderError> {
-    let entries: Vec<_> = fs::read_dir(folder).and_then(Iterator::collect).map_err(FolderError::io(folder))?;
-    let is_named = |entry: &&fs::DirEntry| entry.file_name().to_str().is_some_and(&has_name);
-    Ok(entries.iter().filter(is_named).map(fs::DirEntry::path).collect())
-}
-
-fn remove_where(folder: &Path, unwanted: impl Fn(&str) -> bool) -> Result<(), FolderError> {
-    files_where(folder, unwanted)?.iter().try_for_each(|path| fs::remove_file(path).map_err(FolderError::io(path)))
+    let mut revised = BTreeMap::<&str, u64>::new();
+    sorter.unplayed(&sorter.revised).for_each(|(series, _)| *revised.entry(&series.kind).or_default() += 1);
+    let old = match policy.discard_unused {
+        true => "are discarded",
+        false => "stay in the folder, for --stale keep (in Python, stale=\"keep\")",
+    };
+    for (kind, count) in revised {
+        let (runs, folder) = (counted(count, "stale run"), path.display());
+        warn(&format!("`{kind}` has a new rule, so its runs are played again: {runs} in {folder}. The old ones {old}"));
+    }
+    Ok(())
 }

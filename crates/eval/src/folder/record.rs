@@ -50,16 +50,3 @@ impl Record {
             && (!wanted.trace || has.trace)
     }
 }
-
-/// What to do with a folder's runs of a kind whose [version](crate::Kind::with_version) has changed since.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Stale {
-    /// Stop, and change nothing.
-    #[default]
-    Refuse,
-    /// Play them again.
-    Replay,
-    /// Use them as they are.
-    Keep,
-}

@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 use sidelong_adversaries::History;
+use sidelong_algorithms::Feature;
 use sidelong_algorithms::saved::{Format, SavedError};
 use sidelong_graphs::Graph;
 
@@ -71,7 +72,7 @@ struct Manifest {
 }
 
 #[derive(Deserialize)]
-struct Point {
+pub(super) struct Point {
     swept: Vec<(String, String)>,
     seed: u64,
     switching_cost: f64,
@@ -79,6 +80,13 @@ struct Point {
     action_count: usize,
     hub_count: Option<usize>,
     drawing: Option<(Graph, Vec<usize>)>,
+}
+
+impl Point {
+    pub(super) fn with_feature(self, feature: Option<Feature>) -> crate::Point {
+        let Self { swept, seed, switching_cost, memory, action_count, hub_count, drawing } = self;
+        crate::Point { swept, seed, switching_cost, memory, action_count, hub_count, drawing, feature }
+    }
 }
 
 /// Version 1 knew a run only by its number in the one experiment that a folder could have. This is what those meant.
@@ -130,10 +138,7 @@ pub(super) fn manifest(bytes: &[u8], keys_of: KeysOf<'_>) -> Result<(Outline, Sh
         key,
         build: build.clone(),
     });
-    let points = points.into_iter().map(|point| {
-        let Point { swept, seed, switching_cost, memory, action_count, hub_count, drawing } = point;
-        crate::Point { swept, seed, switching_cost, memory, action_count, hub_count, drawing, feature: None }
-    });
+    let points = points.into_iter().map(|point| point.with_feature(None));
     let (points, series, request) = (points.collect(), series.collect(), Request::default());
     let outline = Outline { text, checksums, repeats, points, axes: sweep.axes(), series, request };
     let shard = Shard::try_from(shard).ok().filter(|_| is_whole && outline.is_sound()).ok_or_else(unsound)?;

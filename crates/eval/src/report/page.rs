@@ -87,10 +87,9 @@ impl Page {
         figures.chain([(PAGE_FILE.into(), self.html())])
     }
 
-    /// Whether some page writes a plot to a file of this name.
-    pub(crate) fn is_plot_file(name: &str) -> bool {
-        let number = name.strip_prefix("plot-").and_then(|rest| rest.strip_suffix(".svg")?.parse::<usize>().ok());
-        number.is_some_and(|number| number > 0 && figure_file(number - 1) == name)
+    /// The names that a page gives its plots, in order and without end.
+    pub(crate) fn plot_files() -> impl Iterator<Item = String> {
+        (0..).map(figure_file)
     }
 
     pub(super) fn html(&self) -> String {

@@ -7,7 +7,7 @@ mod tables;
 use std::collections::BTreeSet;
 
 pub(crate) use outline::{Build, Outline, SeriesOutline};
-pub use outline::{MAX_RUNS, Point};
+pub use outline::{MAX_RUNS, Point, UNKNOWN_VERSION};
 pub(crate) use request::{Measure, Request};
 use sidelong_algorithms::Bound;
 pub(crate) use tables::Contents;

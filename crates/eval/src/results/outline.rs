@@ -13,6 +13,10 @@ use crate::game::Recording;
 /// The most runs in one experiment: sweep points × learners × horizons × repeats.
 pub const MAX_RUNS: u64 = 2_000_000;
 
+/// The [version](crate::Kind::with_version) of a kind whose results may change at any time, as they do if it reads
+/// outside data. A folder never reuses its runs.
+pub const UNKNOWN_VERSION: &str = "unknown";
+
 /// The most vertices and edges of a graph that is kept for drawing.
 const MAX_DRAWN: (usize, usize) = (80, 600);
 
@@ -38,6 +42,11 @@ pub(crate) struct Build {
 }
 
 impl Build {
+    /// Whether any of its kinds has [`UNKNOWN_VERSION`].
+    pub(crate) fn is_unknown(&self) -> bool {
+        self.versions.values().any(|version| version == UNKNOWN_VERSION)
+    }
+
     /// Why a run of this build is not one that `current` would play, if it is not. Releases agree unless a kind's
     /// version says otherwise.
     pub(crate) fn staleness(&self, current: &Self) -> Option<String> {

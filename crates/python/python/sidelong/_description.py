@@ -1,70 +1,15 @@
 """An experiment that holds Python objects, as plain values and a registry in which Rust finds the objects."""
 
-import inspect
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 
-from . import _input, _native, _pickling, _table
+from . import _input, _native, _table
 from ._graph import Graph, as_graph
-from ._own import Adversary, Learner, check_class, maker
-
-# Every learner takes these keys, so they never reach its constructor.
-_COMMON = {Learner: ("kind", "label", "batch", "cover"), Adversary: ("kind",)}
-
-
-class OwnKind:
-    """A class of the user's, as a kind. `_native.Registry` reads its attributes."""
-
-    def __init__(self, base: Any, name: str, kind: Any) -> None:
-        self.base, self.name, self.kind = base, name, kind
-        self.about = (kind.__doc__ or "Written in Python").strip().partition("\n")[0]
-        self.version = _pickling.fingerprint(kind) if kind.version is None else str(kind.version)
-        self._signature = list(inspect.signature(kind).parameters.values())[2:]
-        self._is_open = any(given.kind is given.VAR_KEYWORD for given in self._signature)
-        self.keys = [
-            given.name for given in self._signature if given.kind not in (given.VAR_KEYWORD, given.VAR_POSITIONAL)
-        ]
-        for key in set(self.keys) & set(_COMMON[base]):
-            raise TypeError(
-                f"{kind.__name__} needs another name for `{key}`, which every {base.__name__.lower()} takes"
-            )
-        self._originals: dict[tuple[str, object], Any] = {}
-
-    def stand_in(self, key: str, value: Any) -> Any:
-        """What the experiment's text has for a parameter: a number or text as it is, or else a name for it."""
-        if key in _COMMON[self.base] or not (self._is_open or key in self.keys):
-            return value
-        if key not in self.keys:
-            self.keys.append(key)
-        shown = _input.plain(value)
-        if not isinstance(shown, int | float | str) or (isinstance(shown, int | float) and not abs(shown) < 2**53):
-            name = getattr(value, "__name__", type(value).__name__)
-            shown = repr(shown) if _is_short(shown) else f"{name} {_pickling.fingerprint(value)}"
-        self._originals[key, shown] = value
-        return shown
-
-    def maker(self, given: Mapping[str, Any]) -> Callable[..., Any]:
-        """What builds an instance with the parameters that these stand for."""
-        floats = [
-            one.name for one in self._signature if one.annotation in (float, "float") or type(one.default) is float
-        ]
-        parameters = {}
-        for key, value in given.items():
-            if not isinstance(value, list | dict) and (key, value) in self._originals:
-                parameters[key] = self._originals[key, value]
-            else:
-                # Rust reads a file's 1.0 as 1.
-                parameters[key] = float(value) if key in floats and type(value) is int else value
-        return maker(self.kind, parameters)
-
-
-def _is_short(value: object) -> bool:
-    """Whether its `repr` is brief, and says all that there is to say."""
-    is_flat = isinstance(value, list | tuple) and all(type(item) in (int, float, str, bool) for item in value)
-    return value is None or isinstance(value, int | float) or (is_flat and len(repr(value)) <= 60)
+from ._own import Adversary, Learner, check_class
+from ._own_kind import OwnKind
 
 
 class Description:
@@ -86,6 +31,11 @@ class Description:
     def runs_python(self) -> bool:
         """Whether it has a class of the user's."""
         return bool(self._kinds)
+
+    @property
+    def own_learners(self) -> list[str]:
+        """The kinds of learner that are classes of the user's."""
+        return [kind.name for kind in self._kinds if kind.base is Learner]
 
     def registry(self) -> _native.Registry:
         """The standard kinds, and all that has been collected."""
@@ -168,7 +118,7 @@ class Description:
         if part == "adversary" and last == "data" and self._tables:
             return [self._data(value) for value in values]
         base = {"learners": Learner, "adversary": Adversary}.get(part)
-        takers = [own for own in self._kinds if own.base is base and (last in own.keys or own._is_open)]
+        takers = [own for own in self._kinds if own.base is base and (last in own.keys or own.is_open)]
         shown = [[own.stand_in(last, value) for value in values] for own in takers]
         return shown[0] if shown else values
 

@@ -79,8 +79,9 @@ def run(
     overwrite: bool = False,
     replay: Iterable[str] = (),
     discard_unused: bool = False,
-    stale: Stale = "refuse",
+    stale: Stale | None = None,
     checkpoint_every: float = 10,
+    unpickle: bool = False,
     shard: tuple[int, int] | None = None,
 ) -> Results:
     """Plays an experiment file, or a dict of the same shape, as `sidelong run` does.
@@ -99,12 +100,15 @@ def run(
         overwrite: Discards the runs that `out` holds.
         replay: The labels of learners whose runs in `out` are to be played again.
         discard_unused: Discards the runs in `out` that the experiment does not ask for.
-        stale: What to do with runs in `out` of a class whose code has changed.
+        stale: What to do with runs in `out` of a kind whose version has changed. By default those of a built-in
+            learner are played again, and those of your class are refused.
         checkpoint_every: The seconds between saves of an unfinished run.
+        unpickle: Lets `out` save and continue an unfinished run of your learner, if that has a `version`. Loading a
+            pickle can run any code, so give it only for a folder that you trust. Without it such a run starts again.
         shard: (i, n) plays only share i of n, from 0, for `merge` to join. Its results have no tables.
     """
     description = Description(own)
-    manner = _Manner.of(out, threads, overwrite, replay, discard_unused, stale, checkpoint_every, shard)
+    manner = _Manner.of(out, threads, overwrite, replay, discard_unused, stale, checkpoint_every, unpickle, shard)
     if isinstance(experiment, Mapping):
         document = _native.Document(description.plain(experiment))
     elif isinstance(experiment, str | os.PathLike):
@@ -123,9 +127,11 @@ def _play(
 ) -> Results:
     _input.pass_on(checked.notes())
     with _progress.shown(progress) as show:
-        play = checked.play_here if description.runs_python else checked.play
-        results, loaded, played, warning = play(manner, show)
-    _input.pass_on(([warning] if warning else []) + (results.notes() if results else []))
+        if description.runs_python:
+            results, loaded, played, warnings = checked.play_here(manner, show, description.own_learners)
+        else:
+            results, loaded, played, warnings = checked.play(manner, show)
+    _input.pass_on(warnings + (results.notes() if results else []))
     return Results(results, checked.notes(), loaded, played)
 
 
@@ -145,8 +151,9 @@ class _Manner:
     overwrite: bool
     replay: list[str]
     discard_unused: bool
-    stale: str
+    stale: str | None
     checkpoint_every: float
+    unpickle: bool
     shard: str | None
 
     @classmethod
@@ -157,8 +164,9 @@ class _Manner:
         overwrite: Any = False,
         replay: Any = (),
         discard_unused: Any = False,
-        stale: Any = "refuse",
+        stale: Any = None,
         checkpoint_every: Any = 10,
+        unpickle: Any = False,
         shard: Any = None,
     ) -> "_Manner":
         if shard is not None and out is None:
@@ -173,8 +181,9 @@ class _Manner:
             if isinstance(replay, str)
             else list(map(str, _input.listed("`replay`", "a list of labels", replay))),
             _input.flag("`discard_unused`", discard_unused),
-            str(stale),
+            None if stale is None else str(stale),
             _input.seconds("`checkpoint_every`", checkpoint_every),
+            _input.flag("`unpickle`", unpickle),
             None if shard is None else "/".join(map(str, _input.listed("`shard`", "a pair, (i, n)", shard))),
         )
 

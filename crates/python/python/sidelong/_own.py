@@ -28,7 +28,7 @@ class Learner:
     """Whether `act` reads this round's graph from the setting, where it is informed of graphs that change."""
 
     version: ClassVar[str | None] = None
-    """What tells its runs in an `out` folder from stale ones. By default, a checksum of its code."""
+    """Set it, and an `out` folder reuses the class's runs until it changes. A subclass must set its own."""
 
     def __init__(self, setting: Setting, rng: np.random.Generator) -> None:
         self.setting, self.rng = setting, rng
@@ -58,7 +58,7 @@ class Adversary:
     """
 
     version: ClassVar[str | None] = None
-    """What tells its runs in an `out` folder from stale ones. By default, a checksum of its code."""
+    """Set it, and an `out` folder reuses the class's runs until it changes. A subclass must set its own."""
 
     def __init__(self, setting: Setting, rng: np.random.Generator) -> None:
         self.setting, self.rng = setting, rng

@@ -9,8 +9,9 @@ mod timeline;
 use std::collections::BTreeSet;
 
 use super::{Axis, Page, Plot, Ranking, Table, number, text};
-use crate::Results;
+use crate::results::Outline;
 use crate::statistics::{Estimate, PowerLaw};
+use crate::{Point, Results};
 
 /// The most sweep points that are shown in full.
 const MAX_POINTS: usize = 6;
@@ -40,6 +41,20 @@ pub(crate) fn page(results: &Results) -> Page {
     }
     add_origin(&mut page, results);
     page
+}
+
+/// The most plots that the page can have, whatever its runs show. A run folder checks their names before it plays.
+pub(crate) fn most_plots(outline: &Outline) -> usize {
+    let has_horizons = outline.series.iter().any(|series| series.horizon != outline.series[0].horizon);
+    let at_point = |point: &Point| {
+        let has_graph = point.drawing.as_ref().is_some_and(|(graph, _)| graph.edge_count() > 0);
+        let optional = [has_horizons, point.switching_cost > 0.0, outline.repeats > 1, has_graph];
+        // Every point has its curves on two scales, and what was played.
+        3 + outline.request.other_curves().count() + optional.into_iter().filter(|&is_drawn| is_drawn).count()
+    };
+    let is_plotted = |(key, value): &(&str, &str)| !key.ends_with("seed") && value.parse::<f64>().is_ok();
+    let keys = outline.points[1..].iter().map(|point| point.swept().filter(is_plotted).count()).max().unwrap_or(0);
+    keys.min(sweep::MAX_KEYS) + evenly_chosen(&outline.points, MAX_POINTS).map(at_point).sum::<usize>()
 }
 
 fn add_origin(page: &mut Page, results: &Results) {

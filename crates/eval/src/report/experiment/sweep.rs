@@ -4,7 +4,7 @@ use super::{MAX_LEARNERS, MAX_POINTS, MAX_ROWS, Trend, trend_plot};
 use crate::report::{Axis, Page, Ranking, number, text};
 
 /// The most swept keys that get a plot.
-const MAX_KEYS: usize = 4;
+pub(super) const MAX_KEYS: usize = 4;
 
 pub(super) fn add(page: &mut Page, rankings: &[Ranking<'_>]) {
     let points = number::counted(rankings.len() as u64, "point");

@@ -23,8 +23,8 @@ use crate::{Failure, seconds, tell};
 const NAMES_SHOWN: usize = 40;
 
 #[derive(clap::Args)]
-#[command(mut_arg("graph_separator", |flag| flag.visible_alias("separator")))]
-#[command(mut_arg("graph_header", |flag| flag.visible_alias("header")))]
+#[command(mut_arg("graph-separator", |flag| flag.visible_alias("separator")))]
+#[command(mut_arg("graph-header", |flag| flag.visible_alias("header")))]
 pub(crate) struct Arguments {
     /// An edge list, a matrix, or a DIMACS, PACE, METIS, Matrix Market, GraphML or GML file, perhaps gzipped
     #[arg(id = "graph", value_name = "FILE")]

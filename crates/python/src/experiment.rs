@@ -79,6 +79,10 @@ impl Experiment {
         self.0.notes()
     }
 
+    fn cautions(&self) -> Vec<String> {
+        self.0.cautions()
+    }
+
     /// Plays on other threads, while this one calls `progress` with the share that is done.
     fn play(&self, py: Python<'_>, manner: Manner, progress: Py<PyAny>) -> PyResult<Outcome> {
         let (options, show) = shown_by(progress, manner.options(&[])?);

@@ -5,6 +5,7 @@
 
 mod cell;
 mod error;
+mod key;
 mod rows;
 mod separator;
 mod sheet;
@@ -12,6 +13,7 @@ mod source;
 
 pub use cell::{decimal, folded, is_digits, is_word, look_alikes, number, printable, quote};
 pub use error::{Fault, TextError};
+pub use key::{Key, Takes, set_chosen, set_columns, set_parsed};
 pub use rows::{MAX_ROW_BYTES, Row};
 pub use separator::Separator;
 pub use sheet::{Header, Sheet, Tally, find_column, left_out};

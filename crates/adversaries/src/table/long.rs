@@ -6,7 +6,7 @@ use sidelong_text::{Row, is_digits, look_alikes, number};
 
 use super::columns::{COUNTERS, Column, is_among};
 use super::error::excerpt;
-use super::read::make_room;
+use super::room::make_room;
 use super::{TableError, TableFault};
 
 const ACTIONS: &str = "action arm choice chosen option variable name item expert model server site machine";

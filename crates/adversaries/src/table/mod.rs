@@ -7,6 +7,7 @@ mod long;
 mod number;
 mod options;
 mod read;
+mod room;
 
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
@@ -19,7 +20,7 @@ use sidelong_text::{folded, look_alikes};
 
 pub use error::{TableError, TableFault};
 pub use options::TableOptions;
-pub use read::MAX_TABLE_CELLS;
+pub use room::MAX_TABLE_CELLS;
 
 use crate::Adversary;
 
@@ -135,7 +136,7 @@ impl LossTable {
         notes.extend(look_alikes.map(|note| note + ", so they are different actions"));
         notes.extend((losses.nrows() == 1).then(|| "there is only one action, so nothing to choose".into()));
         let (actions, blocks, mut zeros) = (losses.nrows(), losses.ncols() / BLOCK + 1, Vec::new());
-        read::make_room(&mut zeros, actions * blocks)?;
+        room::make_room(&mut zeros, actions * blocks)?;
         zeros.resize(actions * blocks, 0.0);
         let mut running_totals = DMatrix::from_vec(actions, blocks, zeros);
         for block in 1..running_totals.ncols() {

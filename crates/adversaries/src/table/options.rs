@@ -1,6 +1,6 @@
 //! What the caller can say about a table: its units, and its layout in place of each guess.
 
-use sidelong_text::{Header, Separator};
+use sidelong_text::{Header, Key, Separator, Takes, set_chosen, set_columns, set_parsed};
 
 use super::TableFault;
 
@@ -22,6 +22,50 @@ pub struct TableOptions {
 }
 
 impl TableOptions {
+    /// The options for the layout, by name.
+    pub const KEYS: &[Key<Self>] = &[
+        Key {
+            name: "separator",
+            about: "what separates the cells: one mark, or comma, semicolon, bar, tab or space; recognised by default",
+            takes: Takes::Word("S", |options, word| set_parsed(&mut options.separator, word)),
+        },
+        Key {
+            name: "header",
+            about: "whether there is a header: yes, no, or its line's number; recognised by default",
+            takes: Takes::Word("H", |options, word| set_parsed(&mut options.header, word)),
+        },
+        Key {
+            name: "decimal",
+            about: "the decimal mark, point or comma; the other may then separate thousands",
+            takes: Takes::Word("MARK", |options, word| {
+                set_chosen(&mut options.decimal_comma, word, &[("point", false), ("comma", true)])
+            }),
+        },
+        Key {
+            name: "labels",
+            about: "the columns that are no actions, by heading or by number from 1, or none; recognised by default",
+            takes: Takes::Columns("COLUMN,...", |options, columns| {
+                options.labels = Some(columns);
+                Ok(())
+            }),
+        },
+        Key {
+            name: "long",
+            about: "the columns of the round, the action and the value, in a table with a row for each pair",
+            takes: Takes::Columns("ROUND,ACTION,LOSS", |options, columns| set_columns(&mut options.long, columns)),
+        },
+        Key {
+            name: "wide",
+            about: "the table has a row for each round, even if it looks like long form or a log",
+            takes: Takes::Switch(|options, is_wide| options.wide = is_wide),
+        },
+        Key {
+            name: "rows",
+            about: "how many rows to read below the header; all by default",
+            takes: Takes::Count(|options, rows| options.rows = Some(rows)),
+        },
+    ];
+
     /// Losses in [0, 1].
     pub fn new() -> Self {
         let (separator, header, decimal_comma, labels, long, wide, rows) = Default::default();
@@ -67,7 +111,7 @@ impl TableOptions {
     /// The table has a row for each round and action, with these three columns. Any others are left out.
     #[must_use]
     pub fn with_long(self, round: impl Into<String>, action: impl Into<String>, loss: impl Into<String>) -> Self {
-        Self { long: Some([round.into(), action.into(), loss.into()]), ..self }
+        Self { long: Some([round.into(), action.into(), loss.into()]), wide: false, ..self }
     }
 
     /// The table has a row for each round, even if it looks like long form or a log.
@@ -84,6 +128,10 @@ impl TableOptions {
 
     pub(super) fn check(&self) -> Result<(), TableFault> {
         let Self { low, high, .. } = *self;
+        if self.long.is_some() && (self.wide || self.labels.is_some()) {
+            let clash = "`long` names every column that is read, so leave out `wide` and `labels`";
+            return Err(TableFault::UnknownColumn(clash.into()));
+        }
         if low < high && (high - low).is_finite() { Ok(()) } else { Err(TableFault::Range { low, high }) }
     }
 

@@ -11,10 +11,8 @@ use super::error::excerpt;
 use super::header::{Top, is_comment};
 use super::long::{self, Entries};
 use super::number::{Losses, respelt};
+use super::room::make_room;
 use super::{LossTable, Origin, TableError, TableFault, TableOptions};
-
-/// The most losses that a table's file may hold: 16 GB of them.
-pub const MAX_TABLE_CELLS: usize = 2_000_000_000;
 
 /// What each column holds.
 #[derive(Default)]
@@ -208,12 +206,4 @@ fn names(header: &Row, columns: &[usize]) -> Result<Vec<String>, TableError> {
         name => Err(TableFault::RepeatedName(name.into()).in_cell(header, column, None)),
     };
     columns.iter().map(name).collect()
-}
-
-/// Grows by a quarter, so that even a move to a new block needs only 2.25 times the numbers' memory.
-pub(super) fn make_room<T>(losses: &mut Vec<T>, more: usize) -> Result<(), TableFault> {
-    let needed = losses.len() + more;
-    let fits = needed <= MAX_TABLE_CELLS
-        && (needed <= losses.capacity() || losses.try_reserve_exact(more.max(losses.len() / 4)).is_ok());
-    if fits { Ok(()) } else { Err(TableFault::TooLarge) }
 }

@@ -20,7 +20,9 @@ struct Contents {
     checksums: Checksums,
     paths: Vec<PathBuf>,
     shared: HashMap<(String, TypeId), Box<dyn Any + Send + Sync>>,
-    notes: Vec<String>,
+    /// Each note, and whether it is a caution.
+    notes: Vec<(String, bool)>,
+    assumes_direction: bool,
 }
 
 impl Inputs {
@@ -60,15 +62,27 @@ impl Inputs {
         self.contents().checksums.clone()
     }
 
-    pub(crate) fn note(&self, note: String) {
+    pub(crate) fn note(&self, note: String, is_caution: bool) {
         let notes = &mut self.contents().notes;
-        if !notes.contains(&note) {
-            notes.push(note);
+        if notes.iter().all(|known| known.0 != note) {
+            notes.push((note, is_caution));
         }
     }
 
     pub(crate) fn notes(&self) -> Vec<String> {
-        self.contents().notes.clone()
+        self.contents().notes.iter().map(|note| note.0.clone()).collect()
+    }
+
+    pub(crate) fn cautions(&self) -> Vec<String> {
+        self.contents().notes.iter().filter(|note| note.1).map(|note| note.0.clone()).collect()
+    }
+
+    pub(crate) fn assume_direction(&self) {
+        self.contents().assumes_direction = true;
+    }
+
+    pub(crate) fn assumes_direction(&self) -> bool {
+        self.contents().assumes_direction
     }
 
     /// Validation makes every shared value, on one thread, so `make` can run unlocked and call this again.

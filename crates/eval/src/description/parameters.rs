@@ -92,7 +92,17 @@ impl<'a> Parameters<'a> {
 
     /// Tells the user something about what was read, among the experiment's [notes](crate::Experiment::notes).
     pub fn note(&self, note: String) {
-        self.inputs.note(note);
+        self.inputs.note(note, true);
+    }
+
+    /// A note that only says how much was read, and so is no [caution](crate::Experiment::cautions).
+    pub(crate) fn summarise(&self, note: String) {
+        self.inputs.note(note, false);
+    }
+
+    /// What the experiment has read so far.
+    pub(crate) fn inputs(&self) -> &'a Inputs {
+        self.inputs
     }
 
     /// The option that `key` names, or the first if it is absent.

@@ -10,7 +10,7 @@ use crate::description::{Inputs, Sweep};
 use crate::{BuildError, ExperimentError, ExperimentFile, Parameters, Registry};
 
 impl Registry {
-    /// The fixed `[graph]` of `file`, at the first point of any sweep, and the notes on what was read for it.
+    /// The fixed `[graph]` of `file`, at the first point of any sweep, and what was assumed or left out in reading it.
     ///
     /// ```
     /// use sidelong_eval::{ExperimentFile, Registry};
@@ -42,6 +42,6 @@ impl Registry {
         let top = Parameters::top(file, &variant, &inputs);
         let seed = stream(file.seed.or(top.optional("seed")?).unwrap_or(0), Role::Graph, 0);
         let table = top.table(key)?.ok_or_else(|| top.missing(key))?;
-        Ok((build(self, &table, seed).map_err(|cause| table.place(cause))?, inputs.notes()))
+        Ok((build(self, &table, seed).map_err(|cause| table.place(cause))?, inputs.cautions()))
     }
 }

@@ -80,6 +80,17 @@ impl Experiment {
         self.inputs.notes()
     }
 
+    /// Those of the [`notes`](Self::notes) that say what was assumed or left out, and not just how much was read.
+    pub fn cautions(&self) -> Vec<String> {
+        self.inputs.cautions()
+    }
+
+    /// Whether a graph's file with no key `directed` was read as undirected
+    /// [only by default](sidelong_graphs::read::GraphFile::assumes_direction).
+    pub fn assumes_direction(&self) -> bool {
+        self.inputs.assumes_direction()
+    }
+
     /// Checks the next point of the sweep, and adds its series to the outline.
     fn add_point(&mut self, variant: &Variant, keys: &mut SeriesKeys) -> Result<(), ExperimentError> {
         let Self { file, registry, inputs, sweep, points, outline } = self;

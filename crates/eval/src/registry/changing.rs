@@ -127,6 +127,6 @@ fn from_table(given: &Parameters<'_>, space: &ActionSpace) -> Built<Availability
         _ => table.aligned_to(space.graph()).map_err(|cause| given.error("path", cause))?,
     };
     let rounds = sidelong_adversaries::Adversary::round_count(&table).unwrap_or(0);
-    given.note(format!("{}: the available actions of {rounds} rounds", path.display()));
+    given.summarise(format!("{}: the available actions of {rounds} rounds", path.display()));
     Ok(Availability::table(tables::noted(given, table)?).map_err(|cause| in_file(&cause))?)
 }

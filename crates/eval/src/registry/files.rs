@@ -1,48 +1,36 @@
-//! The keys that say how a file is read, for every kind that reads one.
-
-use std::fmt::Display;
-use std::str::FromStr;
+//! The kinds that read a file, with the keys that its reader lists.
 
 use sidelong_adversaries::{LossTable, TableOptions};
 use sidelong_graphs::Graph;
-use sidelong_graphs::read::{self, ArcList, Format, ReadOptions};
-use toml::Value;
+use sidelong_graphs::read::{self, ArcList, ReadOptions};
+use sidelong_text::{Key, Takes};
+use toml::{Table, Value};
 
-use super::graphs::with_blind;
+use super::vertices::with_blind;
+use crate::description::unknown;
 use crate::{BuildError, ExperimentError, Kind, Parameters};
 
-/// Declares the keys for any delimited text.
-fn with_text_keys(kind: Kind) -> Kind {
-    kind.with_parameter("separator", "one mark, or comma, semicolon, bar, tab or space; recognised by default")
-        .with_parameter("header", "true, false, or the header's line; recognised by default")
+const PATH: &str = "the file, which may be gzipped";
+
+fn with_keys<O>(kind: Kind, keys: &[Key<O>]) -> Kind {
+    keys.iter().fold(kind, |kind, key| kind.with_parameter(key.name, key.about))
 }
 
 /// Declares the keys that [`arc_list`] reads, beside `path`.
 pub(super) fn with_list_keys(kind: Kind) -> Kind {
-    with_text_keys(kind)
-        .with_parameter("ends", "[from, to]: the columns of an edge's ends, by heading or by number from 1")
-        .with_parameter("weight", "a column in which 0 means that the row is no edge")
+    with_keys(kind, ReadOptions::LIST_KEYS)
 }
 
 /// Declares the keys that [`table`] reads.
 pub(super) fn with_table_keys(kind: Kind) -> Kind {
-    with_text_keys(kind.with_parameter("path", "the file, which may be gzipped"))
-        .with_parameter("decimal", "\"point\" or \"comma\"; the other may then separate thousands")
-        .with_parameter("labels", "the columns that are no actions, by heading or by number from 1; [] for none")
-        .with_parameter("long", "[round, action, value]: the columns of a table with a row for each round and action")
-        .with_parameter("wide", "true if the table has a row for each round, whatever it looks like")
-        .with_parameter("rows", "how many rows to read below the header; all by default")
+    with_keys(kind.with_parameter("path", PATH), TableOptions::KEYS)
 }
 
 /// The kind that [`graph`] builds.
 pub(super) fn graph_kind() -> Kind {
-    let kind = Kind::new("file", "An edge list, a matrix, or DIMACS, PACE, METIS, Matrix Market, GraphML or GML")
-        .with_parameter("path", "the file, which may be gzipped")
-        .with_parameter("directed", "whether `u v` means only that u shows v")
-        .with_parameter("format", "edges, adjlist, matrix, dimacs, pace, metis, mtx, graphml or gml; or recognised")
-        .with_parameter("names", "the attribute that names the vertices in GraphML or GML")
-        .with_parameter("blind", "\"unlisted\" for the vertices with no loop in the file, \"all\", or a list of names");
-    with_list_keys(kind)
+    let kind = Kind::new("file", "An edge list, a matrix, or DIMACS, PACE, METIS, Matrix Market, GraphML or GML");
+    with_keys(kind.with_parameter("path", PATH), ReadOptions::KEYS)
+        .with_parameter("blind", "\"unlisted\" for the vertices with no loop in the file, \"all\", or a list of names")
 }
 
 /// A value as it would be typed on the command line.
@@ -50,76 +38,66 @@ pub(super) fn word(value: Value) -> String {
     value.as_str().map_or_else(|| value.to_string(), String::from)
 }
 
-fn parsed<T: FromStr<Err: Display>>(given: &Parameters<'_>, key: &str) -> Result<Option<T>, ExperimentError> {
-    let parse = |value| word(value).parse().map_err(|cause: T::Err| given.error(key, cause.to_string()));
-    given.optional(key)?.map(parse).transpose()
+fn set<O>(options: &mut O, key: &Key<O>, value: Value) -> Result<(), String> {
+    let outcome = match (&key.takes, value) {
+        (Takes::Switch(set), value) => value.as_bool().map(|on| set(options, on)).ok_or("give true or false".into()),
+        (Takes::Count(set), value) => {
+            word(value).parse().map(|count| set(options, count)).map_err(|_| "give a whole number".into())
+        }
+        (Takes::Word(_, set), value) => set(options, &word(value)),
+        (Takes::Columns(_, set), Value::Array(columns)) => set(options, columns.into_iter().map(word).collect()),
+        (Takes::Columns(..), _) => Err("give a list of columns in [brackets]".into()),
+    };
+    outcome.map_err(|cause| format!("`{}`: {cause}", key.name))
 }
 
-/// The columns listed under `key`, which must be these.
-fn columns<const N: usize>(
-    given: &Parameters<'_>,
-    key: &str,
-    meanings: [&str; N],
-) -> Result<Option<[String; N]>, ExperimentError> {
-    let miscounted = |_| given.error(key, format!("`{key}` must be the columns [{}]", meanings.join(", ")));
-    let named = |list: Vec<Value>| Ok(<[Value; N]>::try_from(list).map_err(miscounted)?.map(word));
-    given.optional(key)?.map(named).transpose()
-}
-
-/// Applies an option, if it was given.
-fn with<O, T>(options: O, value: Option<T>, apply: impl FnOnce(O, T) -> O) -> O {
-    match value {
-        Some(value) => apply(options, value),
-        None => options,
+/// A reader's options, from values as an experiment would give them. `keys` are [`TableOptions::KEYS`] or
+/// [`ReadOptions::KEYS`], and any other key is refused.
+pub fn options_from<O: Default>(keys: &[Key<O>], values: &Table) -> Result<O, BuildError> {
+    let mut options = O::default();
+    for (name, value) in values {
+        let key = keys.iter().find(|key| key.name == name);
+        set(&mut options, key.ok_or_else(|| unknown("key", name, keys.iter().map(|key| key.name)))?, value.clone())?;
     }
+    Ok(options)
 }
 
-fn list_options(given: &Parameters<'_>) -> Result<ReadOptions, ExperimentError> {
-    let options = with(ReadOptions::new(), parsed(given, "separator")?, ReadOptions::with_separator);
-    let options = with(options, parsed(given, "header")?, ReadOptions::with_header);
-    let options = with(options, columns(given, "ends", ["from", "to"])?, |it, [from, to]| it.with_ends(from, to));
-    Ok(with(options, given.optional("weight")?.map(word), ReadOptions::with_weight))
+/// The same from an experiment, on top of these options, and with each fault at its key.
+fn given_options<O>(given: &Parameters<'_>, keys: &[Key<O>], mut options: O) -> Result<O, ExperimentError> {
+    for key in keys {
+        if let Some(value) = given.optional(key.name)? {
+            set(&mut options, key, value).map_err(|cause| given.error(key.name, cause))?;
+        }
+    }
+    Ok(options)
 }
 
 /// The arcs in the file `path`, with the numbers in `column` if one is named.
 pub(super) fn arc_list(given: &Parameters<'_>, column: Option<&str>) -> Result<ArcList, ExperimentError> {
-    let (options, path) = (with(list_options(given)?, column, ReadOptions::with_column), given.file("path")?);
-    let list = read::arcs_with(&path, &options).map_err(|cause| given.error("path", cause))?;
-    given.note(format!("{}: {} arcs between {} vertices", path.display(), list.arcs().len(), list.names().len()));
+    let options = column.into_iter().fold(ReadOptions::new(), ReadOptions::with_column);
+    let (options, path) = (given_options(given, ReadOptions::LIST_KEYS, options)?, given.file("path")?);
+    let list = read::arcs(&path, &options).map_err(|cause| given.error("path", cause))?;
+    given.summarise(format!("{}: {} arcs between {} vertices", path.display(), list.arcs().len(), list.names().len()));
     list.notes().iter().for_each(|note| given.note(format!("{}: {note}", path.display())));
     Ok(list)
 }
 
 pub(super) fn graph(given: &Parameters<'_>) -> Result<Graph, BuildError> {
-    let options = with(list_options(given)?, given.optional::<String>("names")?, ReadOptions::with_names)
-        .with_directed(given.optional("directed")?.unwrap_or(false))
-        .with_format(parsed::<Format>(given, "format")?);
-    let path = given.file("path")?;
+    let (options, path) = (given_options(given, ReadOptions::KEYS, ReadOptions::new())?, given.file("path")?);
     let file = read::file(&path, &options).map_err(|cause| given.error("path", cause))?;
     file.graph().check_room_to_solve().map_err(|cause| given.error("path", format!("{}: {cause}", path.display())))?;
     let graph = with_blind(file.graph().clone(), given, Some(file.loops()))?;
-    let on_loops = if given.optional::<Value>("blind")?.is_none() { file.note_on_loops() } else { None };
-    let notes = [graph.to_string()].into_iter().chain(file.notes().iter().cloned()).chain(on_loops);
+    if file.assumes_direction() && !given.has("directed") {
+        given.inputs().assume_direction();
+    }
+    given.summarise(format!("{}: {graph}", path.display()));
+    let notes = file.notes().iter().cloned().chain(file.note_on_loops().filter(|_| !given.has("blind")));
     notes.for_each(|note| given.note(format!("{}: {note}", path.display())));
     Ok(graph)
 }
 
 /// The table in the file `path`. `units` holds its range, and whether it is of rewards.
 pub(super) fn table(given: &Parameters<'_>, units: TableOptions) -> Result<LossTable, ExperimentError> {
-    let options = with(units, parsed(given, "separator")?, TableOptions::with_separator);
-    let options = with(options, parsed(given, "header")?, TableOptions::with_header);
-    let is_comma = given.has("decimal").then(|| given.one_of("decimal", &[("point", false), ("comma", true)]));
-    let options = with(options, is_comma.transpose()?, TableOptions::with_decimal_comma);
-    let options = with(options, given.optional("rows")?, TableOptions::with_rows);
-    let (labels, is_wide) = (given.optional::<Vec<Value>>("labels")?, given.optional("wide")?.unwrap_or(false));
-    let options = match columns(given, "long", ["round", "action", "value"])? {
-        Some(_) if is_wide || labels.is_some() => {
-            return Err(given.error("long", "`long` names every column that is read, so leave out `wide` and `labels`"));
-        }
-        Some([round, action, value]) => options.with_long(round, action, value),
-        None if is_wide => options.with_wide(),
-        None => options,
-    };
-    let options = with(options, labels, |options, labels| options.with_labels(labels.into_iter().map(word)));
+    let options = given_options(given, TableOptions::KEYS, units)?;
     LossTable::read(given.file("path")?, &options).map_err(|cause| given.error("path", cause))
 }

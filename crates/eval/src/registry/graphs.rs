@@ -1,10 +1,8 @@
 //! The kinds for `[graph]`.
 
 use sidelong_graphs::{Graph, GraphError, generate};
-use toml::Value;
 
 use super::files;
-use super::semi_bandits::vertex;
 use crate::{BuildError, Kind, Parameters, Registry};
 
 pub(super) fn add(registry: Registry) -> Registry {
@@ -47,30 +45,6 @@ pub(super) fn add(registry: Registry) -> Registry {
             random("geometric", "Random points in the unit square, joined when near", "radius", "how near"),
             at_random("radius", generate::geometric),
         )
-}
-
-/// Makes blind the actions that `blind` names, if it is given. `loops` are the vertices that a file gave a loop.
-pub(super) fn with_blind(graph: Graph, given: &Parameters<'_>, loops: Option<&[usize]>) -> Result<Graph, BuildError> {
-    let (all, refuse) = (0..graph.vertex_count(), |reason: &str| given.error("blind", reason));
-    let blind: Vec<usize> = match given.optional("blind")? {
-        None => return Ok(graph),
-        Some(Value::String(word)) if word == "all" => all.collect(),
-        Some(Value::String(word)) if word == "unlisted" => {
-            let loops = loops.ok_or_else(|| refuse("`blind = \"unlisted\"` is for a file, which lists its loops"))?;
-            all.filter(|vertex| loops.binary_search(vertex).is_err()).collect()
-        }
-        Some(Value::Array(names)) => {
-            let find = |name| {
-                let (name, first, last) = (vertex(given, "blind", name)?, graph.name(0), graph.name(all.end - 1));
-                let absent = || refuse(&format!("no action is named `{name}`; they run from `{first}` to `{last}`"));
-                graph.find(&name).ok_or_else(absent)
-            };
-            names.into_iter().map(find).collect::<Result<_, _>>()?
-        }
-        Some(_) => return Err(refuse("`blind` must be \"all\", \"unlisted\" or a list of names in [brackets]").into()),
-    };
-    let blind = Vec::from_iter(graph.blind().chain(blind));
-    Ok(graph.with_blind(blind)?)
 }
 
 fn of_size(

@@ -11,12 +11,14 @@ mod learners;
 mod named_set;
 mod semi_bandits;
 mod tables;
+mod vertices;
 
 use std::sync::Arc;
 
 pub(crate) use changing::Actions;
 pub use context::AdversaryContext;
 pub(crate) use entry::Entry;
+pub use files::options_from;
 use kind::{Constructors, declares};
 pub(crate) use named_set::with_names;
 use serde::Serialize;
@@ -121,7 +123,7 @@ impl Registry {
         let takes_blind = !declares(&kind, "blind");
         let build = move |parameters: &Parameters<'_>, _: &Self, seed| {
             let graph = build(parameters, seed)?;
-            let graph = if takes_blind { graphs::with_blind(graph, parameters, None)? } else { graph };
+            let graph = if takes_blind { vertices::with_blind(graph, parameters, None)? } else { graph };
             Ok(ActionSpace::from(&graph).into())
         };
         self.graphs.put(kind, Arc::new(build));

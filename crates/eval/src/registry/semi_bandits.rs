@@ -5,6 +5,7 @@ use sidelong_graphs::read::ArcList;
 use toml::Value;
 
 use super::files;
+use super::vertices::vertex;
 use crate::{BuildError, ExperimentError, Kind, Parameters, Registry};
 
 pub(super) fn add(registry: Registry) -> Registry {
@@ -126,13 +127,4 @@ fn arcs(given: &Parameters<'_>) -> Result<Vec<(String, String)>, ExperimentError
 
 fn named_arcs(list: &ArcList) -> Vec<(String, String)> {
     list.arcs().iter().map(|&(from, to)| (list.names()[from].clone(), list.names()[to].clone())).collect()
-}
-
-/// A vertex's name. A numbered one may be written without quotes.
-pub(super) fn vertex(given: &Parameters<'_>, key: &str, value: Value) -> Result<String, ExperimentError> {
-    match value {
-        Value::String(name) => Ok(name),
-        Value::Integer(number) => Ok(number.to_string()),
-        other => Err(given.error(key, format!("`{key}` has {other}, which is not a vertex's name or number"))),
-    }
 }

@@ -22,7 +22,7 @@ impl Registry {
                 let (rounds, actions) = (table.round_count().unwrap_or(0), table.action_count());
                 let named = table.names().map(|names| format!("from `{}` to `{}`", names[0], names[actions - 1]));
                 let named = named.unwrap_or_else(|| "with no header".into());
-                given.note(format!("{}: {rounds} rounds of {actions} actions, {named}", source(given)?));
+                given.summarise(format!("{}: {rounds} rounds of {actions} actions, {named}", source(given)?));
                 Ok(table)
             })?;
             Ok(noted(given, matched(table, given, context)?)?)

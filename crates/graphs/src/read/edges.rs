@@ -32,14 +32,19 @@ pub(super) fn read(text: &str, options: &ReadOptions, findings: &mut Findings) -
         refuse_leading_counts(text, &names, &arcs)?;
     }
     let directed = options.directed || konect == Some("asym");
+    let graph = findings.graph(names.len(), &arcs, directed)?;
+    // With too few rows to list every edge both ways, there is no need to look.
+    let is_one_way = || match arcs.len() < 2 * graph.edge_count() {
+        true => Ok(true),
+        false => Graph::from_pairs(names.len(), &arcs, true).map(|arcs| !arcs.is_symmetric()),
+    };
+    findings.assumes_direction = !directed && konect != Some("sym") && is_one_way()?;
     // SNAP says this of undirected graphs too, and Gephi of every edge by default, so it decides nothing.
     let mut words = text.lines().take(3).flat_map(|line| line.split(|letter: char| !letter.is_alphabetic()));
-    let says_directed = words.any(|word| word.eq_ignore_ascii_case("directed"));
-    if !directed && says_directed && !Graph::from_pairs(names.len(), &arcs, true)?.is_symmetric() {
+    if findings.assumes_direction && words.any(|word| word.eq_ignore_ascii_case("directed")) {
         let note = "the file calls itself directed, but each edge was read as going both ways: see --directed";
         findings.notes.push(note.into());
     }
-    let graph = findings.graph(names.len(), &arcs, directed)?;
     let counts_from =
         |first: &u32| names.iter().zip(*first as usize..).all(|(name, number)| plain(name) == Some(number));
     Ok(match [0, 1].into_iter().find(counts_from) {

@@ -21,6 +21,7 @@ pub(super) fn content(text: &str) -> impl Iterator<Item = (usize, &str)> + Clone
 pub(super) struct Findings {
     pub(super) notes: Vec<String>,
     pub(super) loops: Vec<usize>,
+    pub(super) assumes_direction: bool,
 }
 
 impl Findings {

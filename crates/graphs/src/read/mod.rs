@@ -70,6 +70,12 @@ impl GraphFile {
         &self.findings.notes
     }
 
+    /// Whether it is a list of pairs that was read as undirected only by default: neither the options nor the file
+    /// gave a direction, and some pair is not listed both ways.
+    pub fn assumes_direction(&self) -> bool {
+        self.findings.assumes_direction
+    }
+
     /// The vertices that the file gives a loop, or an entry other than 0 on the diagonal, in rising order.
     pub fn loops(&self) -> &[usize] {
         &self.findings.loops
@@ -139,12 +145,7 @@ pub fn file(path: impl AsRef<Path>, options: &ReadOptions) -> Result<GraphFile, 
 }
 
 /// Reads an edge list as a list of arcs. A file in another format is refused.
-pub fn arcs(path: impl AsRef<Path>) -> Result<ArcList, ReadError> {
-    arcs_with(path, &ReadOptions::new())
-}
-
-/// Reads [`arcs`] with these options.
-pub fn arcs_with(path: impl AsRef<Path>, options: &ReadOptions) -> Result<ArcList, ReadError> {
+pub fn arcs(path: impl AsRef<Path>, options: &ReadOptions) -> Result<ArcList, ReadError> {
     let (path, mut notes) = (path.as_ref(), Vec::new());
     // The other formats give their arcs no order of their own. What is merely ambiguous is an edge list here.
     let list = load(path).and_then(|text| match detect::format(&text, path, options) {

@@ -1,6 +1,6 @@
 //! What the caller can say about a file, in place of each guess.
 
-use sidelong_text::{Header, Separator};
+use sidelong_text::{Header, Key, Separator, Takes, set_columns, set_parsed};
 
 use super::Format;
 
@@ -20,6 +20,48 @@ pub struct ReadOptions {
 }
 
 impl ReadOptions {
+    /// The options by name.
+    pub const KEYS: &[Key<Self>] = &[
+        Key {
+            name: "directed",
+            about: "a pair `u v` means only that u shows v",
+            takes: Takes::Switch(|options, directed| options.directed = directed),
+        },
+        Key {
+            name: "format",
+            about: "edges, adjlist, matrix, dimacs, pace, metis, mtx, graphml or gml; recognised by default",
+            takes: Takes::Word("F", |options, word| set_parsed(&mut options.format, word)),
+        },
+        Key {
+            name: "names",
+            about: "the attribute that names the vertices in GraphML or GML, such as id or label",
+            takes: Takes::Word("ATTRIBUTE", |options, word| set_parsed(&mut options.names, word)),
+        },
+        Key {
+            name: "separator",
+            about: "what separates the cells: one mark, or comma, semicolon, bar, tab or space; recognised by default",
+            takes: Takes::Word("S", |options, word| set_parsed(&mut options.separator, word)),
+        },
+        Key {
+            name: "header",
+            about: "whether there is a header: yes, no, or its line's number; recognised by default",
+            takes: Takes::Word("H", |options, word| set_parsed(&mut options.header, word)),
+        },
+        Key {
+            name: "ends",
+            about: "the columns of an edge's two ends, by heading or by number from 1; recognised by default",
+            takes: Takes::Columns("FROM,TO", |options, columns| set_columns(&mut options.ends, columns)),
+        },
+        Key {
+            name: "weight",
+            about: "a column in which 0 means that the row is no edge",
+            takes: Takes::Word("COLUMN", |options, word| set_parsed(&mut options.weight, word)),
+        },
+    ];
+
+    /// Those of the [`KEYS`](Self::KEYS) that apply to a list of [`arcs`](super::arcs).
+    pub const LIST_KEYS: &[Key<Self>] = Self::KEYS.split_at(3).1;
+
     /// The defaults.
     pub fn new() -> Self {
         Self::default()

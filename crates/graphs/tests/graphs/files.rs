@@ -46,7 +46,7 @@ fn names_in_another_letter_case_are_matched_or_pointed_out() {
         let text = format!("from,to\nAnna,Ben\nBen,Cleo\nCleo,{last}\n");
         let notes = read(&text).notes().to_vec();
         assert_eq!(notes.concat().contains(&format!("`Anna` and `{last}` are spelt differently")), noted, "{notes:?}");
-        assert_eq!(read::arcs(&saved(text).1).unwrap().notes(), notes);
+        assert_eq!(read::arcs(&saved(text).1, &ReadOptions::new()).unwrap().notes(), notes);
     }
 }
 
@@ -214,11 +214,11 @@ fn a_header_past_the_limits_is_refused() {
 #[test]
 fn arcs_keep_their_order_and_repeats() {
     let (_folder, path) = saved("source,target\nb,a\na,c\nb,a\nc,c\n");
-    let list = read::arcs(path).unwrap();
+    let list = read::arcs(path, &ReadOptions::new()).unwrap();
     assert_eq!(list.names(), ["b", "a", "c"]);
     assert_eq!(list.arcs(), [(0, 1), (1, 2), (0, 1), (2, 2)]);
     for (format, text) in SAMPLES {
-        assert_eq!(read::arcs(&saved(text).1).is_ok(), format == Format::Edges, "{text:?}");
+        assert_eq!(read::arcs(&saved(text).1, &ReadOptions::new()).is_ok(), format == Format::Edges, "{text:?}");
     }
 }
 
@@ -277,5 +277,16 @@ proptest! {
                 prop_assert!(error.to_string().contains("graph.txt"));
             }
         }
+    }
+}
+
+#[test]
+fn only_a_silent_list_of_one_way_pairs_assumes_a_direction() {
+    let assumes = |text: &str, directed| {
+        read::file(saved(text).1, &ReadOptions::new().with_directed(directed)).unwrap().assumes_direction()
+    };
+    assert!(["a b\nb c\n", "a b\na b\nb c\nc b\n"].iter().all(|text| assumes(text, false) && !assumes(text, true)));
+    for text in ["a b\nb a\nc c\n", "% sym\n1 2\n", "% asym\n1 2\n", "p edge 2 1\ne 1 2\n"] {
+        assert!(!assumes(text, false), "{text:?}");
     }
 }

@@ -85,7 +85,7 @@ fn loops_are_listed_and_missing_ones_bring_a_note() {
 
 #[test]
 fn a_column_of_numbers_is_kept_with_its_lines() {
-    let with_round = |text| read::arcs_with(&saved(text).1, &ReadOptions::new().with_column("round"));
+    let with_round = |text| read::arcs(&saved(text).1, &ReadOptions::new().with_column("round"));
     let list = with_round("round,from,to\n1,a,b\n\n3,b,c\n").unwrap();
     assert_eq!((list.arcs(), list.values(), list.lines()), (&[(0, 1), (1, 2)][..], &[1.0, 3.0][..], &[2, 4][..]));
     assert_eq!(with_round("round,from,to\n1,a,b\nx,b,c\n").unwrap_err().line(), Some(3));

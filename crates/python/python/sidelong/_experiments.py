@@ -125,7 +125,7 @@ def _seed(seed: int | None) -> int | None:
 def _play(
     checked: _native.Experiment, description: Description, manner: "_Manner", progress: _progress.Progress
 ) -> Results:
-    _input.pass_on(checked.notes())
+    _input.pass_on(checked.cautions())
     with _progress.shown(progress) as show:
         if description.runs_python:
             results, loaded, played, warnings = checked.play_here(manner, show, description.own_learners)

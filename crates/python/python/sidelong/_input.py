@@ -4,7 +4,6 @@ import errno
 import importlib
 import numbers
 import os
-import re
 import reprlib
 import sys
 import warnings
@@ -15,8 +14,6 @@ import numpy as np
 
 FilePath = str | os.PathLike[str]
 Place = TypeVar("Place")
-
-_SIZE = r": (\d+ vert(ex|ices), \d+ |\d+ rounds of \d+ actions|\d+ arcs between|the available actions of \d+ rounds$)"
 
 
 class InputNote(UserWarning):
@@ -36,10 +33,9 @@ def note(text: str) -> None:
 
 
 def pass_on(notes: Iterable[str]) -> None:
-    """Warns of each of the readers' notes, but for those that only give the size of what was read."""
+    """Warns of each of the readers' cautions."""
     for text in notes:
-        if not re.search(_SIZE, text):
-            note(text)
+        note(text)
 
 
 def optional(module: str, user: str) -> Any:

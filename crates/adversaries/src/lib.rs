@@ -21,9 +21,11 @@
 //! # Ok::<(), sidelong_adversaries::AdversaryError>(())
 //! ```
 
+mod active_set;
 mod adversary;
 mod changing;
 mod error;
+mod history;
 mod lower_bound;
 mod memory;
 mod noise;
@@ -31,11 +33,13 @@ mod stochastic;
 mod table;
 mod ziggurat;
 
+pub use active_set::ActiveSet;
 pub use adversary::{Adversary, MAX_MEMORY};
 pub use changing::{Availability, Fading, GraphSequence, ListedGraphs, RovingHub};
 pub use error::AdversaryError;
-pub use lower_bound::{ActiveSet, Construction, MultiScale, MultiScaleWalk};
-pub use memory::{Fatigue, History, SwitchingCost, WarmUp};
+pub use history::History;
+pub use lower_bound::{Construction, MultiScale, MultiScaleWalk};
+pub use memory::{Fatigue, SwitchingCost, WarmUp};
 /// The version of nalgebra whose matrices this crate takes.
 pub use nalgebra;
 pub use noise::Noise;

@@ -1,6 +1,10 @@
 //! Why a graph or a cover could not be built.
 
-use crate::{MAX_EDGES, MAX_VERTICES};
+/// The most vertices that a graph may have.
+pub const MAX_VERTICES: usize = 50_000_000;
+
+/// The most edges that a graph may be given, repeats included.
+pub const MAX_EDGES: usize = 200_000_000;
 
 /// Why a graph or a cover could not be built.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]

@@ -6,14 +6,8 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::GraphError;
 use crate::names::Names;
-
-/// The most vertices that a graph may have.
-pub const MAX_VERTICES: usize = 50_000_000;
-
-/// The most edges that a graph may be given, repeats included.
-pub const MAX_EDGES: usize = 200_000_000;
+use crate::{GraphError, MAX_EDGES, MAX_VERTICES};
 
 /// An immutable feedback graph on the vertices `0..vertex_count()`.
 ///

@@ -36,8 +36,8 @@ mod star_cover;
 mod switching;
 pub mod write;
 
-pub use error::GraphError;
-pub use graph::{Graph, MAX_EDGES, MAX_VERTICES};
+pub use error::{GraphError, MAX_EDGES, MAX_VERTICES};
+pub use graph::Graph;
 /// The version of nalgebra whose matrices this crate takes.
 pub use nalgebra;
 pub use observability::Observability;

@@ -6,7 +6,7 @@ use rand::{Rng, RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use sidelong_graphs::{FewObservers, Graph};
 
-use super::active_set::{Chooser, pack};
+use super::chooser::{Chooser, pack};
 use super::multi_scale::{OwnNoise, Parts};
 use crate::error::{check_fraction, check_switching_cost};
 use crate::{ActiveSet, AdversaryError, MultiScale, MultiScaleWalk, Noise};

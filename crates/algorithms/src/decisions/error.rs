@@ -2,7 +2,10 @@
 
 use sidelong_graphs::MAX_VERTICES;
 
-use super::{Matchings, Paths};
+// The limits that these errors state. `Paths` and `Matchings` publish and explain them.
+pub(super) const MAX_LISTED_STEPS: usize = 1_000_000;
+pub(super) const MAX_SEARCH_STEPS: usize = 200_000_000;
+pub(super) const MAX_PAIRS: usize = 2_000;
 
 /// Why a decision set could not be built. Groups and listed decisions are counted from 1, and actions from 0.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -63,13 +66,13 @@ pub enum DecisionError {
     /// No path leads from the first vertex to the second.
     #[error("no path leads from `{0}` to `{1}`; an arc goes one way, so list a two-way link in both directions")]
     NoPath(String, String),
-    /// The network has cycles, and its simple paths pass the limits of [`Paths`].
+    /// The network has cycles, and its simple paths pass the limits of [`Paths`](super::Paths).
     #[error(
         "the network has cycles, and its simple paths are too many to list (the limits are {} steps kept and {} \
          searched); at any size, `routes = \"efficient\"` (`Paths::efficient`) keeps to the arcs that lead nearer the \
          target",
-        Paths::MAX_LISTED_STEPS,
-        Paths::MAX_SEARCH_STEPS
+        MAX_LISTED_STEPS,
+        MAX_SEARCH_STEPS
     )]
     TooManyPaths,
     /// An arc's length is negative, or is not a finite number.
@@ -89,8 +92,8 @@ pub enum DecisionError {
     /// No matching gives a partner to this vertex and to all those before it on the smaller side.
     #[error("no matching covers the smaller side: there is no partner left for `{0}`")]
     NoMatching(String),
-    /// A matching would have more pairs than [`Matchings::MAX_SIZE`].
-    #[error("a matching would have {0} pairs, and the limit is {limit}", limit = Matchings::MAX_SIZE)]
+    /// A matching would have more pairs than [`Matchings::MAX_SIZE`](super::Matchings::MAX_SIZE).
+    #[error("a matching would have {0} pairs, and the limit is {limit}", limit = MAX_PAIRS)]
     MatchingTooLarge(usize),
 }
 

@@ -21,7 +21,7 @@ pub struct Matchings {
 
 impl Matchings {
     /// The most pairs in a matching.
-    pub const MAX_SIZE: usize = 2_000;
+    pub const MAX_SIZE: usize = super::error::MAX_PAIRS;
 
     /// The matchings made of these (left, right) pairs, which are the actions, in order, named as the arcs of
     /// [`Paths`](super::Paths) are. A name that is used on both sides stands for two vertices.

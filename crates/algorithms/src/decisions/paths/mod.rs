@@ -41,10 +41,10 @@ pub struct Paths {
 impl Paths {
     /// The most steps that the list may hold beyond one for each arc. Paths that start alike share those steps, and a
     /// path adds two or three on a typical network.
-    pub const MAX_LISTED_STEPS: usize = 1_000_000;
+    pub const MAX_LISTED_STEPS: usize = super::error::MAX_LISTED_STEPS;
 
     /// The most steps that the search for the list may take beyond two for each arc, dead ends included.
-    pub const MAX_SEARCH_STEPS: usize = 200_000_000;
+    pub const MAX_SEARCH_STEPS: usize = super::error::MAX_SEARCH_STEPS;
 
     /// The paths along these one-way arcs, which are the actions, in order.
     ///

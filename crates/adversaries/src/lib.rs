@@ -45,4 +45,7 @@ pub use nalgebra;
 pub use noise::Noise;
 pub use sidelong_text::{Header, Separator};
 pub use stochastic::{Bernoulli, Drift, Gaussian, Phases, random_walks};
-pub use table::{LossTable, MAX_TABLE_CELLS, TableError, TableFault, TableOptions};
+pub use table::{
+    Cell, Cells, Dates, Frame, FrameColumn, LossTable, MAX_TABLE_CELLS, Order, RowContexts, RowOrder, TableError,
+    TableFault, TableOptions, TableSource, TableValues,
+};

@@ -93,6 +93,8 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
 
 /// Writes a command's result. A reader that has gone away, as `head` does, is no failure.
 fn print(output: &str) -> Result<(), Failure> {
+    // Names from a file or an experiment must not steer the terminal.
+    let output = output.split('\n').map(sidelong_text::printable).collect::<Vec<_>>().join("\n");
     match io::stdout().write_all(output.as_bytes()).and_then(|()| io::stdout().flush()) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(Failure::other(error)),
         _ => Ok(()),

@@ -30,7 +30,10 @@ pub fn edges(graph: &Graph, writer: impl Write) -> io::Result<()> {
         let refusal = format!("an edge list cannot hold `{}`, which has no edge and no loop", graph.name(vertex));
         return Err(io::Error::new(io::ErrorKind::InvalidInput, refusal));
     }
-    let mut table = csv::WriterBuilder::new().quote_style(csv::QuoteStyle::NonNumeric).from_writer(writer);
+    // `NaN` passes for a number, and is a missing value unless it is quoted.
+    let has_nan = ["NaN", "nan"].iter().any(|name| graph.find(name).is_some());
+    let quoted = if has_nan { csv::QuoteStyle::Always } else { csv::QuoteStyle::NonNumeric };
+    let mut table = csv::WriterBuilder::new().quote_style(quoted).from_writer(writer);
     // A heading that is also a vertex would be read as one.
     let heading = |word: &str| {
         let mut heading = word.to_owned();

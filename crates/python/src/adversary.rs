@@ -1,9 +1,11 @@
 //! An adversary that is written in Python, behind the one `Adversary` trait.
 
-use numpy::PyReadonlyArray1;
+use std::collections::HashMap;
+
+use numpy::{PyArray1, PyArrayMethods, PyUntypedArray};
 use pyo3::intern;
 use pyo3::prelude::*;
-use pyo3::types::PyDict;
+use pyo3::types::{PyDict, PyList};
 use sidelong_adversaries::Adversary;
 use sidelong_algorithms::ActionSpace;
 
@@ -19,6 +21,8 @@ const MAX_NUMBERS: u64 = 1_000_000_000;
 pub(crate) struct OwnAdversary {
     object: Py<PyAny>,
     actions: usize,
+    /// What a Series calls each action: the graph's names or, if it has none, those of the first Series.
+    names: Vec<String>,
     /// Round by round.
     losses: Vec<f64>,
     /// The same, or empty if it gives none.
@@ -36,7 +40,9 @@ impl OwnAdversary {
         let setting = Setting::new(Some(horizon), switching_cost, 1);
         space.inspect(|space| setting.set_space(space));
         let object = make.call1((setting, seed))?;
-        let mut adversary = Self { object: object.unbind(), actions: 0, losses: Vec::new(), means: Vec::new() };
+        let mut names = space.map(|space| crate::graph::names(space.graph())).unwrap_or_default();
+        names.truncate(if are_positions(&names) { 0 } else { usize::MAX });
+        let mut adversary = Self { object: object.unbind(), actions: 0, names, losses: Vec::new(), means: Vec::new() };
         adversary.draw(make.py(), 0)?;
         let each_round = adversary.losses.len() + adversary.means.len();
         if horizon.saturating_mul(each_round as u64) > MAX_NUMBERS {
@@ -50,10 +56,10 @@ impl OwnAdversary {
     fn draw(&mut self, py: Python<'_>, round: usize) -> PyResult<()> {
         let object = self.object.bind(py);
         let call = |method| move || format!("{method}({round})");
-        let losses = object.call_method1(intern!(py, "losses"), (round,))?;
+        let losses = by_name(object.call_method1(intern!(py, "losses"), (round,))?, &mut self.names, call("losses"))?;
         self.actions = append(&mut self.losses, &losses, (round > 0).then_some(self.actions), call("losses"))?;
         if round == 0 || !self.means.is_empty() {
-            let means = object.call_method1(intern!(py, "means"), (round,))?;
+            let means = by_name(object.call_method1(intern!(py, "means"), (round,))?, &mut self.names, call("means"))?;
             if round > 0 || !means.is_none() {
                 append(&mut self.means, &means, Some(self.actions), call("means"))?;
             }
@@ -73,6 +79,34 @@ impl OwnAdversary {
     }
 }
 
+fn are_positions(names: &[String]) -> bool {
+    names.iter().zip(0..).all(|(name, place)| name.parse() == Ok::<usize, _>(place))
+}
+
+/// A pandas Series in the order of the actions, if it has labels. Anything else is left as it is.
+fn by_name<'py>(
+    row: Bound<'py, PyAny>,
+    names: &mut Vec<String>,
+    call: impl Fn() -> String,
+) -> PyResult<Bound<'py, PyAny>> {
+    let is_plain = row.is_none() || row.is_instance_of::<PyUntypedArray>() || row.is_instance_of::<PyList>();
+    if is_plain || !row.hasattr(intern!(row.py(), "iloc"))? {
+        return Ok(row);
+    }
+    let labels: Vec<String> =
+        row.getattr("index")?.try_iter()?.map(|label| Ok(label?.to_string())).collect::<PyResult<_>>()?;
+    let places: HashMap<&str, usize> = labels.iter().map(String::as_str).zip(0..).collect();
+    if names.is_empty() {
+        let numbers: Vec<String> = (0..labels.len()).map(|place| place.to_string()).collect();
+        *names = if numbers.iter().all(|number| places.contains_key(&**number)) { numbers } else { labels.clone() };
+    }
+    match names.iter().map(|name| places.get(&**name).ok_or(name)).collect::<Result<Vec<_>, _>>() {
+        Ok(order) if order.len() == labels.len() => row.call_method1("take", (order,)),
+        Err(name) if !are_positions(&labels) => Err(refused(format!("{} gave no number for {name:?}", call()))),
+        _ => Ok(row),
+    }
+}
+
 /// Checks what `call` gave, keeps it, and says how long it was.
 fn append(
     kept: &mut Vec<f64>,
@@ -81,8 +115,10 @@ fn append(
     call: impl Fn() -> String,
 ) -> PyResult<usize> {
     let start = kept.len();
-    if let Ok(array) = row.extract::<PyReadonlyArray1<'_, f64>>() {
-        kept.extend(array.as_array());
+    // A subclass may have a mask, and the items of a strided array need not be a whole number of items apart.
+    let array = row.cast::<PyArray1<f64>>().ok().filter(|_| row.is_exact_instance_of::<PyUntypedArray>());
+    if let Some(Ok(array)) = array.map(|array| array.to_vec()) {
+        kept.extend(array);
     } else {
         let values = row.try_iter().ok().filter(|_| !row.is_instance_of::<PyDict>());
         for value in values.ok_or_else(|| wrong_type(&format!("{} must list a number for each action", call()), row))? {

@@ -1,6 +1,5 @@
 //! An experiment, its playing and its results.
 
-use std::fmt::Display;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -14,6 +13,7 @@ use sidelong_eval::{
 
 use crate::errors::{guarded, keep, our_fault, refused, system_error};
 use crate::registry::Registry;
+use crate::table::unread;
 use crate::values::{self, Document};
 use crate::waiting::{wait, watch};
 
@@ -107,13 +107,13 @@ impl Experiment {
 }
 
 /// Checks an experiment. That builds each of its kinds, so with a class of the user's it stays on the caller's thread.
-fn checked<E: Display>(
+fn checked<E: Into<eval::BuildError>>(
     py: Python<'_>,
     kinds: &Registry,
     check: impl FnOnce(&eval::Registry) -> Result<eval::Experiment, E> + Send + 'static,
 ) -> PyResult<Experiment> {
     let (registry, has_classes) = (kinds.0.clone(), kinds.1);
-    let check = move || Ok(Experiment(Arc::new(check(&registry).map_err(refused)?)));
+    let check = move || Ok(Experiment(Arc::new(check(&registry).map_err(unread)?)));
     if has_classes { py.detach(|| guarded(check)) } else { wait(py, check) }
 }
 

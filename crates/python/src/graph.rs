@@ -12,6 +12,7 @@ use sidelong_eval::Registry;
 use sidelong_graphs::{self as graphs, Budget};
 
 use crate::errors::{not_saved, refused};
+use crate::table::unread;
 use crate::values::Document;
 use crate::waiting::{is_given_up, wait};
 
@@ -56,7 +57,7 @@ impl Graph {
     fn described(py: Python<'_>, document: &Document) -> PyResult<(Self, Vec<String>)> {
         let file = document.0.clone();
         let build = move || Registry::standard().build_graph(&file);
-        wait(py, move || build().map(|(graph, notes)| (Self(graph), notes)).map_err(refused))
+        wait(py, move || build().map(|(graph, notes)| (Self(graph), notes)).map_err(unread))
     }
 
     #[staticmethod]
@@ -147,7 +148,7 @@ impl Decisions {
     fn described(py: Python<'_>, document: &Document) -> PyResult<(Self, Vec<String>)> {
         let file = document.0.clone();
         let build = move || Registry::standard().build_decision_set(&file);
-        wait(py, move || build().map(|(set, notes)| (Self(set), notes)).map_err(refused))
+        wait(py, move || build().map(|(set, notes)| (Self(set), notes)).map_err(unread))
     }
 }
 

@@ -14,6 +14,7 @@ mod names;
 mod registry;
 mod service;
 mod setting;
+mod table;
 mod values;
 mod waiting;
 
@@ -35,6 +36,8 @@ mod _native {
     use crate::service::{Service, Ticket};
     #[pymodule_export]
     use crate::setting::Setting;
+    #[pymodule_export]
+    use crate::table::{InputError, end_columns};
     #[pymodule_export]
     use crate::values::Document;
 

@@ -2,11 +2,10 @@
 
 use std::collections::HashMap;
 
-use numpy::{PyArray2, PyArrayMethods, PyUntypedArrayMethods};
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
-use sidelong_adversaries::{LossTable, TableFault, TableOptions};
+use sidelong_adversaries::LossTable;
 use sidelong_eval::{self as eval, BuildError, Kind, Parameters};
 use toml::Value;
 
@@ -14,10 +13,7 @@ use crate::adversary::OwnAdversary;
 use crate::errors::keep;
 use crate::graph::Graph;
 use crate::learner::OwnLearner;
-
-/// A table in memory: its numbers, row by row, and its columns' names.
-#[derive(FromPyObject)]
-struct Losses(Py<PyArray2<f64>>, Option<Vec<String>>);
+use crate::table::Table;
 
 /// A class of the user's.
 #[derive(FromPyObject)]
@@ -78,7 +74,7 @@ impl Registry {
     #[new]
     fn new(
         graphs: HashMap<String, Py<Graph>>,
-        tables: HashMap<String, Losses>,
+        tables: HashMap<String, Table>,
         learners: Vec<Class>,
         adversaries: Vec<Class>,
     ) -> Self {
@@ -88,7 +84,9 @@ impl Registry {
             registry = registry.with_graph(data.clone(), move |given, _| Ok(chosen(&graphs, given)?.get().0.clone()));
         }
         if !tables.is_empty() {
-            registry = registry.with_table(data, move |given, units| chosen(&tables, given)?.table(units));
+            registry = registry.with_table(data, move |given, options| {
+                chosen(&tables, given)?.read(|frame| LossTable::read(frame, options))
+            });
         }
         let has_classes = !learners.is_empty() || !adversaries.is_empty();
         for class in learners {
@@ -109,25 +107,6 @@ impl Registry {
 fn chosen<'a, T>(objects: &'a HashMap<String, T>, given: &Parameters<'_>) -> Result<&'a T, BuildError> {
     let name: String = given.required("data")?;
     Ok(objects.get(&name).ok_or_else(|| given.error("data", format!("`data` must be an object, not `{name}`")))?)
-}
-
-impl Losses {
-    fn table(&self, units: &TableOptions) -> Result<LossTable, BuildError> {
-        let copy = |py: Python<'_>| self.0.bind(py).to_vec().map(|values| (values, self.0.bind(py).shape()[1]));
-        let (values, actions) = Python::attach(copy)?;
-        LossTable::from_values(values, actions, self.1.clone(), units).map_err(|error| {
-            // Python counts from 0, and has no flags.
-            match (error.fault(), error.line().zip(error.column())) {
-                (TableFault::OutOfRange { value, low, high }, Some((row, column))) => {
-                    let name = self.1.as_ref().map(|names| format!("'{}'", names[column - 1]));
-                    let place = format!("row {}, column {}", row - 1, name.unwrap_or_else(|| (column - 1).to_string()));
-                    format!("{place}: {value} is outside the range {low} to {high}; for other units, give `range`")
-                        .into()
-                }
-                _ => error.into(),
-            }
-        })
-    }
 }
 
 /// A kind's name, its description, and each parameter with its meaning.

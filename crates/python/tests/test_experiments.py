@@ -73,7 +73,7 @@ def test_every_form_of_a_table_plays_alike(frame: pd.DataFrame) -> None:
         assert regrets(frame.set_axis(names, axis=1)[names[::-1]], star) == expected
     assert regrets(pd.DataFrame(array), nx.star_graph([1, 2, 3, 4])) == expected
     for labels in dated.index, [f"day {day}" for day in range(400)], range(400):
-        with pytest.warns(sl.InputNote, match="'when'.* not taken as an action"):
+        with pytest.warns(sl.InputNote, match="`when`.* was left out"):
             assert regrets(frame.assign(when=labels)) == expected
 
 
@@ -143,7 +143,7 @@ def test_kinds_are_those_listed(command: Callable[[str], str]) -> None:
         ({"losses": {"a": [0.1, 0.2], "b": [0.3, -1]}}, ValueError, "row 1, column 'b': .*-1"),
         ({"losses": {"a": [0.1, np.nan], "b": [0, 1]}}, ValueError, "row 1, column 'a': .*missing"),
         ({"losses": pd.DataFrame({"a": [0.1, None], "b": [0, 1]}, dtype="Float64")}, ValueError, "row 1, column 'a'"),
-        ({"losses": pd.DataFrame({"a": [0.1, "n/a"], "b": [0, 1]})}, ValueError, "row 1, column 'a': 'n/a'"),
+        ({"losses": pd.DataFrame({"a": [0.1, "n/a"], "b": [0, 1]})}, ValueError, "row 1, column 'a': .n/a"),
         ({"losses": np.ma.masked_equal([[0, 1], [1, 1]], 0)}, ValueError, "row 0, column 0: .*missing"),
         ({"losses": pd.DataFrame([[0, 1]], columns=["a", "a"])}, ValueError, "'a' twice"),
         ({"losses": [[0.1, 0.2], [0.3]]}, ValueError, "row 1 .* 1 entries"),

@@ -38,12 +38,13 @@ pub fn is_word(cell: &str) -> bool {
 
 /// Whether a terminal would obey a character, or let it reorder the line.
 fn is_control(letter: char) -> bool {
-    letter.is_control() || matches!(letter, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    letter.is_control()
+        || matches!(letter, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
-/// Whether a character shows as nothing: a soft hyphen, a joiner, a mark of direction, a selector, a byte-order mark.
+/// Whether a character shows as nothing: a soft hyphen, a joiner, a selector, a byte-order mark.
 fn is_invisible(letter: char) -> bool {
-    matches!(letter as u32, 0xad | 0x34f | 0x61c | 0x180e | 0x200b..=0x200f | 0x2060..=0x2064 | 0xfe00..=0xfe0f | 0xfeff)
+    matches!(letter as u32, 0xad | 0x34f | 0x180e | 0x200b..=0x200d | 0x2060..=0x2064 | 0xfe00..=0xfe0f | 0xfeff)
 }
 
 fn escaped(text: &str, is_hidden: impl Fn(char) -> bool) -> String {
@@ -51,7 +52,7 @@ fn escaped(text: &str, is_hidden: impl Fn(char) -> bool) -> String {
     if text.contains(&is_hidden) { text.chars().map(show).collect() } else { text.into() }
 }
 
-/// The text on one line, with an escape such as `\u{1b}` for each control character.
+/// The text on one line, with an escape such as `\u{1b}` for each control character and each mark of direction.
 pub fn printable(text: &str) -> String {
     escaped(text, is_control)
 }

@@ -17,4 +17,4 @@ pub use key::{Key, Takes, set_chosen, set_columns, set_parsed};
 pub use rows::{MAX_ROW_BYTES, Row};
 pub use separator::Separator;
 pub use sheet::{Header, Sheet, Tally, find_column, left_out};
-pub use source::Source;
+pub use source::{Source, TextFile};

@@ -1,9 +1,11 @@
 //! A file's text, in whole lines.
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read};
-use std::path::Path;
+use std::io::{self, BufReader, Read};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
+use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::bufread::MultiGzDecoder;
 
 use crate::{Fault, TextError};
@@ -30,7 +32,29 @@ const BINARY: [(usize, &[u8], &str, &str); 14] = [
     (256, b"\0ustar", "a tar archive", "unpack it"),
 ];
 
-/// A UTF-8 file, which may be gzipped, read a few lines at a time.
+/// A file to read. Any path converts into one.
+#[derive(Debug, Clone)]
+pub struct TextFile {
+    /// What it is called.
+    pub path: PathBuf,
+    /// Its bytes, if they have been read already. A pipe gives them only once.
+    pub bytes: Option<Arc<[u8]>>,
+}
+
+impl<P: AsRef<Path>> From<P> for TextFile {
+    fn from(path: P) -> Self {
+        Self { path: path.as_ref().into(), bytes: None }
+    }
+}
+
+/// The first bytes, and a reader that gives them again. A pipe may deliver them one at a time.
+fn peek(mut reader: Box<dyn Read>) -> io::Result<(Vec<u8>, Box<dyn Read>)> {
+    let mut start = Vec::new();
+    reader.by_ref().take(512).read_to_end(&mut start)?;
+    Ok((start.clone(), Box::new(io::Cursor::new(start).chain(reader))))
+}
+
+/// A file in UTF-8, or in UTF-16 with its byte-order mark, which may be gzipped, read a few lines at a time.
 pub struct Source {
     reader: Box<dyn Read>,
     /// What has been read past the last whole line.
@@ -41,18 +65,20 @@ pub struct Source {
 
 impl Source {
     /// Opens a file. A line of `longest_line` bytes is read, and one that is 64 KiB longer never is.
-    pub fn open(path: &Path, longest_line: usize) -> Result<Self, TextError> {
-        let mut file = BufReader::new(File::open(path)?);
-        let is_gzip = file.fill_buf()?.starts_with(b"\x1f\x8b");
-        let mut reader: Box<dyn Read> = if is_gzip { Box::new(MultiGzDecoder::new(file)) } else { Box::new(file) };
-        let mut rest = Vec::new();
-        reader.by_ref().take(512).read_to_end(&mut rest)?;
-        let found = BINARY.iter().find(|(at, mark, ..)| rest.get(*at..).is_some_and(|rest| rest.starts_with(mark)));
+    pub fn open(file: &TextFile, longest_line: usize) -> Result<Self, TextError> {
+        let (mut start, mut reader) = peek(match file.bytes.clone() {
+            Some(bytes) => Box::new(io::Cursor::new(bytes)),
+            None => Box::new(File::open(&file.path)?),
+        })?;
+        if start.starts_with(b"\x1f\x8b") {
+            (start, reader) = peek(Box::new(MultiGzDecoder::new(BufReader::new(reader))))?;
+        }
+        let found = BINARY.iter().find(|(at, mark, ..)| start.get(*at..).is_some_and(|rest| rest.starts_with(mark)));
         if let Some(&(.., name, remedy)) = found {
             return Err(Fault::Binary(name, remedy).into());
         }
-        let start = io::Cursor::new(rest.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&rest).to_vec());
-        Ok(Self { reader: Box::new(start.chain(reader)), rest: Vec::new(), lines: 0, longest_line })
+        let reader = Box::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(reader));
+        Ok(Self { reader, rest: Vec::new(), lines: 0, longest_line })
     }
 
     /// Adds some lines to `text`, each ending in `\n` whatever it ended in, and says whether there were any.

@@ -2,13 +2,29 @@
 
 use std::collections::HashSet;
 
-use sidelong_text::{Row, is_word, number, quote};
+use sidelong_text::{is_word, quote};
 
+use super::cell::Cell;
+use super::time;
 use super::{TableError, TableFault, TableOptions};
 
 /// What people call a column that counts rounds or runs, from the likeliest to be the round.
 pub(super) const COUNTERS: &str = "round t step iteration iter trial timestamp time date period episode epoch second \
                                    minute hour day week month year run repeat seed id idx index row #";
+/// Those of them that follow time, and the parts of a date from the longest, each with its largest value.
+const CLOCKS: &str = "round t step iteration iter trial timestamp time date datetime ts period episode epoch";
+const CALENDAR: [(&str, f64); 8] = [
+    ("year yr", 2200.0),
+    ("quarter qtr season", 4.0),
+    ("month mnth", 12.0),
+    ("week isoweek weekofyear", 53.0),
+    ("day weekday wday dow dayofweek doy dayofyear dayofmonth", 366.0),
+    ("hour hr hourofday", 24.0),
+    ("minute", 60.0),
+    ("second", 60.0),
+];
+/// Words in the heading of a column that is true or false.
+const FLAGS: &str = "is has flag weekend holiday weekday workday workingday";
 /// What they call a row or column that sums up the others.
 pub(super) const SUMMARIES: &str = "total totals sum mean average";
 const OTHER_SUMMARIES: &str = "all avg overall gesamt summe mittelwert moyenne";
@@ -33,11 +49,11 @@ pub(super) fn is_counter(heading: &str) -> bool {
 }
 
 pub(super) fn has_digit(cell: &str) -> bool {
-    cell.bytes().any(|byte| byte.is_ascii_digit())
+    Cell::Text(cell).has_digit()
 }
 
 /// Whether text is one number with a unit or with thousands marked, as `12 ms`, `$3` and `1,200.5` are.
-fn is_amount(cell: &str) -> bool {
+pub(super) fn is_amount(cell: &str) -> bool {
     let (before, rest) = cell.split_at(cell.find(|it: char| it.is_ascii_digit()).unwrap_or(cell.len()));
     let unit = rest.trim_start_matches(|it: char| it.is_ascii_digit() || it.is_whitespace() || ".,'".contains(it));
     let is_code =
@@ -51,20 +67,56 @@ fn is_amount(cell: &str) -> bool {
 /// One column of the first rounds.
 pub(super) struct Column<'a> {
     pub(super) heading: Option<&'a str>,
-    pub(super) rows: &'a [&'a Row],
+    /// The first round's line.
+    pub(super) line: usize,
     pub(super) place: usize,
+    pub(super) cells: Vec<Cell<'a>>,
     pub(super) numbers: Vec<f64>,
     pub(super) is_label: bool,
 }
 
 impl<'a> Column<'a> {
-    pub(super) fn new(rows: &'a [&'a Row], place: usize, heading: Option<&'a str>) -> Self {
-        let numbers = rows.iter().filter_map(|row| number(row.cell(place))).collect();
-        Self { heading, rows, place, numbers, is_label: false }
+    pub(super) fn new(cells: Vec<Cell<'a>>, line: usize, place: usize, heading: Option<&'a str>) -> Self {
+        let numbers = cells.iter().filter_map(|cell| cell.number()).collect();
+        Self { heading, line, place, cells, numbers, is_label: false }
     }
 
-    pub(super) fn cells(&self) -> impl Iterator<Item = &'a str> + Clone {
-        self.rows.iter().map(|row| row.cell(self.place))
+    pub(super) fn distinct(&self) -> usize {
+        self.cells.iter().map(|cell| cell.key()).collect::<HashSet<_>>().len()
+    }
+
+    /// The words of its heading, as in `hour_of_day` and `isWeekend`.
+    fn words(&self) -> impl Iterator<Item = &'a str> {
+        let words = self.heading.unwrap_or_default().split(|letter: char| !letter.is_alphabetic());
+        let humps = |word: &'a str| {
+            let hump =
+                word.as_bytes().windows(2).position(|it| it[0].is_ascii_lowercase() && it[1].is_ascii_uppercase());
+            <[&str; 2]>::from(word.split_at(hump.map_or(0, |hump| hump + 1)))
+        };
+        words.flat_map(humps).filter(|word| !word.is_empty())
+    }
+
+    /// Which of [`CALENDAR`] it is called, unless its heading has a number, as that of the action `24 hour` does.
+    fn calendar(&self) -> Option<usize> {
+        let part = |word| CALENDAR.iter().position(|part| is_among(part.0, word));
+        self.words().filter_map(part).max().filter(|_| !has_digit(self.heading.unwrap_or_default()))
+    }
+
+    /// Whether it holds dates or times, and if so whether they have a year.
+    pub(super) fn has_year(&self) -> Option<bool> {
+        time::has_year(self.cells[0])
+    }
+
+    /// If a column of labels tells the time, how much it counts for: a date is 0, a count of rounds 1, and the parts of
+    /// a date follow.
+    pub(super) fn rank_in_time(&self, options: &TableOptions) -> Option<usize> {
+        let is_clock = self.words().any(|word| is_among(CLOCKS, word)) || !self.is_counter() && self.is_clock(options);
+        match (self.has_year(), self.calendar()) {
+            (Some(true), _) => Some(0),
+            (Some(false), part) => Some(2 + part.unwrap_or(if self.cells[0].text().contains(':') { 5 } else { 2 })),
+            (None, _) if self.numbers.len() < self.cells.len() => None,
+            (None, part) => part.map(|part| 2 + part).or(is_clock.then_some(1)),
+        }
     }
 
     pub(super) fn is_whole(&self) -> bool {
@@ -80,7 +132,7 @@ impl<'a> Column<'a> {
     }
 
     pub(super) fn refusal(&self, fault: TableFault) -> TableError {
-        fault.in_cell(self.rows[0], self.place, None)
+        fault.on_line(self.line).in_column(self.place, self.heading)
     }
 
     fn steps(&self) -> impl Iterator<Item = f64> {
@@ -89,8 +141,9 @@ impl<'a> Column<'a> {
 
     /// Whether a column with no numbers holds dates, names or remarks, and not losses that are missing or have a unit.
     fn is_text(&self) -> bool {
-        let words = self.cells().filter(|cell| is_word(cell));
+        let words = self.cells.iter().map(|cell| cell.text()).filter(|cell| is_word(cell));
         self.is_unnamed()
+            || self.cells.iter().any(|cell| matches!(cell, Cell::Time(_)))
             || self.heading.is_some_and(|heading| is_among(REMARKS, heading))
             || words.clone().count() > words.filter(|cell| !self.is_counter() && is_amount(cell)).count() * 2
     }
@@ -106,7 +159,7 @@ impl<'a> Column<'a> {
     pub(super) fn leads_as_label(&self, options: &TableOptions) -> Result<bool, TableError> {
         let (numbers, whole) = (&self.numbers, self.is_whole());
         if numbers.is_empty() {
-            return Ok(self.is_text() || self.heading.is_none() && self.cells().all(str::is_empty));
+            return Ok(self.is_text() || self.heading.is_none() && self.cells.iter().all(|cell| cell.is_empty()));
         }
         let ordered = self.steps().all(|step| step > 0.0) || numbers.len() > 2 && self.steps().all(|step| step < 0.0);
         let has_strays = !numbers.iter().all(|&number| options.admits(number));
@@ -127,7 +180,7 @@ impl<'a> Column<'a> {
             return Ok(true);
         }
         // What is left lies within the range, and may still be an index or a part of the date.
-        if !self.cells().all(sidelong_text::is_digits) {
+        if !self.cells.iter().all(|cell| cell.is_count()) {
             return Ok(false);
         }
         if numbers.iter().all(|&number| number <= 1.0) {
@@ -140,25 +193,61 @@ impl<'a> Column<'a> {
     }
 
     /// The same for a column to the right of an action, which takes more evidence.
-    fn follows_as_label(&self, options: &TableOptions) -> bool {
+    fn follows_as_label(&self, options: &TableOptions) -> Result<bool, TableError> {
+        let Some(&first) = self.numbers.first() else { return Ok(self.cells.len() > 1 && self.is_text()) };
         let has_strays = !self.numbers.iter().all(|&number| options.admits(number));
         let counts = self.numbers.len() > 2 && self.steps().all(|step| step == 1.0);
-        match self.numbers.is_empty() {
-            true => self.rows.len() > 1 && self.is_text(),
-            false => self.is_clock(options) || self.is_counter() && (counts || has_strays && self.numbers.is_sorted()),
+        let numbers_rows = counts && (first == 0.0 || first == 1.0);
+        if numbers_rows && !has_strays && !self.is_counter() && self.numbers.len() >= TELLING_RUN {
+            return Err(self.refusal(TableFault::AmbiguousColumn));
         }
+        let is_counter = self.is_counter() && (counts || has_strays && self.numbers.is_sorted());
+        Ok(self.is_clock(options) || is_counter || numbers_rows && has_strays)
+    }
+
+    fn is_binary(&self) -> bool {
+        self.numbers.iter().all(|&number| number == 0.0 || number == 1.0)
+    }
+
+    /// Whether it is named and sized as a part of the date is, or ticks round a day, a week or a year.
+    fn is_calendar(&self) -> bool {
+        let (least, most) = self.numbers.iter().fold((f64::MAX, 0.0), |(least, most), &x| (x.min(least), x.max(most)));
+        let is_named = self.calendar().is_some_and(|part| most <= CALENDAR[part].1 && (part > 0 || least >= 1900.0));
+        let ticks = self.steps().all(|step| step == 0.0 || step == 1.0 || step == least - most);
+        let goes_round = least <= 1.0 && [7.0, 12.0, 24.0].contains(&(most - least + 1.0)) && !self.numbers.is_sorted();
+        self.is_whole() && !self.numbers.is_empty() && least >= 0.0 && (is_named || ticks && goes_round)
     }
 }
 
-/// Marks the columns that label the rows. At least one is left for an action.
+/// Marks the columns that label the rows, beside those that are marked already. At least one is left for an action.
 pub(super) fn find_labels(columns: &mut [Column], options: &TableOptions) -> Result<(), TableError> {
-    let (mut leads, width) = (true, columns.len());
-    for column in columns {
+    let (mut leads, last) = (true, columns.iter().rposition(|column| !column.is_label));
+    for column in columns.iter_mut().filter(|column| !column.is_label) {
         column.is_label = match leads {
-            true => column.place + 1 < width && column.leads_as_label(options)?,
-            false => column.follows_as_label(options),
+            true => Some(column.place) != last && column.leads_as_label(options)?,
+            false => column.follows_as_label(options)?,
         };
         leads &= column.is_label;
+    }
+    Ok(())
+}
+
+/// Refuses a part of the date or a flag among measurements. It would often be the best action.
+pub(super) fn check_conditions(columns: &[Column]) -> Result<(), TableError> {
+    let actions = || columns.iter().filter(|column| !column.is_label);
+    let measured: Vec<&Column> = actions().filter(|column| !column.is_binary() && !column.is_calendar()).collect();
+    let are_large =
+        measured.iter().all(|column| column.numbers.iter().sum::<f64>().abs() > 5.0 * column.cells.len() as f64);
+    for column in actions().filter(|column| !measured.is_empty() && !column.numbers.is_empty()) {
+        let is_spelt = |cell: &Cell| matches!(cell, Cell::Flag(_)) || is_among("true false", cell.text());
+        let is_flag = column.cells.iter().all(is_spelt)
+            || column.words().any(|word| is_among(FLAGS, word))
+            || are_large && column.distinct() > 1 && column.cells.len() >= TELLING_RUN;
+        if column.is_binary() && is_flag {
+            return Err(column.refusal(TableFault::Condition("a flag")));
+        } else if column.is_calendar() && (!column.is_binary() || column.numbers.is_sorted()) {
+            return Err(column.refusal(TableFault::Condition("a part of the date")));
+        }
     }
     Ok(())
 }
@@ -167,7 +256,7 @@ pub(super) fn find_labels(columns: &mut [Column], options: &TableOptions) -> Res
 /// otherwise brings a note.
 pub(super) fn check_margins(columns: &[Column]) -> Result<Option<String>, TableError> {
     let actions: Vec<&Column> = columns.iter().filter(|column| !column.is_label).collect();
-    let (count, rows) = (actions.len() as f64, columns[0].rows.len());
+    let (count, rows) = (actions.len() as f64, columns[0].cells.len());
     if actions.len() < 3 || actions.iter().any(|action| action.numbers.len() < rows) {
         return Ok(None);
     }
@@ -177,8 +266,7 @@ pub(super) fn check_margins(columns: &[Column]) -> Result<Option<String>, TableE
     let spreads: Vec<f64> = (0..rows).map(spread).collect();
     let mut note = None;
     for (place, action) in actions.iter().enumerate().rev() {
-        let mut words = action.heading.unwrap_or_default().split(|letter: char| !letter.is_alphabetic());
-        let is_named = words.any(|word| is_among(SUMMARIES, word) || is_among(OTHER_SUMMARIES, word));
+        let is_named = action.words().any(|word| is_among(SUMMARIES, word) || is_among(OTHER_SUMMARIES, word));
         // A margin may have been rounded to the last place that it shows.
         let is_unit = |unit: &f64| action.numbers.iter().all(|it| (it / unit - (it / unit).round()).abs() < 1e-4);
         let unit = [1.0, 0.1, 0.01, 1e-3, 1e-4, 1e-5].into_iter().find(is_unit).unwrap_or(1e-6);

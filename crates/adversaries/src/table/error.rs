@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 
 use sidelong_text::{Fault, Row, TextError};
 
-use super::MAX_TABLE_CELLS;
+/// The most losses that a table may hold: 16 GB of them.
+pub const MAX_TABLE_CELLS: usize = 2_000_000_000;
 
 /// Why a loss table was refused. Its message names the file, line and column, as far as they apply.
 #[derive(Debug, Clone, PartialEq)]
@@ -107,6 +108,38 @@ pub enum TableFault {
     /// A column whose first rows hold only text has this number further down.
     #[error("this column starts as text, but {0:?} could be a loss; list it in --labels if it is no action")]
     TextColumn(String),
+    /// A column among measurements holds "a part of the date" or "a flag".
+    #[error(
+        "this column seems to be {0}, and no action; pass --context with it if it is known before each round, or else \
+         --labels with the columns that are no actions (or --labels none)"
+    )]
+    Condition(&'static str),
+    /// A date's day, month and year can be read in several ways, which put the rounds in different orders.
+    #[error(
+        "the order of the rounds depends on how dates such as {0:?} are read; pass --dates dmy, mdy or ymd, or --order written"
+    )]
+    AmbiguousDate(String),
+    /// The rounds of long form are out of order, and this one cannot be compared with the others.
+    #[error(
+        "the rounds are out of order, and {0:?} is no time on the others' clock; spell it as they are, or pass --order written"
+    )]
+    UnknownTime(String),
+    /// The rounds of long form are out of order, and their times have no date or no year.
+    #[error(
+        "the rounds are out of order, and their times have no full date; pass --order time to sort them, or --order written"
+    )]
+    AmbiguousOrder,
+    /// Two rows of one round in long form differ in their context.
+    #[error("an earlier row of this round has another context")]
+    TwoContexts,
+    /// A row may be a damaged round or the header, below a row that may be the header or a title.
+    #[error("this row may be the header or a damaged round; correct it, or pass --header with the header's line")]
+    DamagedOrHeader,
+    /// A row is like the header, and is not plainly a copy of it.
+    #[error(
+        "this row seems to be a second header; delete it once the columns above and below agree, or pass --rows if it is a round of numbers"
+    )]
+    SecondHeader,
     /// A row is labelled as a total or a mean.
     #[error("the row {0:?} seems to sum up other rows; delete it, or pass --rows with the number of rounds")]
     SummaryRow(String),
@@ -199,6 +232,11 @@ impl TableError {
         &self.0.fault
     }
 
+    /// The file, unless the table was in memory.
+    pub fn path(&self) -> Option<&Path> {
+        self.0.path.as_deref()
+    }
+
     /// The file's line, or the matrix's row, from 1.
     pub fn line(&self) -> Option<u64> {
         self.0.line
@@ -207,6 +245,11 @@ impl TableError {
     /// The column, from 1. Columns of row labels count.
     pub fn column(&self) -> Option<usize> {
         self.0.column
+    }
+
+    /// That column's heading, if it has one.
+    pub fn heading(&self) -> Option<&str> {
+        self.0.column_name.as_deref()
     }
 
     pub(super) fn in_file(mut self, path: Option<&Path>) -> Self {
@@ -224,13 +267,14 @@ impl TableError {
 impl TableFault {
     pub(super) fn on_line(self, line: usize) -> TableError {
         let mut error = TableError::from(self);
-        error.0.line = Some(line as u64);
+        // A frame's header is on no line.
+        error.0.line = (line > 0).then_some(line as u64);
         error
     }
 
     #[cold]
-    pub(super) fn in_cell(self, row: &Row, column: usize, header: Option<&Row>) -> TableError {
-        self.on_line(row.line).in_column(column, header.map(|header| header.cell(column)))
+    pub(super) fn in_cell(self, line: usize, column: usize, header: Option<&Row>) -> TableError {
+        self.on_line(line).in_column(column, header.map(|header| header.cell(column)))
     }
 }
 

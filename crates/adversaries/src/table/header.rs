@@ -4,7 +4,9 @@ use std::collections::{BTreeMap, HashSet};
 
 use sidelong_text::{Row, Separator, Sheet, is_word, number};
 
-use super::columns::{Column, has_digit, is_counter};
+use super::cell::Cell;
+use super::columns::{Column, has_digit, is_amount, is_counter};
+use super::time::has_year;
 use super::{TableError, TableFault, TableOptions};
 
 /// Whether a row is a `#` comment. A spreadsheet's `#N/A`, a row label `#1` and a heading `#` are not.
@@ -62,7 +64,7 @@ impl Top {
             header.with_cells(is_short.then_some("").into_iter().chain([corner]).chain(header.cells.iter().skip(1)));
         let is_just_above = !opening.rows[..opening.first].iter().any(|row| row.line > header.line);
         if opening.numeric.last() >= Some(&header.width()) && is_just_above && options.labels.is_none() {
-            return Err(TableFault::MissingName.in_cell(&header, header.width(), None));
+            return Err(TableFault::MissingName.in_cell(header.line, header.width(), None));
         }
         Ok(Self { width: header.width(), header: Some(header), first_line })
     }
@@ -83,7 +85,8 @@ impl<'a> Opening<'a> {
         let numeric: Vec<usize> = (0..=end).filter(is_numeric).collect();
         let whole = usual.iter().find(|&&place| numeric.iter().all(|&column| has_number(rows[place], column)));
         let first = whole.copied().unwrap_or(usual[usual.len() - 1]);
-        let has_labels = end > 0 && Column::new(&rows[first..], 0, Some("round")).leads_as_label(options) == Ok(true);
+        let labels = rows[first..].iter().map(|row| Cell::Text(row.cell(0))).collect();
+        let has_labels = end > 0 && Column::new(labels, 0, 0, Some("round")).leads_as_label(options) == Ok(true);
         Ok(Self { rows, numeric, first, has_labels })
     }
 
@@ -94,6 +97,15 @@ impl<'a> Opening<'a> {
 
     fn is_worded(&self, row: &Row) -> bool {
         self.figures(row).filter(|cell| is_word(cell)).count() > self.figures(row).filter_map(number).count()
+    }
+
+    /// Whether a row as wide as the first round is labelled as that is: by a date, a count or the same text.
+    fn is_labelled_as_round(&self, row: &Row) -> bool {
+        let first = self.rows[self.first];
+        let kind = |label| (has_year(Cell::Text(label)), number(label).is_some());
+        let (label, next) = (row.cell(0), first.cell(0));
+        let is_alike = kind(label) == kind(next) && kind(label) != (None, false) || label == next && has_digit(label);
+        self.has_labels && is_alike && row.width() == first.width()
     }
 
     /// pandas writes a row for each level of the columns' names, and then the index's name on a row of its own. This
@@ -125,10 +137,20 @@ impl<'a> Opening<'a> {
             let is_spaced = sheet.separator == Separator::SPACE;
             let has_corner = self.has_labels && self.numeric[0] == 0 && number(row.cell(0)).is_none();
             let fits = if is_spaced { is_wide && row.width() <= first.width() } else { is_wide || row.width() > 1 };
-            fits && self.is_worded(row)
+            fits && self.is_worded(row) && !self.is_labelled_as_round(row)
                 || has_corner && row.width() == first.width() && are_names(row.cell(0), self.figures(row).skip(1))
         };
-        if let Some(&header) = above.iter().rfind(is_header) {
+        let mut headers = above.iter().filter(is_header).rev();
+        if let Some(&header) = headers.next() {
+            // A title is seldom as wide as the table, with a word for each column, and right above the header.
+            let is_damaged = self.figures(header).any(|cell| is_amount(cell) || !is_word(cell));
+            let is_rival = |row: &&&Row| {
+                let is_full = row.width() == header.width() && self.figures(row).all(is_word) && !header.follows_gap;
+                is_full && (is_damaged || row.width() > 2 && sheet.separator != Separator::SPACE)
+            };
+            if headers.find(is_rival).is_some() {
+                return Err(TableFault::DamagedOrHeader.on_line(header.line));
+            }
             return Ok((Some(header.clone()), header.line + 1));
         }
         let is_title = |row: &Row| {
@@ -136,6 +158,7 @@ impl<'a> Opening<'a> {
             let is_text = is_word(opening) && !opening.starts_with(|first: char| first.is_ascii_digit());
             let words = row.cells.iter().filter(|cell| is_word(cell)).count();
             is_text
+                && !self.is_labelled_as_round(row)
                 && (words > row.cells.iter().filter_map(number).count() || self.numeric[0] == 0 && row.width() < span)
         };
         let start = above.iter().find(|row| !is_title(row)).map_or(first.line, |row| row.line);
@@ -182,4 +205,42 @@ fn are_names<'a>(corner: &str, cells: impl Iterator<Item = &'a str> + Clone) -> 
     let mut seen = HashSet::new();
     cells.clone().all(|cell| number(cell).is_some() && seen.insert(cell))
         && (cells.clone().all(sidelong_text::is_digits) || seen.len() > 1 && is_counter(corner))
+}
+
+/// Tells the header, where appending one file to another has repeated it, from the rounds.
+pub(super) struct Repeats<'a> {
+    header: Option<&'a Row>,
+    /// Whether the header could be a round, and whether the first rounds have each of its numbers in that column.
+    is_numeric: bool,
+    is_usual: bool,
+}
+
+impl<'a> Repeats<'a> {
+    pub(super) fn new(header: Option<&'a Row>, body: &[&Row], options: &TableOptions) -> Self {
+        let cells = || header.into_iter().flat_map(|header| header.cells.iter().enumerate());
+        let is_numeric = cells().all(|(_, cell)| number(cell).is_some_and(|number| options.admits(number)));
+        let others = || body.iter().filter(|row| header.is_some_and(|header| header.cells != row.cells));
+        let is_usual = |(column, cell)| others().any(|row| row.cell(column) == cell);
+        Self { header, is_numeric, is_usual: is_numeric && (options.rows.is_some() || cells().all(is_usual)) }
+    }
+
+    /// Whether a line, before it is cut into cells, may be one.
+    #[inline]
+    pub(super) fn may_start(&self, line: &str) -> bool {
+        self.header.is_some_and(|header| !header.cell(0).is_empty() && line.starts_with(header.cell(0)))
+    }
+
+    pub(super) fn is_one(&self, row: &Row) -> Result<bool, TableError> {
+        let Some(header) = self.header.filter(|_| !self.is_usual) else { return Ok(false) };
+        // Each of the joined files may have brought its byte-order mark.
+        let corner = row.cell(0).trim_start_matches('\u{feff}').trim_matches('"');
+        if corner != header.cell(0) {
+            return Ok(false);
+        }
+        let is_copy = row.cells.iter().skip(1).eq(header.cells.iter().skip(1));
+        match is_copy && self.is_numeric || !is_copy && is_word(corner) && is_counter(corner) {
+            true => Err(TableFault::SecondHeader.on_line(row.line)),
+            false => Ok(is_copy),
+        }
+    }
 }

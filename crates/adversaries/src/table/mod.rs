@@ -1,26 +1,35 @@
 //! Losses given as a table, with a row for each round and a column for each action.
 
+mod cell;
 mod columns;
 mod error;
+mod frame;
 mod header;
+mod layout;
 mod long;
 mod number;
 mod options;
 mod read;
 mod room;
+mod rounds;
+mod time;
+mod values;
 
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
-use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use nalgebra::DMatrix;
 use sidelong_graphs::Graph;
-use sidelong_text::{folded, look_alikes};
+use sidelong_text::{TextFile, folded, look_alikes};
 
-pub use error::{TableError, TableFault};
-pub use options::TableOptions;
-pub use room::MAX_TABLE_CELLS;
+pub use cell::{Cell, Cells};
+pub use error::{MAX_TABLE_CELLS, TableError, TableFault};
+pub use frame::{Frame, FrameColumn};
+pub use options::{Dates, Order, TableOptions};
+use read::Holding;
+use values::Origin;
+pub use values::{RowContexts, RowOrder, TableValues};
 
 use crate::Adversary;
 
@@ -59,25 +68,66 @@ struct Numbers {
     running_totals: DMatrix<f64>,
 }
 
-/// Where a table came from, for messages.
-#[derive(Debug, Default)]
-struct Origin {
-    path: Option<PathBuf>,
-    header_line: Option<usize>,
-    /// The file's column for each column of losses, if they were not in long form.
-    columns: Vec<usize>,
+/// What a table is read from. A path converts into one, and so does a reference to a [`Frame`].
+#[derive(Debug, Clone)]
+pub enum TableSource<'a> {
+    /// Delimited text.
+    File(TextFile),
+    /// Columns in memory.
+    Frame(&'a Frame<'a>),
+}
+
+impl<F: Into<TextFile>> From<F> for TableSource<'_> {
+    fn from(file: F) -> Self {
+        Self::File(file.into())
+    }
+}
+
+impl<'a> From<&'a Frame<'a>> for TableSource<'a> {
+    fn from(frame: &'a Frame<'a>) -> Self {
+        Self::Frame(frame)
+    }
+}
+
+impl TableSource<'_> {
+    fn read(self, holding: Holding, options: &TableOptions) -> Result<TableValues, TableError> {
+        let mut table = match self {
+            Self::File(file) => {
+                let table = options.check().map_err(Into::into).and_then(|()| read::read(&file, holding, options));
+                table.map_err(|error| error.in_file(Some(&file.path)))?
+            }
+            Self::Frame(frame) => options.check().map_err(Into::into).and_then(|()| frame::read(frame, options))?,
+        };
+        if table.order() == RowOrder::Turned {
+            table.take_fingerprint();
+        }
+        Ok(table)
+    }
+}
+
+impl TableValues {
+    /// Reads a table as [`LossTable::read`] does, but keeps its numbers as they are. The range only guides the reading
+    /// of the layout, and any finite number is taken.
+    pub fn read<'a>(source: impl Into<TableSource<'a>>, options: &TableOptions) -> Result<Self, TableError> {
+        source.into().read(Holding::Losses, &TableOptions { is_raw: true, ..options.clone() })
+    }
+
+    /// Reads a file that has a row for each round and no actions. Its [`contexts`](Self::contexts) are the columns that
+    /// the options name, or else all but an index.
+    pub fn read_contexts(path: impl Into<TextFile>, options: &TableOptions) -> Result<Self, TableError> {
+        TableSource::from(path).read(Holding::Contexts, options)
+    }
 }
 
 impl LossTable {
-    /// Reads a file of delimited text in UTF-8, which may be compressed with gzip.
+    /// Reads a [`Frame`], or a file of delimited text, which may be compressed with gzip.
     ///
     /// Cells are separated by commas, semicolons, tabs, bars or spaces, and numbers may have a decimal comma or a
     /// per cent sign. A header is optional, and the table may be in long form. Titles, `#` comments and columns of
     /// dates, row numbers or text are left out, as [`notes`](Self::notes) says. A cell that is missing, is not a number
     /// or is out of range is an error, and so is a file that can be read in two ways, until an option settles it.
-    pub fn read(path: impl AsRef<Path>, options: &TableOptions) -> Result<Self, TableError> {
-        let path = path.as_ref();
-        read::read(path, options).map_err(|error| error.in_file(Some(path)))
+    pub fn read<'a>(source: impl Into<TableSource<'a>>, options: &TableOptions) -> Result<Self, TableError> {
+        Self::assemble(source.into().read(Holding::Losses, options)?)
     }
 
     /// Copies a matrix with a row for each round, a column for each action, and entries in [0, 1].
@@ -123,15 +173,11 @@ impl LossTable {
             *value = options.loss(*value).map_err(|fault| at(place, fault))?;
         }
         let origin = Origin { columns: (0..actions).collect(), ..Origin::default() };
-        Self::assemble(DMatrix::from_vec(actions, values.len() / actions, values), names, origin, Vec::new())
+        Self::assemble(TableValues { values, actions, names, notes: Vec::new(), origin })
     }
 
-    fn assemble(
-        losses: DMatrix<f64>,
-        names: Option<Vec<String>>,
-        origin: Origin,
-        mut notes: Vec<String>,
-    ) -> Result<Self, TableError> {
+    fn assemble(TableValues { values, actions, names, mut notes, origin }: TableValues) -> Result<Self, TableError> {
+        let losses = DMatrix::from_vec(actions, values.len() / actions, values);
         let look_alikes = look_alikes(names.iter().flatten().map(String::as_str));
         notes.extend(look_alikes.map(|note| note + ", so they are different actions"));
         notes.extend((losses.nrows() == 1).then(|| "there is only one action, so nothing to choose".into()));
@@ -162,6 +208,34 @@ impl LossTable {
     /// What the table's owner should be told, such as that a column was left out. A sentence each.
     pub fn notes(&self) -> &[String] {
         &self.notes
+    }
+
+    /// The date, time or other label of a round, counted from 0, if the table has any.
+    pub fn label(&self, round: u64) -> Option<String> {
+        let Origin { labels, is_reversed, .. } = &*self.origin;
+        let later = labels.first()?.len().checked_sub(1)?.checked_sub(usize::try_from(round).ok()?)?;
+        let row = if *is_reversed { later } else { round as usize };
+        // A full date needs no count of rounds beside it.
+        let shown = labels.iter().map(|column| column.get(row));
+        let is_dated = time::has_year(labels[0].get(row)).is_some();
+        let shown = shown.filter(|cell| !is_dated || cell.number().is_none());
+        Some(shown.map(|cell| cell.to_string()).collect::<Vec<_>>().join(" "))
+    }
+
+    /// Each round's context, if [the options](TableOptions::with_context) named its columns.
+    pub fn contexts(&self) -> Option<&RowContexts> {
+        self.origin.contexts.as_ref()
+    }
+
+    /// How the rounds came to be in their order.
+    pub fn order(&self) -> RowOrder {
+        self.origin.order
+    }
+
+    /// A checksum of what is played, where a checksum of the source may not settle that: if the rows were
+    /// [turned](RowOrder::Turned), or if a frame gave anything but its columns of numbers as they stood.
+    pub fn fingerprint(&self) -> Option<u32> {
+        self.origin.fingerprint
     }
 
     /// The same numbers, shared, with action `v` standing for the graph's vertex `v`.

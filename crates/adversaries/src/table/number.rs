@@ -2,20 +2,25 @@
 
 use sidelong_text::{Row, Separator, is_digits, number};
 
+use super::cell::Cell;
 use super::error::excerpt;
 use super::{TableError, TableFault, TableOptions};
 
-/// The row with plain decimal points in its numbers, given which mark is the decimal one.
-pub(super) fn respelt(row: &Row, is_comma: bool) -> Row {
+/// The cell with a plain decimal point, if it is a number, given which mark is the decimal one.
+fn respelt(cell: &str, is_comma: bool) -> String {
     let (decimal, thousands) = if is_comma { (',', '.') } else { ('.', ',') };
-    let respell = |cell: &str| {
-        let mut groups = cell.split(decimal).next().unwrap_or_default().split([thousands, ' ', '\u{a0}', '\u{202f}']);
-        let first = groups.next().unwrap_or_default().trim_start_matches(['-', '+']);
-        let is_grouped = groups.all(|it| it.len() == 3 && is_digits(it) && first.len() < 4 && !first.starts_with('0'));
-        let plain = cell.replace([thousands, ' ', '\u{a0}', '\u{202f}'], "").replace(decimal, ".");
-        if is_grouped && number(&plain).is_some() { plain } else { cell.into() }
-    };
-    row.with_cells(row.cells.iter().map(respell).collect::<Vec<_>>().iter().map(String::as_str))
+    let mut groups = cell.split(decimal).next().unwrap_or_default().split([thousands, ' ', '\u{a0}', '\u{202f}']);
+    let first = groups.next().unwrap_or_default().trim_start_matches(['-', '+']);
+    let is_grouped = groups.all(|it| it.len() == 3 && is_digits(it) && first.len() < 4 && !first.starts_with('0'));
+    let plain = cell.replace([thousands, ' ', '\u{a0}', '\u{202f}'], "").replace(decimal, ".");
+    if is_grouped && number(&plain).is_some() { plain } else { cell.into() }
+}
+
+/// The same for a row, if the options give the mark.
+pub(super) fn respelt_row(row: &Row, options: &TableOptions) -> Option<Row> {
+    let is_comma = options.decimal_comma?;
+    let cells: Vec<String> = row.cells.iter().map(|cell| respelt(cell, is_comma)).collect();
+    Some(row.with_cells(cells.iter().map(String::as_str)))
 }
 
 /// Reads the cells of one table.
@@ -38,20 +43,29 @@ impl<'a> Losses<'a> {
         Self { options, header, usual, seen: None, proved: false, doubt: None, percentages: None }
     }
 
+    /// The loss in a cell of a frame, whose text has not been respelt.
     #[inline]
-    pub(super) fn read(&mut self, row: &Row, column: usize) -> Result<f64, TableError> {
-        let value = match row.cell(column).parse::<f64>() {
+    pub(super) fn read_typed(&mut self, cell: Cell<'_>, line: usize, column: usize) -> Result<f64, TableError> {
+        match (cell, self.options.decimal_comma) {
+            (Cell::Text(text), Some(is_comma)) => self.read(&respelt(text, is_comma), line, column),
+            (Cell::Text(text), None) => self.read(text, line, column),
+            _ => {
+                let value = cell.number().ok_or_else(|| TableFault::NotANumber(cell.to_string()));
+                value.and_then(|value| self.options.loss(value)).map_err(|it| it.in_cell(line, column, self.header))
+            }
+        }
+    }
+
+    #[inline]
+    pub(super) fn read(&mut self, cell: &str, line: usize, column: usize) -> Result<f64, TableError> {
+        let value = match cell.parse::<f64>() {
             Ok(value) if self.proved && self.seen == Some(b'.') && !value.is_nan() => value,
-            _ => self.examine(row, column)?,
+            _ => self.examine(cell, line, column)?,
         };
         self.options.loss(value).map_err(|fault| {
-            let cell = row.cell(column);
             let is_doubtful = self.options.decimal_comma.is_none() && may_be_thousands(cell, self.options);
-            if is_doubtful { TableFault::AmbiguousNumber(excerpt(cell)) } else { fault }.in_cell(
-                row,
-                column,
-                self.header,
-            )
+            let fault = if is_doubtful { TableFault::AmbiguousNumber(excerpt(cell)) } else { fault };
+            fault.in_cell(line, column, self.header)
         })
     }
 
@@ -76,9 +90,9 @@ impl<'a> Losses<'a> {
         false
     }
 
-    fn examine(&mut self, row: &Row, column: usize) -> Result<f64, TableError> {
-        let (cell, low, high) = (row.cell(column), self.options.low, self.options.high);
-        let here = |fault: TableFault| fault.in_cell(row, column, self.header);
+    fn examine(&mut self, cell: &str, line: usize, column: usize) -> Result<f64, TableError> {
+        let (low, high) = (self.options.low, self.options.high);
+        let here = |fault: TableFault| fault.in_cell(line, column, self.header);
         let fault = || if cell.is_empty() { TableFault::MissingCell } else { TableFault::NotANumber(excerpt(cell)) };
         let value = number(cell).ok_or_else(|| here(fault()))?;
         if cell.ends_with('%') && value != 0.0 && high.max(-low) > 1.0 {

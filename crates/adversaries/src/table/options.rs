@@ -4,6 +4,29 @@ use sidelong_text::{Header, Key, Separator, Takes, set_chosen, set_columns, set_
 
 use super::TableFault;
 
+/// The order in which a table's rounds are played.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Order {
+    /// That of the rows. In long form, it is the order in which the rounds first appear.
+    Written,
+    /// The opposite.
+    Reversed,
+    /// The default: long form is sorted by its times, and a wide table is reversed if its times only fall. Given
+    /// outright, it also sorts long form by times that have no date.
+    Time,
+}
+
+/// What comes first in a date such as 01/02/03.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Dates {
+    /// Day, month, year.
+    DayFirst,
+    /// Month, day, year.
+    MonthFirst,
+    /// Year, month, day.
+    YearFirst,
+}
+
 /// How to read a table. By default its layout is recognised, and its numbers are losses in [0, 1] already.
 ///
 /// A column is given by its heading or, where no heading matches, by its number from 1.
@@ -19,6 +42,11 @@ pub struct TableOptions {
     pub(super) long: Option<[String; 3]>,
     pub(super) wide: bool,
     pub(super) rows: Option<usize>,
+    pub(super) context: Vec<String>,
+    pub(super) order: Option<Order>,
+    pub(super) dates: Option<Dates>,
+    /// Whether the numbers are kept as they are, so that the range only guides the reading.
+    pub(super) is_raw: bool,
 }
 
 impl TableOptions {
@@ -64,12 +92,52 @@ impl TableOptions {
             about: "how many rows to read below the header; all by default",
             takes: Takes::Count(|options, rows| options.rows = Some(rows)),
         },
+        Key {
+            name: "context",
+            about: "the columns that are known before each round, such as the hour; each distinct row is a context",
+            takes: Takes::Columns("COLUMN,...", |options, columns| {
+                options.context = columns;
+                Ok(())
+            }),
+        },
+        Key {
+            name: "order",
+            about: "the order of the rounds: written, reversed, or time, which is the default",
+            takes: Takes::Word("ORDER", |options, word| {
+                let orders = [("written", Order::Written), ("reversed", Order::Reversed), ("time", Order::Time)];
+                set_chosen(&mut options.order, word, &orders)
+            }),
+        },
+        Key {
+            name: "dates",
+            about: "how to read a date such as 01/02/03: dmy, mdy or ymd; recognised by default",
+            takes: Takes::Word("FORM", |options, word| {
+                let forms = [("dmy", Dates::DayFirst), ("mdy", Dates::MonthFirst), ("ymd", Dates::YearFirst)];
+                set_chosen(&mut options.dates, word, &forms)
+            }),
+        },
     ];
 
     /// Losses in [0, 1].
     pub fn new() -> Self {
         let (separator, header, decimal_comma, labels, long, wide, rows) = Default::default();
-        Self { low: 0.0, high: 1.0, rewards: false, separator, header, decimal_comma, labels, long, wide, rows }
+        let (low, high, (rewards, context, order, dates, is_raw)) = (0.0, 1.0, Default::default());
+        Self {
+            low,
+            high,
+            rewards,
+            separator,
+            header,
+            decimal_comma,
+            labels,
+            long,
+            wide,
+            rows,
+            context,
+            order,
+            dates,
+            is_raw,
+        }
     }
 
     /// The numbers lie from `low` to `high`, which is mapped linearly onto [0, 1].
@@ -126,6 +194,24 @@ impl TableOptions {
         Self { rows: Some(rows), ..self }
     }
 
+    /// These columns are no actions, and each distinct row of them is a [context](super::LossTable::contexts).
+    #[must_use]
+    pub fn with_context(self, columns: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        Self { context: columns.into_iter().map(Into::into).collect(), ..self }
+    }
+
+    /// The order in which the rounds are played.
+    #[must_use]
+    pub fn with_order(self, order: Order) -> Self {
+        Self { order: Some(order), ..self }
+    }
+
+    /// What comes first in a date such as 01/02/03.
+    #[must_use]
+    pub fn with_dates(self, dates: Dates) -> Self {
+        Self { dates: Some(dates), ..self }
+    }
+
     pub(super) fn check(&self) -> Result<(), TableFault> {
         let Self { low, high, .. } = *self;
         if self.long.is_some() && (self.wide || self.labels.is_some()) {
@@ -143,12 +229,16 @@ impl TableOptions {
     #[inline]
     pub(super) fn loss(&self, value: f64) -> Result<f64, TableFault> {
         let Self { low, high, .. } = *self;
-        if self.admits(value) { Ok(self.scaled(value)) } else { Err(TableFault::OutOfRange { value, low, high }) }
+        let fits = self.admits(value) || self.is_raw && value.is_finite();
+        if fits { Ok(self.scaled(value)) } else { Err(TableFault::OutOfRange { value, low, high }) }
     }
 
     /// The loss for a value that is in the range.
     #[inline]
     pub(super) fn scaled(&self, value: f64) -> f64 {
+        if self.is_raw {
+            return value;
+        }
         if self.rewards { self.high - value } else { value - self.low }.abs() / (self.high - self.low)
     }
 }

@@ -1,9 +1,6 @@
-//! The limit on a table's size.
+//! Growing a table within its limit.
 
-use super::TableFault;
-
-/// The most losses that a table may hold: 16 GB of them.
-pub const MAX_TABLE_CELLS: usize = 2_000_000_000;
+use super::{MAX_TABLE_CELLS, TableFault};
 
 /// Grows by a quarter, so that even a move to a new block needs only 2.25 times the numbers' memory.
 pub(super) fn make_room<T>(losses: &mut Vec<T>, more: usize) -> Result<(), TableFault> {

@@ -9,6 +9,7 @@ mod memory;
 mod stochastic;
 mod table;
 mod table_layouts;
+mod table_rounds;
 
 /// Asserts that the mean of independent samples is within five standard errors of `expected`.
 #[track_caller]

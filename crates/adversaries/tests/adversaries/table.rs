@@ -145,7 +145,7 @@ fn faults_are_named_with_their_line_and_column() {
     for (bytes, fault) in [
         (&b""[..], NoLosses),
         (b"a,b\n", NoLosses),
-        (b"\xff\xfea\0,\0", NotText),
+        (b"a\0,\0", NotText),
         (b"caf\xe9,b\n0.5,0.5\n", NotText),
         (b"day,a\nMon,0.5\n\"Tue,0.5\n\"Wed,0.5\n", OpenQuote),
         (b"day,a\nMon,0.5\nMean,0.5\n", SummaryRow("Mean".into())),

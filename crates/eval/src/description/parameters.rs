@@ -3,6 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use serde::de::DeserializeOwned;
+use sidelong_adversaries::RowOrder;
+use sidelong_text::TextFile;
 use toml::{Table, Value};
 
 use super::error::unknown;
@@ -46,12 +48,23 @@ impl<'a> Parameters<'a> {
 
     /// The file that `key` names, relative to the experiment's. A run folder refuses to continue if it changes.
     pub fn file(&self, key: &str) -> Result<PathBuf, ExperimentError> {
+        match self.text_file(key)? {
+            TextFile { path, bytes: None } => Ok(path),
+            TextFile { path, .. } => Err(self.error(key, format!("{}: not a regular file", path.display()))),
+        }
+    }
+
+    /// The same for Sidelong's own readers, which take a pipe too.
+    pub(crate) fn text_file(&self, key: &str) -> Result<TextFile, ExperimentError> {
         let spelled: String = self.required(key)?;
         let path = self.file.path.as_deref().and_then(Path::parent).unwrap_or(Path::new("")).join(&spelled);
-        self.inputs
-            .note_file(spelled, &path)
-            .map_err(|cause| self.error(key, format!("{}: {cause}", path.display())))?;
-        Ok(path)
+        self.inputs.open(spelled, path.clone()).map_err(|cause| self.error(key, format!("{}: {cause}", path.display())))
+    }
+
+    /// Records how this part's table was read, and refuses one whose rounds cannot be paired with another's.
+    pub(crate) fn note_table(&self, order: RowOrder, fingerprint: Option<u32>) -> Result<(), ExperimentError> {
+        let part = self.path.split('.').next().unwrap_or_default();
+        self.inputs.note_table(part, order, fingerprint).map_err(|cause| self.error("path", cause))
     }
 
     /// An error that points at the line of `key`, or at the table if that is absent.

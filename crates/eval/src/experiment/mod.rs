@@ -113,7 +113,7 @@ impl Experiment {
         let given = (point.seed, point.setting.switching_cost());
         let mut keys =
             keys.at_point(&variant.table, given, &point.horizons, &|path| inputs.checksum_of(path)).into_iter();
-        let game = registry.game_versions(&variant.table);
+        let game = [registry.game_versions(&variant.table), inputs.table_versions()].concat();
         for (learner, (label, kind)) in learners.into_iter().enumerate() {
             let versions = game.iter().cloned().chain(registry.learner_version(&kind)).collect();
             let build = Build { release: env!("CARGO_PKG_VERSION").into(), versions };

@@ -30,7 +30,7 @@ fn add_oblivious(registry: Registry) -> Registry {
         kind.with_parameter("means_between", "in place of `means`: [low, high], to draw them afresh for each repeat")
     };
     let table = Kind::new("table", "A file with a row for each round and a column for each action, or in long form");
-    let table = files::with_table_keys(table);
+    let table = table.with_parameter("path", files::PATH);
     let in_phases = Kind::new("phases", "0/1 losses whose means change from phase to phase, and then start again")
         .with_parameter(
             "phases",
@@ -71,7 +71,7 @@ fn add_oblivious(registry: Registry) -> Registry {
         .with_adversary(with_means("bernoulli", "Independent 0/1 losses"), |parameters, context| {
             Ok(Bernoulli::new(means(parameters, context)?, context.seed())?)
         })
-        .with_table(table, |parameters, units| Ok(files::table(parameters, units.clone())?))
+        .with_table(table, |parameters, options| Ok(files::table(parameters, options)?))
         .with_adversary(in_phases, phases)
         .with_adversary(alternating, |parameters, context| {
             let growth = parameters.optional("growth")?.unwrap_or(1.6);

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use sidelong_adversaries::{Availability, Fading, GraphSequence, ListedGraphs, RovingHub, TableOptions};
+use sidelong_adversaries::{Availability, Fading, GraphSequence, ListedGraphs, RovingHub};
 use sidelong_algorithms::{ActionSpace, MAX_HORIZON};
 use sidelong_graphs::Graph;
 use toml::Value;
@@ -79,7 +79,7 @@ pub(super) fn add(mut registry: Registry) -> Registry {
 
 fn listed_graphs(given: &Parameters<'_>) -> Built<ListedGraphs> {
     let column = given.optional("round")?.map_or("round".into(), files::word);
-    let (list, path) = (files::arc_list(given, Some(&column))?, given.file("path")?);
+    let (list, path) = (files::arc_list(given, Some(&column))?, given.text_file("path")?.path);
     let refuse = |place: usize, reason: &str| {
         let (line, round) = (list.lines()[place], list.values()[place]);
         given.error("path", format!("{}, line {line}: the round {round} {reason}", path.display()))
@@ -119,8 +119,8 @@ fn by_chance(given: &Parameters<'_>, space: &ActionSpace, seed: u64) -> Built<Av
 }
 
 fn from_table(given: &Parameters<'_>, space: &ActionSpace) -> Built<Availability> {
-    let path = given.file("path")?;
-    let table = given.once("table", || Ok(files::table(given, TableOptions::new())?))?;
+    let path = given.text_file("path")?.path;
+    let table = given.once("table", || Ok(files::table(given, &files::table_options(given)?)?))?;
     let in_file = |cause: &dyn std::fmt::Display| given.error("path", format!("{}: {cause}", path.display()));
     let table = match table.names() {
         Some(header) if takes_names(space, header) => table,

@@ -10,9 +10,9 @@ use super::vertices::with_blind;
 use crate::description::unknown;
 use crate::{BuildError, ExperimentError, Kind, Parameters};
 
-const PATH: &str = "the file, which may be gzipped";
+pub(super) const PATH: &str = "the file, which may be gzipped";
 
-fn with_keys<O>(kind: Kind, keys: &[Key<O>]) -> Kind {
+pub(super) fn with_keys<O>(kind: Kind, keys: &[Key<O>]) -> Kind {
     keys.iter().fold(kind, |kind, key| kind.with_parameter(key.name, key.about))
 }
 
@@ -21,7 +21,7 @@ pub(super) fn with_list_keys(kind: Kind) -> Kind {
     with_keys(kind, ReadOptions::LIST_KEYS)
 }
 
-/// Declares the keys that [`table`] reads.
+/// Declares `path`, and the keys that [`table_options`] reads.
 pub(super) fn with_table_keys(kind: Kind) -> Kind {
     with_keys(kind.with_parameter("path", PATH), TableOptions::KEYS)
 }
@@ -75,16 +75,18 @@ fn given_options<O>(given: &Parameters<'_>, keys: &[Key<O>], mut options: O) -> 
 /// The arcs in the file `path`, with the numbers in `column` if one is named.
 pub(super) fn arc_list(given: &Parameters<'_>, column: Option<&str>) -> Result<ArcList, ExperimentError> {
     let options = column.into_iter().fold(ReadOptions::new(), ReadOptions::with_column);
-    let (options, path) = (given_options(given, ReadOptions::LIST_KEYS, options)?, given.file("path")?);
-    let list = read::arcs(&path, &options).map_err(|cause| given.error("path", cause))?;
+    let (options, file) = (given_options(given, ReadOptions::LIST_KEYS, options)?, given.text_file("path")?);
+    let path = &file.path;
+    let list = read::arcs(file.clone(), &options).map_err(|cause| given.error("path", cause))?;
     given.summarise(format!("{}: {} arcs between {} vertices", path.display(), list.arcs().len(), list.names().len()));
     list.notes().iter().for_each(|note| given.note(format!("{}: {note}", path.display())));
     Ok(list)
 }
 
 pub(super) fn graph(given: &Parameters<'_>) -> Result<Graph, BuildError> {
-    let (options, path) = (given_options(given, ReadOptions::KEYS, ReadOptions::new())?, given.file("path")?);
-    let file = read::file(&path, &options).map_err(|cause| given.error("path", cause))?;
+    let (options, text) = (given_options(given, ReadOptions::KEYS, ReadOptions::new())?, given.text_file("path")?);
+    let path = &text.path;
+    let file = read::file(text.clone(), &options).map_err(|cause| given.error("path", cause))?;
     file.graph().check_room_to_solve().map_err(|cause| given.error("path", format!("{}: {cause}", path.display())))?;
     let graph = with_blind(file.graph().clone(), given, Some(file.loops()))?;
     if file.assumes_direction() && !given.has("directed") {
@@ -96,8 +98,12 @@ pub(super) fn graph(given: &Parameters<'_>) -> Result<Graph, BuildError> {
     Ok(graph)
 }
 
-/// The table in the file `path`. `units` holds its range, and whether it is of rewards.
-pub(super) fn table(given: &Parameters<'_>, units: TableOptions) -> Result<LossTable, ExperimentError> {
-    let options = given_options(given, TableOptions::KEYS, units)?;
-    LossTable::read(given.file("path")?, &options).map_err(|cause| given.error("path", cause))
+/// The options that the keys of [`with_table_keys`] give.
+pub(super) fn table_options(given: &Parameters<'_>) -> Result<TableOptions, ExperimentError> {
+    given_options(given, TableOptions::KEYS, TableOptions::new())
+}
+
+/// The table in the file `path`.
+pub(super) fn table(given: &Parameters<'_>, options: &TableOptions) -> Result<LossTable, ExperimentError> {
+    LossTable::read(given.text_file("path")?, options).map_err(|cause| given.error("path", cause))
 }

@@ -2,18 +2,20 @@
 
 use sidelong_adversaries::{Adversary, LossTable, TableOptions};
 
+use super::files;
 use super::named_set::takes_names;
 use crate::{AdversaryContext, BuildError, ExperimentError, Kind, Parameters, Registry};
 
 impl Registry {
     /// Adds a kind of adversary that is a table, such as one held in memory. It is built once, and its columns are
-    /// matched to the actions as a file's are. It also takes `range` and `rewards`, which `build` is given as options.
+    /// matched to the actions as a file's are. It also takes `range`, `rewards` and the keys of
+    /// [`TableOptions::KEYS`], which `build` is given as options.
     pub fn with_table(
         self,
         kind: Kind,
         build: impl Fn(&Parameters<'_>, &TableOptions) -> Result<LossTable, BuildError> + Send + Sync + 'static,
     ) -> Self {
-        let kind = kind
+        let kind = files::with_keys(kind, TableOptions::KEYS)
             .with_parameter("range", "[low, high]: the values that map to 0 and 1")
             .with_parameter("rewards", "whether higher values are better");
         self.with_adversary(kind, move |given, context| {
@@ -31,7 +33,7 @@ impl Registry {
 }
 
 fn units(given: &Parameters<'_>) -> Result<TableOptions, ExperimentError> {
-    let options = TableOptions::new().with_rewards(given.optional("rewards")?.unwrap_or(false));
+    let options = files::table_options(given)?.with_rewards(given.optional("rewards")?.unwrap_or(false));
     match given.optional::<Vec<f64>>("range")?.as_deref() {
         Some(&[low, high]) => Ok(options.with_range(low, high)),
         Some(_) => Err(given.error("range", "`range` must be [low, high]")),
@@ -52,11 +54,12 @@ fn matched(table: LossTable, given: &Parameters<'_>, context: &AdversaryContext<
 /// What a note calls the table.
 fn source(given: &Parameters<'_>) -> Result<String, ExperimentError> {
     let has_file = given.raw().get("kind").is_some_and(|kind| kind.as_str() == Some("table")) && given.has("path");
-    Ok(if has_file { given.file("path")?.display().to_string() } else { "the table".into() })
+    Ok(if has_file { given.text_file("path")?.path.display().to_string() } else { "the table".into() })
 }
 
 /// Passes on what was noted in reading the table, and in matching it to the actions.
 pub(super) fn noted(given: &Parameters<'_>, table: LossTable) -> Result<LossTable, ExperimentError> {
+    given.note_table(table.order(), table.fingerprint())?;
     for note in table.notes() {
         given.note(format!("{}: {note}", source(given)?));
     }

@@ -27,7 +27,7 @@ pub(super) fn format(text: &str, path: &Path, options: &ReadOptions) -> Result<F
     if let Some(format) = marked_up(text, extension)? {
         return Ok(format);
     }
-    if is_metis(text, extension) {
+    if is_metis(text, extension)? {
         return Ok(Format::Metis);
     }
     let sheet = header::sheet(text, options)?;
@@ -56,9 +56,10 @@ fn marked_up(text: &str, extension: &str) -> Result<Option<Format>, Located> {
     let start = text[..text.floor_char_boundary(1 << 14)].to_lowercase();
     let words: Vec<&str> = content(&start).take(12).flat_map(|(_, line)| line.split_whitespace().take(40)).collect();
     let opens = |marks: &[&str]| words.first().is_some_and(|word| marks.iter().any(|mark| word.starts_with(mark)));
-    let is_gml = words.windows(2).any(|pair| pair[0] == "graph" && pair[1].starts_with('[')) || opens(&["graph["]);
+    let is_gml = words.windows(2).any(|pair| pair[0] == "graph" && pair[1].starts_with('['))
+        || words.iter().any(|word| word.starts_with("graph["));
     let name = match () {
-        () if opens(&["<"]) && start.contains("<graphml") || extension == "graphml" => {
+        () if opens(&["<"]) && (start.contains("<graphml") || start.contains(":graphml")) || extension == "graphml" => {
             return Ok(Some(Format::GraphMl));
         }
         () if is_gml && (opens(&["graph", "creator", "version", "comment"]) || extension == "gml") => {
@@ -114,15 +115,27 @@ fn is_lgl(start: &str) -> bool {
 }
 
 /// METIS has no mark of its own. The file must bear its extension and not be a table, or else obey all its rules.
-fn is_metis(text: &str, extension: &str) -> bool {
+fn is_metis(text: &str, extension: &str) -> Result<bool, Located> {
     let sizes: Vec<&str> = content(text).next().unwrap_or_default().1.split_ascii_whitespace().take(5).collect();
     if !(2..=4).contains(&sizes.len()) || !sizes.iter().all(|field| is_digits(field)) {
-        return false;
+        return Ok(false);
     }
     let (vertices, has_body) = (sizes[0].parse().unwrap_or(usize::MAX), content(text).nth(1).is_some());
     let has_rows = || lines(text).nth(vertices).is_some() && content(text).nth(vertices + 1).is_none();
-    ["graph", "metis"].contains(&extension) && (vertices > 0 || !has_body)
-        || has_body && has_rows() && metis::read(text, &ReadOptions::new(), &mut Findings::default()).is_ok()
+    let reads =
+        |directed| metis::read(text, &ReadOptions::new().with_directed(directed), &mut Findings::default()).is_ok();
+    if ["graph", "metis"].contains(&extension) && (vertices > 0 || !has_body) {
+        return Ok(true);
+    } else if !has_body || !has_rows() || !reads(true) {
+        return Ok(false);
+    }
+    // Arcs obey fewer rules, so rows of one width could well be edges.
+    if !reads(false) && content(text).all(|(_, row)| row.split_ascii_whitespace().count() == sizes.len()) {
+        let problem = "this could be an edge, or the sizes of a directed graph in METIS: pass --format edges, or \
+                       --format metis and --directed";
+        return Err(Located::ambiguous(content(text).next().unwrap_or_default().0, problem));
+    }
+    Ok(true)
 }
 
 fn is_matrix(text: &str, layout: &Layout) -> Result<bool, Located> {

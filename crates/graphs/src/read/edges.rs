@@ -7,9 +7,13 @@ use sidelong_text::{Row, Separator, Tally, decimal, find_column, is_digits, left
 use super::columns::Columns;
 use super::header::{self, is_marked};
 use super::listing::{self, Findings, push};
-use super::{Format, Located, ReadOptions};
+use super::{Format, Located, ReadFault, ReadOptions};
 use crate::graph::{check_room, check_size};
 use crate::{Graph, GraphError, write};
+
+/// What R, pandas, databases and spreadsheets write for a value that is missing.
+const MISSING: [&str; 14] =
+    ["", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null", "(null)", "None", "\\N", "?"];
 
 #[derive(Default)]
 pub(super) struct List {
@@ -166,7 +170,7 @@ pub(super) fn list(text: &str, options: &ReadOptions, notes: &mut Vec<String>) -
     let weighed = weighed.filter(|column| !is_adjacency && !ends.contains(column) && kept != Some(*column));
 
     let (mut list, mut names) = (List::default(), Interner::new(text.len()));
-    let (mut rows, mut zeros, mut comments, mut retyped) = (0, Tally::default(), Tally::default(), Tally::default());
+    let (mut rows, [mut zeros, mut comments, mut retyped, mut lone]) = (0, <[Tally; 4]>::default());
     let mut has_marked_edges = false;
     sheet.for_each(first_line, |row| {
         if layout.is_comment(row) {
@@ -179,17 +183,35 @@ pub(super) fn list(text: &str, options: &ReadOptions, notes: &mut Vec<String>) -
         retyped.count_if(typed.as_ref().is_some_and(|typed| typed.width() > 1), row);
         let row = typed.as_ref().unwrap_or(row);
         let at = |error| Located::at(row.line, error);
-        if is_adjacency {
-            let mut cells = row.cells.iter().filter(|cell| !cell.is_empty());
-            let from = names.number(cells.next().unwrap_or_default()).map_err(at)?;
-            return cells.try_for_each(|to| push(&mut list.arcs, (from, names.number(to)?))).map_err(at);
-        }
         let [from, to] = ends.map(|column| row.cell(column));
-        if header.is_some_and(|top| top.cell(ends[0]) == from && top.cells == row.cells) {
+        let mut vertex = |cell: &str| {
+            let (name, known) = (write::unguarded(cell), names.names.len());
+            if options.skips_missing == Some(true) && MISSING.contains(&name) {
+                return Ok(None);
+            }
+            let vertex = names.number(name).map_err(at)?;
+            let is_new = vertex as usize == known && options.skips_missing.is_none();
+            if is_new && MISSING.contains(&name) && !text.contains(&format!("\"{name}\"")) {
+                let problem = "may be a vertex or a missing value: pass --missing name or --missing nothing";
+                return Err(Located::ambiguous(row.line, format!("{} {problem}", quote(name))));
+            }
+            Ok(Some(vertex))
+        };
+        if is_adjacency {
+            let is_name = |cell: &&str| layout.has_marked_names || !cell.starts_with('#') || row.opening == b'"';
+            let mut cells = row.cells.iter().filter(|cell| !cell.is_empty()).take_while(is_name);
+            let from = cells.next().map_or(Ok(None), &mut vertex)?;
+            return cells
+                .try_for_each(|to| from.zip(vertex(to)?).map_or(Ok(()), |arc| push(&mut list.arcs, arc).map_err(at)));
+        }
+        // A file that was appended to another may have brought its byte-order mark.
+        let is_heading =
+            |top: &Row, end: usize| row.cell(end).trim_start_matches('\u{feff}').trim_matches('"') == top.cell(end);
+        if header.is_some_and(|top| to == top.cell(ends[1]) && (0..row.width()).all(|column| is_heading(top, column))) {
             return Ok(());
         }
-        if from.is_empty() || to.is_empty() {
-            let wanted = "two vertices (a vertex with no edges is written twice, as a loop)";
+        if (from.is_empty() || to.is_empty()) && options.skips_missing != Some(true) {
+            let wanted = "two vertices (a vertex with no edges is written twice, or pass --missing nothing)";
             return Err(Located::malformed(row.line, format!("expected {wanted}, found {row}")));
         }
         let is_torn = row.opening == b'(' && !row.cell(0).contains(')');
@@ -197,7 +219,9 @@ pub(super) fn list(text: &str, options: &ReadOptions, notes: &mut Vec<String>) -
             let problem = "a name here holds the separator: put it in quotation marks, or separate with tabs";
             return Err(Located::malformed(row.line, problem));
         }
-        let arc = (names.number(write::unguarded(from)).map_err(at)?, names.number(write::unguarded(to)).map_err(at)?);
+        let arc = vertex(from)?.zip(vertex(to)?);
+        lone.count_if(arc.is_none(), row);
+        let Some(arc) = arc else { return Ok(()) };
         (rows, width) = (rows + 1, width.max(row.width()));
         let value = |column: usize| {
             let wanted =
@@ -220,6 +244,16 @@ pub(super) fn list(text: &str, options: &ReadOptions, notes: &mut Vec<String>) -
     })?;
     check_size(names.names.len(), 0)?;
 
+    let is_remark = |name: &&String| {
+        let remarked = name.split_once(" #").filter(|(_, remark)| remark.starts_with(char::is_alphabetic));
+        remarked.is_some_and(|(rest, _)| names.by_name.contains_key(rest.trim_end()))
+    };
+    if let Some(name) =
+        names.by_name.keys().filter(is_remark).min().filter(|name| !text.contains(&format!("\"{name}\"")))
+    {
+        let problem = "may be a name or end in a comment: put it in quotation marks, or put a space after the #";
+        return Err(ReadFault::Ambiguous(format!("{} {problem}", quote(name))).into());
+    }
     if is_open && !is_adjacency && !body.is_empty() && width > 2 && (options.format.is_none() || header.is_some()) {
         columns.refuse_rivals(&list.arcs, names.names.len())?;
     }
@@ -253,6 +287,7 @@ pub(super) fn list(text: &str, options: &ReadOptions, notes: &mut Vec<String>) -
     let hint = if is_open && is_spaced { " (quote a name with spaces)" } else { "" };
     notes.extend(left_out(unused, header).filter(|_| !is_adjacency).map(|note| note + hint));
     notes.extend(comments.note("taken for a comment (quote a name that starts with # or %)"));
+    notes.extend(lone.note("no edge, as an end is missing"));
     notes.extend(retyped.note("cut at spaces, for want of a tab"));
     notes.extend(zeros.note(match weight {
         Some(_) => "left out for a weight of 0",

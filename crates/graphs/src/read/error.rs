@@ -16,6 +16,11 @@ pub struct ReadError {
 }
 
 impl ReadError {
+    /// The file.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
     /// The line at fault, from 1, if a single one is.
     pub fn line(&self) -> Option<usize> {
         self.located.line

@@ -37,11 +37,12 @@ pub(super) fn read(text: &str, options: &ReadOptions, findings: &mut Findings) -
             if is_in(&["graph", "node"]) {
                 nodes.node(open[1].0, value("id"))?;
                 for &(key, value) in &keys {
-                    // Writers put `&#233;` or `&amp;` for what ASCII lacks or GML reserves, and some a bare `&`.
-                    nodes.describe(key, || quick_xml::escape::unescape(value).unwrap_or(value.into()).into_owned());
+                    // Writers put `&eacute;` or `&amp;` for what ASCII lacks or GML reserves, and some a bare `&`.
+                    nodes.describe(key, || html_escape::decode_html_entities(value).into_owned());
                 }
             } else if is_in(&["graph", "edge"]) {
-                nodes.edge(open[1].0, [value("source"), value("target")], value("directed") == Some("1"))?;
+                let is_arc = value("directed").map(|word| nodes.direction(open[1].0, word)).transpose()?;
+                nodes.edge(open[1].0, [value("source"), value("target")], is_arc)?;
             }
             keys.truncate(if open.len() > 2 { usize::MAX } else { 0 });
             open.pop();
@@ -51,9 +52,9 @@ pub(super) fn read(text: &str, options: &ReadOptions, findings: &mut Findings) -
         match tokens.next().filter(|_| is_key).map(|token| token.1) {
             Some("[") if open.len() > 100 => return Err(nodes.fault(place, "lists are nested more than 100 deep")),
             Some("[") => {
-                graphs += usize::from(open.is_empty() && key == "graph");
+                graphs += usize::from(key == "graph");
                 if graphs > 1 {
-                    return Err(nodes.fault(place, "a second graph is not read"));
+                    return Err(nodes.fault(place, "a second or nested graph is not read"));
                 }
                 open.push((place, key));
             }
@@ -67,7 +68,7 @@ pub(super) fn read(text: &str, options: &ReadOptions, findings: &mut Findings) -
                 long_string = value.contains('\n').then_some(place).or(long_string);
                 let value = value.trim_matches('"');
                 if key == "directed" && is_in(&["graph"]) {
-                    directed = value != "0";
+                    directed = nodes.direction(place, value)?;
                 }
                 keys.extend((open.len() == 2).then_some((key, value)));
             }

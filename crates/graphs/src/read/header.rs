@@ -62,7 +62,8 @@ pub(super) fn pair_columns<'a>(cells: impl IntoIterator<Item = &'a str>, pairs: 
     pairs.split(' ').filter_map(|pair| pair.split_once('/')).find_map(|(from, to)| Some([column(from)?, column(to)?]))
 }
 
-pub(super) fn end_columns<'a>(cells: impl IntoIterator<Item = &'a str>) -> Option<[usize; 2]> {
+/// The columns whose headings name an edge's two ends, as `source` and `target` do, if there are any.
+pub fn end_columns<'a>(cells: impl IntoIterator<Item = &'a str>) -> Option<[usize; 2]> {
     pair_columns(cells, ENDS)
 }
 

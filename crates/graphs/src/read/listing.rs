@@ -1,5 +1,7 @@
 //! What the formats share: lines, declared sizes, and the step from listed pairs to a graph.
 
+use std::borrow::Cow;
+
 use sidelong_text::is_digits;
 
 use super::Located;
@@ -14,6 +16,50 @@ pub(super) fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> + Clone {
 /// The lines that are neither blank nor comments.
 pub(super) fn content(text: &str) -> impl Iterator<Item = (usize, &str)> + Clone {
     lines(text).filter(|(_, line)| !line.is_empty() && !line.starts_with(['#', '%']))
+}
+
+/// The text without the comments that end its rows, and a note if there were any. Such a comment starts with a `#`
+/// that has space on both sides, or that follows two numbers and a space.
+pub(super) fn without_remarks(text: &str) -> (Cow<'_, str>, Option<String>) {
+    let (mut kept, mut copied, mut first) = (String::new(), 0, None);
+    let mut next = 0;
+    while let Some(mark) = text[next..].find('#').map(|mark| next + mark) {
+        let start = text[..mark].rfind('\n').map_or(0, |end| end + 1);
+        next = text[mark..].find('\n').map_or(text.len(), |end| mark + end);
+        if let Some(remark) = remark(&text[start..next]) {
+            kept += &text[copied..start + remark];
+            (copied, first) = (next, first.or(Some(start)));
+        }
+    }
+    let Some(first) = first else { return (text.into(), None) };
+    let line = 1 + text[..first].matches('\n').count();
+    (
+        (kept + &text[copied..]).into(),
+        Some(format!("what follows a # on line {line}, and on any like it, was taken for a comment")),
+    )
+}
+
+fn remark(line: &str) -> Option<usize> {
+    const MARKS: [char; 4] = [',', ';', '|', '\t'];
+    if line.trim_start().starts_with(['#', '%']) {
+        return None;
+    }
+    let (mut is_quoted, mut are_numbers, has_marks) = (false, true, line.contains(MARKS));
+    for (place, letter) in line.char_indices() {
+        let (before, after) = (&line[..place], &line[place + letter.len_utf8()..]);
+        if letter == '#' && !is_quoted && before.ends_with([' ', '\t']) {
+            let is_edge = are_numbers
+                && before.trim_end().trim_end_matches(MARKS).trim().contains(|it: char| !it.is_ascii_digit());
+            // `Store # 4` is a name.
+            let is_name = after.trim_start().starts_with(|it: char| it.is_ascii_digit()) && has_marks;
+            if is_edge || !is_name && (after.is_empty() || after.starts_with(' ')) {
+                return Some(before.trim_end().len());
+            }
+        }
+        is_quoted ^= letter == '"';
+        are_numbers &= letter.is_ascii_digit() || " .".contains(letter) || MARKS.contains(&letter);
+    }
+    None
 }
 
 /// What a reader finds beside the graph.

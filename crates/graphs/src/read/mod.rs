@@ -33,10 +33,11 @@ use std::path::Path;
 use error::Located;
 pub use error::{ReadError, ReadFault};
 pub use format::{Format, UnknownFormat};
+pub use header::end_columns;
 use listing::Findings;
 pub use options::ReadOptions;
-use sidelong_text::Source;
 pub use sidelong_text::{Header, Separator};
+use sidelong_text::{Source, TextFile};
 
 use crate::Graph;
 
@@ -137,32 +138,37 @@ impl ArcList {
 
 /// Reads a graph, and says how it was read.
 ///
-/// An edge list's vertices are in rising order if all their names are numbers, and otherwise in order of first
-/// appearance. The other formats give the order themselves.
-pub fn file(path: impl AsRef<Path>, options: &ReadOptions) -> Result<GraphFile, ReadError> {
-    let path = path.as_ref();
-    load(path).and_then(|text| parse(&text, path, options)).map_err(|fault| fault.in_file(path))
+/// The vertices of an edge list, GraphML or GML are in rising order if they are numbered, and otherwise in order of
+/// first appearance. The other formats give the order themselves.
+pub fn file(path: impl Into<TextFile>, options: &ReadOptions) -> Result<GraphFile, ReadError> {
+    let file = path.into();
+    load(&file).and_then(|text| parse(&text, &file.path, options)).map_err(|fault| fault.in_file(&file.path))
 }
 
 /// Reads an edge list as a list of arcs. A file in another format is refused.
-pub fn arcs(path: impl AsRef<Path>, options: &ReadOptions) -> Result<ArcList, ReadError> {
-    let (path, mut notes) = (path.as_ref(), Vec::new());
+pub fn arcs(path: impl Into<TextFile>, options: &ReadOptions) -> Result<ArcList, ReadError> {
+    let (file, mut notes) = (path.into(), Vec::new());
+    let path = &file.path;
     // The other formats give their arcs no order of their own. What is merely ambiguous is an edge list here.
-    let list = load(path).and_then(|text| match detect::format(&text, path, options) {
-        Ok(format) if format != Format::Edges => Err(Located::from(ReadFault::Malformed(format!(
-            "this looks like the {format} format, and arcs are read from an edge list: if it is one, head it `from to`"
-        )))),
-        Err(error) if !error.is_ambiguous() => Err(error),
-        _ => edges::list(&text, options, &mut notes),
+    let list = load(&file).and_then(|text| {
+        let (text, note) = listing::without_remarks(&text);
+        notes.extend(note);
+        match detect::format(&text, path, options) {
+            Ok(format) if format != Format::Edges => Err(Located::from(ReadFault::Malformed(format!(
+                "this looks like the {format} format, and arcs are read from an edge list: if it is one, head it `from to`"
+            )))),
+            Err(error) if !error.is_ambiguous() => Err(error),
+            _ => edges::list(&text, options, &mut notes),
+        }
     });
     let edges::List { names, arcs, values, lines } = list.map_err(|fault| fault.in_file(path))?;
     let arcs = arcs.iter().map(|&(from, to)| (from as usize, to as usize)).collect();
     Ok(ArcList { names, arcs, values, lines, notes })
 }
 
-fn load(path: &Path) -> Result<String, Located> {
-    let (mut source, mut text) = (Source::open(path, MAX_LINE_BYTES)?, String::new());
-    let length = path.metadata()?.len();
+fn load(file: &TextFile) -> Result<String, Located> {
+    let (mut source, mut text) = (Source::open(file, MAX_LINE_BYTES)?, String::new());
+    let length = file.path.metadata().map_or(0, |file| file.len());
     while length.max(text.len() as u64) <= MAX_BYTES {
         if !source.read_more(&mut text)? {
             return Ok(text);
@@ -172,7 +178,10 @@ fn load(path: &Path) -> Result<String, Located> {
 }
 
 fn parse(text: &str, path: &Path, options: &ReadOptions) -> Result<GraphFile, Located> {
-    let (format, mut findings) = (detect::format(text, path, options)?, Findings::default());
+    let (plain, note) = listing::without_remarks(text);
+    let (format, mut findings) = (detect::format(&plain, path, options)?, Findings::default());
+    let text = if matches!(format, Format::GraphMl | Format::Gml) { text } else { &plain };
+    findings.notes.extend(note.filter(|_| matches!(format, Format::Edges | Format::AdjacencyList | Format::Matrix)));
     let read = match format {
         Format::Edges | Format::AdjacencyList => edges::read,
         Format::Matrix => matrix::read,

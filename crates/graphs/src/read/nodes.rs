@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use sidelong_text::{is_digits, look_alikes, quote};
+use sidelong_text::{decimal, is_digits, look_alikes, quote};
 
 use super::edges::Interner;
 use super::listing::{Findings, push};
@@ -19,8 +19,8 @@ pub(super) struct Nodes<'a> {
     known: Vec<(usize, Option<u32>)>,
     /// Each vertex's id, and its value of each of the `attributes`.
     vertices: Vec<(u32, [Option<String>; 2])>,
-    /// The undirected edges, and the arcs.
-    pairs: [Vec<(u32, u32)>; 2],
+    /// The edges that say they are undirected, those that say they are arcs, and those that do not say.
+    pairs: [Vec<(u32, u32)>; 3],
 }
 
 impl<'a> Nodes<'a> {
@@ -59,21 +59,30 @@ impl<'a> Nodes<'a> {
         }
     }
 
-    pub(super) fn edge(&mut self, place: usize, [from, to]: [Option<&str>; 2], is_arc: bool) -> Result<(), Located> {
+    /// Whether a word says that edges are arcs.
+    pub(super) fn direction(&self, place: usize, word: &str) -> Result<bool, Located> {
+        match word.to_lowercase().as_str() {
+            "1" | "true" | "directed" => Ok(true),
+            "0" | "false" | "undirected" => Ok(false),
+            _ => Err(self.fault(place, format!("{} says neither directed nor undirected", quote(word)))),
+        }
+    }
+
+    pub(super) fn edge(
+        &mut self,
+        place: usize,
+        [from, to]: [Option<&str>; 2],
+        is_arc: Option<bool>,
+    ) -> Result<(), Located> {
         let pair = (self.id(place, from, "source")?, self.id(place, to, "target")?);
-        Ok(push(&mut self.pairs[usize::from(is_arc)], pair)?)
+        Ok(push(&mut self.pairs[is_arc.map_or(2, usize::from)], pair)?)
     }
 
-    /// Whether any edge is not an arc.
-    pub(super) fn has_edges(&self) -> bool {
-        !self.pairs[0].is_empty()
-    }
-
-    /// The graph, in the order of its nodes. `all_arcs` makes every edge an arc. `ids_are_names` keeps the ids, unless
-    /// they only number the nodes.
+    /// The graph. `are_arcs` is for the edges that do not say. `ids_are_names` keeps the ids, unless they only number
+    /// the nodes.
     pub(super) fn graph(
         mut self,
-        all_arcs: bool,
+        are_arcs: bool,
         ids_are_names: bool,
         options: &ReadOptions,
         findings: &mut Findings,
@@ -81,25 +90,33 @@ impl<'a> Nodes<'a> {
         if let Some(id) = self.known.iter().position(|known| known.1.is_none()) {
             return Err(self.fault(self.known[id].0, format!("no node has the id {}", quote(&self.ids.names[id]))));
         }
-        let [edges, mut pairs] = std::mem::take(&mut self.pairs);
-        let directed = options.directed || all_arcs || !pairs.is_empty();
+        let [mut edges, mut pairs, unsaid] = std::mem::take(&mut self.pairs);
+        if are_arcs { &mut pairs } else { &mut edges }.extend(unsaid);
+        let directed = options.directed || !pairs.is_empty() || are_arcs && edges.is_empty();
         for (from, to) in edges {
             push(&mut pairs, (from, to))?;
-            if directed && !all_arcs {
+            if directed {
                 push(&mut pairs, (to, from))?;
             }
         }
-        let vertex = |id: u32| self.known[id as usize].1.unwrap_or_default();
-        pairs.iter_mut().for_each(|pair| *pair = (vertex(pair.0), vertex(pair.1)));
-        let graph = findings.graph(self.vertices.len(), &pairs, directed)?;
         let names = self.names(ids_are_names, options, &mut findings.notes)?;
         findings.notes.extend(look_alikes(names.iter().copied()));
-        Ok(graph.with_names(names)?)
+        // Numbered nodes are in rising order, as in an edge list, since unnamed columns follow this order.
+        let ids = self.vertices.iter().map(|vertex| numbering(&self.ids.names[vertex.0 as usize]));
+        let numbers = names.iter().map(|name| decimal(name)).collect::<Option<Vec<_>>>().or_else(|| ids.collect());
+        let (mut order, mut places) = (Vec::from_iter(0..names.len()), vec![0; names.len()]);
+        if let Some(numbers) = numbers {
+            order.sort_by(|&one, &other| numbers[one].total_cmp(&numbers[other]));
+        }
+        order.iter().zip(0..).for_each(|(&node, place)| places[node] = place);
+        let vertex = |id: u32| places[self.known[id as usize].1.unwrap_or_default() as usize];
+        pairs.iter_mut().for_each(|pair| *pair = (vertex(pair.0), vertex(pair.1)));
+        Ok(findings.graph(names.len(), &pairs, directed)?.with_names(order.iter().map(|&node| names[node]))?)
     }
 
     fn names(&self, ids_are_names: bool, options: &ReadOptions, notes: &mut Vec<String>) -> Result<Vec<&str>, Located> {
         let ids: Vec<&str> = self.vertices.iter().map(|vertex| self.ids.names[vertex.0 as usize].as_str()).collect();
-        let are_numbers = ids.iter().all(|id| is_digits(id.strip_prefix('n').unwrap_or(id).trim_end_matches(".0")));
+        let are_numbers = ids.iter().all(|id| numbering(id).is_some());
         if options.names.as_ref().map_or(ids_are_names && !are_numbers, |name| name == "id") {
             return Ok(ids);
         }
@@ -119,4 +136,9 @@ impl<'a> Nodes<'a> {
         }
         Ok(ids)
     }
+}
+
+/// The number in an id such as `7` or `n7`.
+fn numbering(id: &str) -> Option<f64> {
+    Some(id.strip_prefix('n').unwrap_or(id).trim_end_matches(".0")).filter(|digits| is_digits(digits))?.parse().ok()
 }

@@ -1,6 +1,6 @@
 //! What the caller can say about a file, in place of each guess.
 
-use sidelong_text::{Header, Key, Separator, Takes, set_columns, set_parsed};
+use sidelong_text::{Header, Key, Separator, Takes, set_chosen, set_columns, set_parsed};
 
 use super::Format;
 
@@ -17,6 +17,7 @@ pub struct ReadOptions {
     pub(super) weight: Option<String>,
     pub(super) column: Option<String>,
     pub(super) names: Option<String>,
+    pub(super) skips_missing: Option<bool>,
 }
 
 impl ReadOptions {
@@ -56,6 +57,13 @@ impl ReadOptions {
             name: "weight",
             about: "a column in which 0 means that the row is no edge",
             takes: Takes::Word("COLUMN", |options, word| set_parsed(&mut options.weight, word)),
+        },
+        Key {
+            name: "missing",
+            about: "what an end such as NA or NULL is: a vertex's name, or nothing; refused by default",
+            takes: Takes::Word("WHAT", |options, word| {
+                set_chosen(&mut options.skips_missing, word, &[("name", false), ("nothing", true)])
+            }),
         },
     ];
 
@@ -104,6 +112,13 @@ impl ReadOptions {
     #[must_use]
     pub fn with_weight(self, column: impl Into<String>) -> Self {
         Self { weight: Some(column.into()), ..self }
+    }
+
+    /// Whether an end that is empty or is spelt `NA`, `NULL` or the like is nothing, so that its row only names the
+    /// other end. Otherwise such a word is a vertex's name. By default it is refused, unless it is quoted.
+    #[must_use]
+    pub fn with_missing_skipped(self, skips: bool) -> Self {
+        Self { skips_missing: Some(skips), ..self }
     }
 
     /// Keeps the numbers in this column of an edge list, for [`ArcList::values`](super::ArcList::values).

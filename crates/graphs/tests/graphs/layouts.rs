@@ -157,3 +157,106 @@ fn faults_far_into_a_file_are_found_on_their_line() {
         assert!(error.line() == Some(20_001) && error.to_string().contains(words), "{error}");
     }
 }
+
+#[test]
+fn a_missing_end_is_no_vertex() {
+    let skipping = |skips| ReadOptions::new().with_missing_skipped(skips);
+    for word in ["NA", "\\N", "NULL", "nan", "#N/A", "None"] {
+        let text = format!("from,to\noak,elm\nash,{word}\n");
+        let error = read_with(&text, ReadOptions::new()).expect_err(&text);
+        assert!(error.line() == Some(3) && error.to_string().contains("--missing"), "{error}");
+        assert_eq!(outline(read_with(&text, skipping(true)).unwrap().graph()), "oak elm ash: oak-elm");
+        assert_eq!(read_with(&text, skipping(false)).unwrap().graph().vertex_count(), 4);
+        assert_eq!(read(&format!("from,to\noak,\"{word}\"\n")).graph().name(1), word);
+    }
+    assert!(read_with("a b NA\n", ReadOptions::new().with_format(Format::AdjacencyList)).is_err());
+}
+
+#[test]
+fn a_comment_may_end_a_row() {
+    for (text, expected) in [
+        ("oak elm # the trunk, and more\nelm ash\t# 2\nelm fir #last\n", TREE),
+        ("from,to # by hand\noak,elm # the trunk, and more\nelm,ash\nelm,fir #\n", TREE),
+        ("1,2 #first\n2,3 # 2 of them\n", "1 2 3: 1-2 2-3"),
+        ("0 1 0 # a\n1 0 1\n0 1 0 # c\n", "0 1 2: 0-1 1-2"),
+        ("3 2 # sizes\n2\n1 3 # the middle\n2\n", "1 2 3: 1-2 2-3"),
+        ("from,to\nStore # 4,Store #5\n\"a # b\",C#\n", "Store # 4 Store #5 a # b C#: Store # 4-Store #5 a # b-C#"),
+    ] {
+        let file = read_with(text, ReadOptions::new().with_format(text.starts_with("0 1").then_some(Format::Matrix)));
+        assert_eq!(outline(file.expect(text).graph()), expected);
+    }
+    let rows =
+        read_with("oak elm # the hub\nelm ash fir #two\n", ReadOptions::new().with_format(Format::AdjacencyList));
+    assert_eq!(outline(rows.unwrap().graph()), TREE);
+    assert!(read_with("from,to\noak,elm #trunk\nelm,ash\n", ReadOptions::new()).is_err());
+}
+
+#[test]
+fn directed_metis_is_no_edge_list() {
+    let (arcs, even) = ("3 4 0\n2 3\n3\n1\n", "3 6\n2 3\n1 3\n1 2\n");
+    assert_eq!(
+        outline(read_with(arcs, ReadOptions::new().with_directed(true)).unwrap().graph()),
+        "1 2 3: 1>2 1>3 2>3 3>1"
+    );
+    assert!(read_with(arcs, ReadOptions::new()).unwrap_err().to_string().contains("--directed"));
+    assert_eq!(read(even).format(), Format::Metis);
+    assert!(
+        read_with("4 8\n2 3\n3 4\n1 4\n1 2\n", ReadOptions::new()).unwrap_err().to_string().contains("--format metis")
+    );
+}
+
+#[test]
+fn gml_is_read_by_its_rules() {
+    let gml = |head, rest| {
+        format!(
+            "Creator \"x\"\ngraph[ {head} node[ id 1 ] node[ id 2 ] node[ id 3 ] edge[ source 1 target 2 {rest} ] ]"
+        )
+    };
+    for (text, expected) in [
+        (gml("directed 1", "directed 0 ] edge [ source 2 target 3"), "1 2 3: 1>2 2>1 2>3"),
+        (gml("directed 0", "directed true"), "1 2 3: 1>2"),
+        (gml("directed false", ""), "1 2 3: 1-2"),
+        ("graph [ node [ id 0 label \"Z&uuml;rich & R&amp;D\" ] ]".into(), "Zürich & R&D:"),
+        ("graph [ node [ id 0 label \"10\" ] node [ id 1 label \"9\" ] ]".into(), "9 10:"),
+        ("graph [ node [ id 5 label \"a\" ] node [ id 4 label \"b\" ] ]".into(), "b a:"),
+    ] {
+        assert_eq!(outline(read(&text).graph()), expected);
+    }
+    for (text, words) in
+        [(gml("node [ id 4 graph [ node [ id 5 ] ] ]", ""), "nested"), (gml("directed maybe", ""), "neither")]
+    {
+        assert!(read_with(&text, ReadOptions::new()).expect_err(&text).to_string().contains(words));
+    }
+}
+
+#[test]
+fn graphml_is_read_by_its_rules() {
+    let graphml = |first: &str, second: &str, rest: &str| {
+        format!(
+            "<graphml xmlns='http://graphml.graphdrawing.org/xmlns' xmlns:y='http://www.yworks.com/xml/graphml'>\
+             <key id='k' attr.name='name'/><graph><node id='n1'>{second}</node><node id='n0'>{first}</node>{rest}\
+             <edge source='n0' target='n1'/></graph></graphml>"
+        )
+    };
+    let named = |name: &str| format!("<data key='k'>{name}</data>");
+    let drawn = |name| {
+        format!("<data key='d'><y:ShapeNode><y:NodeLabel>{name}<y:Model>x</y:Model></y:NodeLabel></y:ShapeNode></data>")
+    };
+    let (a, b) = (named("a&amp;c"), named("b"));
+    for text in [
+        graphml(&named("a<!-- was z -->&#38;<![CDATA[c]]>"), &named("\n <!-- new -->b\n"), ""),
+        graphml(&drawn("a&amp;c"), &drawn("b"), ""),
+        graphml(
+            &format!("<port name='p'>{}</port>{a}", named("p")),
+            &format!("{b}<port name='p'>{}</port>", named("q")),
+            "",
+        ),
+        graphml(
+            &format!("{a}<y:data key='k'>z</y:data>"),
+            &b,
+            "<y:node id='z'/><edge xmlns='urn:x' source='n0' target='z'/>",
+        ),
+    ] {
+        assert_eq!(outline(read(&text).graph()), "a&c b: a&c-b", "{text}");
+    }
+}

@@ -42,15 +42,15 @@ def compare(
         seed: The same seed gives the same numbers as the command line.
         range: The values in the table that map to 0 and to 1.
         rewards: Whether higher values are better.
-        reading: For a path, the keys that say how its file is read, such as `{"header": True, "labels": ["day"]}`.
+        reading: The keys that say how the table is read, such as `{"header": True, "labels": ["day"]}`.
         decisions: In place of `graph`, a decision set, such as `{"kind": "top-m", "d": 9, "m": 2}`.
         record: An experiment's `[record]` table, for more results.
         **options: Those of `run`, such as `out`, `threads` and `progress`.
     """
     is_file = isinstance(losses, str | os.PathLike)
-    if reading is not None and not (is_file and isinstance(reading, Mapping)):
-        raise TypeError("`reading` must be a dict, and is only for losses that are given as a path")
-    source = {**(reading or {}), "path": _input.existing(losses)} if is_file else {"data": losses}
+    if not isinstance(reading, Mapping | None):
+        raise _input.wrong_type("`reading`", "a dict", reading)
+    source = {**(reading or {}), **({"path": _input.existing(losses)} if is_file else {"data": losses})}
     description = Description(options.pop("own", None))
     keywords = {
         "graph": graph,

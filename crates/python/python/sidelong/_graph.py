@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, Literal
 import numpy as np
 import numpy.typing as npt
 
-from . import _input, _native
+from . import _input, _native, _table
 
 if TYPE_CHECKING:
     import networkx
@@ -74,13 +74,14 @@ class Graph:
         vertices: Iterable[Hashable] | None = None,
         blind: Blind = None,
     ) -> Graph:
-        """The graph of pairs of names, or of an array or DataFrame with two columns.
+        """The graph of pairs of names, or of an array or a frame.
+
+        A frame's ends are its columns `source` and `target`, or the like, or else its only two.
 
         `vertices` gives their order, and any that have no edge. Without it they are in rising order if all are
         integers, and otherwise in order of first appearance, as in a file.
         """
-        if hasattr(pairs, "itertuples"):
-            pairs = pairs.itertuples(index=False, name=None)
+        pairs = _pairs(pairs)
         ends: list[Any] = []
         for place, pair in enumerate(_input.listed("`pairs`", "a list of pairs", pairs)):
             both = pair if type(pair) is tuple else _input.listed(f"edge {place}", "a pair of names", pair)
@@ -113,16 +114,12 @@ class Graph:
     def from_adjacency(cls, matrix: Any, *, names: Iterable[Hashable] | None = None, blind: Blind = None) -> Graph:
         """The graph in which u shows v wherever entry (u, v) is not zero. It is directed unless that is symmetric.
 
-        `matrix` is a square array, SciPy sparse matrix or DataFrame. A DataFrame's columns name the vertices, and its
-        rows are matched to them by name if they have names.
+        `matrix` is a square array, SciPy sparse matrix or frame. A frame's columns name the vertices, and its rows are
+        matched to them by name if its index or an extra first column has names.
         """
-        if hasattr(matrix, "reindex") and hasattr(matrix, "columns"):
-            rows, columns = _input.positions("the index", matrix.index), _input.positions("the header", matrix.columns)
-            if rows.keys() == columns.keys():
-                matrix = matrix.iloc[[rows[name] for name in columns]]
-            elif list(rows) != list(range(len(rows))) and _input.texts(rows) != _input.texts(columns):
-                raise ValueError("the rows and the columns of an adjacency matrix must have the same names")
-            names = columns if names is None else names
+        if not hasattr(matrix, "tocoo") and (found := _table.columns(matrix)):
+            matrix, header = _named_matrix(found[0], matrix.index if hasattr(matrix, "iloc") else None)
+            names = header if names is None else names
         size, ends = _arcs(matrix)
         vertices = tuple(range(size) if names is None else _input.positions("`names`", names))
         if len(vertices) != size:
@@ -290,13 +287,41 @@ def _in_order(names: Iterable[Any]) -> list[Any]:
     return sorted(names) if all(isinstance(name, numbers.Integral) for name in names) else names
 
 
+def _pairs(edges: Any) -> Any:
+    """The pairs in a frame, or whatever else was given."""
+    is_keyed = isinstance(edges, Mapping) and not all(isinstance(key, str) for key in edges)
+    if is_keyed or (found := _table.columns(edges)) is None:
+        return edges
+    columns = list(found[0].values())
+    ends = _native.end_columns(_input.texts(found[0]))
+    if ends is None and (len(columns) != 2 or isinstance(edges, Mapping)):
+        raise ValueError(f"the edges need the columns `source` and `target`, but have {list(found[0])}")
+    return zip(*(columns[end].tolist() for end in ends or (0, 1)), strict=True)
+
+
+def _named_matrix(columns: dict[Any, Any], index: Any) -> tuple[Any, list[Any]]:
+    """A frame's entries, with its rows in the order of its columns, and their names."""
+    header, cells = list(columns), list(columns.values())
+    if cells and len(cells) == len(cells[0]) + 1:
+        header, index, cells = header[1:], cells[0].tolist(), cells[1:]
+    matrix = np.ma.column_stack(cells)
+    rows = _input.positions("the rows", range(len(matrix)) if index is None else index)
+    spelt = dict(zip(_input.texts(rows), rows.values(), strict=True))
+    if spelt.keys() == set(_input.texts(header)) and index is not None:
+        return matrix[[spelt[name] for name in _input.texts(header)]], header
+    if list(rows) != list(range(len(rows))):
+        raise ValueError("the rows and the columns of an adjacency matrix must have the same names")
+    return matrix, header
+
+
 def _arcs(matrix: Any) -> tuple[int, npt.NDArray[np.intp]]:
     """The size of a square matrix, and the row and column of each entry that is not zero."""
     is_sparse = hasattr(matrix, "tocoo")
     try:
-        matrix = matrix.tocoo(copy=True) if is_sparse else np.asarray(matrix)
-        if matrix.dtype == object:
+        matrix = matrix.tocoo(copy=True) if is_sparse else np.ma.asarray(matrix)
+        if matrix.dtype == object or np.ma.is_masked(matrix):
             matrix = matrix.astype(float)
+        matrix = matrix if is_sparse else np.asarray(matrix.filled(np.nan if np.ma.is_masked(matrix) else 0))
     except (TypeError, ValueError) as error:
         raise ValueError(f"an adjacency matrix must be a square of numbers: {error}") from None
     if matrix.dtype.kind not in "biuf":
@@ -308,5 +333,5 @@ def _arcs(matrix: Any) -> tuple[int, npt.NDArray[np.intp]]:
         matrix.eliminate_zeros()
     rows, columns = (matrix.row, matrix.col) if is_sparse else np.nonzero(matrix)
     for at in np.flatnonzero(~np.isfinite(matrix.data if is_sparse else matrix[rows, columns]))[:1]:
-        raise ValueError(f"entry ({rows[at]}, {columns[at]}) of the adjacency matrix is not a finite number")
+        raise ValueError(f"entry ({rows[at]}, {columns[at]}) of the adjacency matrix is missing, or is not finite")
     return matrix.shape[0], np.column_stack([rows, columns])

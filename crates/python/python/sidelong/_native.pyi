@@ -7,6 +7,7 @@ import numpy.typing as npt
 from typing_extensions import disjoint_base
 
 from ._own import Learner
+from ._table import Table
 
 __all__ = [
     "VERSION",
@@ -15,6 +16,7 @@ __all__ = [
     "Experiment",
     "Feedback",
     "Graph",
+    "InputError",
     "Live",
     "Registry",
     "Results",
@@ -26,6 +28,7 @@ __all__ = [
     "Turn",
     "check_adversary",
     "check_learner",
+    "end_columns",
     "kinds",
     "merge",
     "unguarded",
@@ -201,7 +204,7 @@ class Registry:
     def __new__(
         cls,
         graphs: Mapping[str, Graph],
-        tables: Mapping[str, tuple[npt.NDArray[np.float64], list[str] | None]],
+        tables: Mapping[str, Table],
         learners: Sequence[object],
         adversaries: Sequence[object],
     ) -> Self: ...
@@ -241,3 +244,10 @@ def check_adversary(make: Callable[[Setting, int], object], graph: Graph, horizo
 def kinds() -> list[tuple[str, list[tuple[str, str, list[tuple[str, str]]]]]]: ...
 def merge(folders: list[str], out: str) -> tuple[Results, int]: ...
 def unguarded(cell: str) -> str: ...
+def end_columns(headings: list[str]) -> list[int] | None: ...
+
+class InputError(ValueError):
+    path: str | None
+    line: int | None
+    row: int | None
+    column: int | None

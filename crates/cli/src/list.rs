@@ -5,6 +5,7 @@ use sidelong_eval::{Kind, Registry};
 const LEGEND: &str = "\
 Every learner also takes `label`, `batch` (a number of rounds, or \"auto\") and `cover` (\"best\" or \"greedy\").
 Every fixed graph also takes `blind`: \"all\", or a list of the actions that do not show their own loss.
+For a file it may be \"unlisted\": the vertices to which the file gives no loop.
 K actions, T rounds, switching cost c, memory m, hubs R, independence number α, and P = 1 + 2c + 2(m − 1).
 Bounds are on the mean over runs. Loss regret leaves out the switching costs.
 ‡ derived for this project, with no peer review. † not checked against its paper.
@@ -17,6 +18,8 @@ pub(crate) fn list(registry: &Registry) -> String {
         section("[graph]", registry.graphs()),
         section("[decisions]", registry.decision_sets()),
         section("[availability]", registry.availabilities()),
+        section("[context]", registry.contexts()),
+        section("switching_cost = { kind = … }", registry.costs()),
         LEGEND.into(),
     ]
     .join("\n")

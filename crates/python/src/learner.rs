@@ -108,7 +108,7 @@ impl OwnLearner {
 
     #[inline]
     fn play(&mut self, py: Python<'_>, space: &ActionSpace, random: &mut Random) -> PyResult<algorithms::Stretch> {
-        self.follow(space);
+        self.setting.get().follow(space);
         if let Some(make) = self.pending.take() {
             self.object = make.call1(py, (&self.setting, random.bits()))?;
         }
@@ -128,7 +128,7 @@ impl OwnLearner {
 
     #[inline]
     fn teach(&self, py: Python<'_>, feedback: &algorithms::Feedback<'_>, space: &ActionSpace) -> PyResult<()> {
-        self.follow(space);
+        self.setting.get().follow(space);
         let feedback = Feedback {
             action: feedback.action(),
             rounds: feedback.rounds(),
@@ -139,14 +139,6 @@ impl OwnLearner {
             losses: PyArray1::from_slice(py, feedback.losses()).unbind(),
         };
         self.object.bind(py).call_method1(intern!(py, "learn"), (feedback,)).map(drop)
-    }
-
-    /// Keeps its setting up to date with a round's graph or available actions.
-    #[inline]
-    fn follow(&self, space: &ActionSpace) {
-        if space.graphs_change() || space.availability_changes() {
-            self.setting.get().set_space(space);
-        }
     }
 
     /// The answer of a method that a learner need not have.
@@ -182,6 +174,7 @@ impl Learner for OwnLearner {
             Feature::UninformedGraphs | Feature::InformedGraphs => "changing-graphs",
             Feature::BlindActions => "blind",
             Feature::Availability => "availability",
+            Feature::Contexts => "contexts",
             _ => return false,
         };
         self.ask(|object| object.getattr("supports")?.contains(name))

@@ -5,6 +5,7 @@
 
 mod adversary;
 mod checks;
+mod cost;
 mod errors;
 mod experiment;
 mod graph;

@@ -9,10 +9,11 @@ use sidelong_algorithms::{
     self as algorithms, ActionSpace, AnyLearner, LearnerError, PlayError, Random, Setting, saved,
 };
 
+use crate::cost::GivenCost;
 use crate::errors::{guarded, not_saved, refused};
 use crate::graph::{Decisions, Graph, names};
 use crate::learner::OwnLearner;
-use crate::names::{Names, number};
+use crate::names::{Names, context_name, number};
 use crate::waiting::wait;
 
 enum Engine {
@@ -62,7 +63,7 @@ impl Started {
         keywords: &Bound<'_, PyDict>,
         actions: &Bound<'_, PyAny>,
         changes: Option<&str>,
-        rules: (Option<u64>, f64, u64),
+        rules: (Option<u64>, GivenCost, u64),
         seed: u64,
     ) -> PyResult<Self> {
         let (horizon, switching_cost, memory) = rules;
@@ -70,6 +71,7 @@ impl Started {
             Ok(graph) => ActionSpace::from(&graph.get().0),
             Err(_) => ActionSpace::semi_bandit(actions.cast::<Decisions>()?.get().0.clone()).map_err(refused)?,
         };
+        let switching_cost = switching_cost.on(&space)?;
         let setting = || {
             let space = match changes {
                 None => space,
@@ -179,6 +181,14 @@ impl Live {
     }
 }
 
+#[inline]
+fn act(live: &mut algorithms::Live<impl algorithms::Learner>, context: Option<&str>) -> Result<(), PlayError> {
+    match context {
+        Some(context) => live.act_in(context).map(drop),
+        None => live.act().map(drop),
+    }
+}
+
 #[pymethods]
 impl Live {
     #[new]
@@ -188,8 +198,13 @@ impl Live {
     }
 
     /// Starts a round: says what to play, and which losses to report.
-    fn act(&mut self, py: Python<'_>) -> PyResult<Option<Turn>> {
-        guarded(|| match with_live!(&mut self.engine, live => live.act().map(drop)) {
+    ///
+    /// `context` is any name for what is known before the play, such as the hour or a tuple of the hour and the region.
+    /// `scout` follows it, your own learner can read it, and the other learners ignore it.
+    #[pyo3(signature = (context = None))]
+    fn act(&mut self, py: Python<'_>, context: Option<&Bound<'_, PyAny>>) -> PyResult<Option<Turn>> {
+        let context = context.map(context_name).transpose()?;
+        guarded(|| match with_live!(&mut self.engine, live => act(live, context.as_deref())) {
             Ok(()) => with_live!(&self.engine, live => Turn::of(py, live, &self.names)),
             Err(error) => Err(self.refusal(py, error)),
         })
@@ -224,6 +239,13 @@ impl Live {
     #[getter]
     fn actions(&self) -> &Py<PyTuple> {
         &self.names.0
+    }
+
+    /// The contexts that have been met, as text, in the order of their numbers.
+    #[getter]
+    fn contexts(&self) -> Vec<&str> {
+        let contexts = with_live!(&self.engine, live => live.contexts());
+        (0..).map_while(|number| contexts.name(number)).collect()
     }
 
     /// The instance of your own `Learner`, or None for a built-in kind.

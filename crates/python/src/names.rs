@@ -3,7 +3,7 @@
 use pyo3::exceptions::{PyKeyError, PyTypeError};
 use pyo3::intern;
 use pyo3::prelude::*;
-use pyo3::types::{PyList, PyTuple};
+use pyo3::types::{PyList, PyString, PyTuple};
 
 use crate::errors::refused;
 
@@ -63,6 +63,30 @@ pub(crate) fn whole(value: &Bound<'_, PyAny>, what: &str) -> PyResult<u64> {
         true => wrong_type(&format!("{what} must be a whole number"), value),
         false => refused(format!("{what} must be from 0 to 2**64 - 1, not {value}")),
     })
+}
+
+/// A context as text. Numbers that are equal have one name whatever their types, and a tuple is its parts between
+/// commas, as a row of a table's columns is.
+pub(crate) fn context_name(context: &Bound<'_, PyAny>) -> PyResult<String> {
+    if context.is_instance_of::<PyString>() {
+        return context.extract();
+    }
+    if context.hash().is_err() {
+        return Err(wrong_type("a context must be a name, such as text, a number or a tuple of those", context));
+    }
+    let (mut parts, mut names) = (vec![context.clone()], Vec::new());
+    while let Some(part) = parts.pop() {
+        if let Ok(tuple) = part.cast::<PyTuple>() {
+            parts.extend(tuple.iter().rev());
+        } else if let Ok(whole) = part.extract::<i128>() {
+            names.push(whole.to_string());
+        } else {
+            // Adding 0 turns −0 into 0.
+            let number = part.extract::<f64>().map(|number| (number + 0.0).to_string());
+            names.push(number.or_else(|_| part.str()?.extract())?);
+        }
+    }
+    Ok(names.join(", "))
 }
 
 #[cold]

@@ -29,7 +29,7 @@ pub(crate) struct Setting {
     /// The number of rounds, T, or None if there is no end.
     #[pyo3(get)]
     horizon: Option<u64>,
-    /// What a change of action costs, c.
+    /// What a change of action costs, c. Where that depends on the move it is the greatest, and `cost` gives each.
     #[pyo3(get)]
     switching_cost: f64,
     /// How many actions a loss depends on, m. It is 1 against an oblivious adversary.
@@ -42,6 +42,16 @@ pub(crate) struct Setting {
 impl Setting {
     pub(crate) fn set_space(&self, space: &ActionSpace) {
         *self.space.lock().unwrap_or_else(PoisonError::into_inner) = Some(Arc::new(space.clone()));
+    }
+
+    /// Keeps up with the round, if anything in it has changed.
+    #[inline]
+    pub(crate) fn follow(&self, space: &ActionSpace) {
+        let told = |space: &ActionSpace| (space.round().context(), space.round().unplayed());
+        let mut known = self.space.lock().unwrap_or_else(PoisonError::into_inner);
+        if space.graphs_change() || space.availability_changes() || known.as_deref().map(told) != Some(told(space)) {
+            *known = Some(Arc::new(space.clone()));
+        }
     }
 
     fn space(&self) -> PyResult<Arc<ActionSpace>> {
@@ -91,6 +101,29 @@ impl Setting {
     #[getter]
     fn max_size(&self) -> PyResult<usize> {
         Ok(self.space()?.decisions().map_or(1, DecisionSet::max_size))
+    }
+
+    /// In `act` and `learn`, the context of the stretch's first round, or None if it has none. Contexts are numbered
+    /// from 0 in the order in which they are first met.
+    #[getter]
+    fn context(&self) -> PyResult<Option<usize>> {
+        Ok(self.space()?.round().context())
+    }
+
+    /// In `act`, how many rounds of the last stretch were not played, because the learner follows the context and it
+    /// changed.
+    #[getter]
+    fn unplayed(&self) -> PyResult<u64> {
+        Ok(self.space()?.round().unplayed())
+    }
+
+    /// What it costs to move from the action `held` to `next`. In the semi-bandit game it is the cost of swapping them.
+    fn cost(&self, held: &Bound<'_, PyAny>, next: &Bound<'_, PyAny>) -> PyResult<f64> {
+        let space = self.space()?;
+        let (cost, action) = (space.cost(), |given| existing(space.graph(), whole(given, "an action")? as usize));
+        // A learner in batches is told of a smaller cost than the game's.
+        let scale = if cost.greatest() > 0.0 { self.switching_cost / cost.greatest() } else { 0.0 };
+        Ok(scale * cost.between(action(held)?, action(next)?))
     }
 
     /// The actions whose losses `action` shows, in rising order.

@@ -10,8 +10,6 @@ use serde::{Deserialize, Serialize};
 use siphasher::sip128::{Hasher128, SipHasher13};
 use toml::{Table, Value};
 
-use super::parameters::whole;
-
 /// The top-level keys that choose which runs there are and what is kept of them, and change no game.
 pub(crate) const CHOICE_OF_RUNS: [&str; 6] = ["horizons", "repeats", "learners", "sweep", "record", "version"];
 
@@ -105,7 +103,7 @@ impl SeriesKeys {
         horizons: &[u64],
         checksum_of: ChecksumOf<'_>,
     ) -> Vec<Digest> {
-        let game = Digest::of(table, &[&CHOICE_OF_RUNS[..], &["seed", "switching_cost"]].concat(), checksum_of);
+        let game = Digest::of(table, &[&CHOICE_OF_RUNS, held_by_a_point(table)].concat(), checksum_of);
         let mut keys = Vec::new();
         for learner in learner_tables(table) {
             let learner = Digest::of(learner, &["label"], checksum_of).0;
@@ -118,6 +116,16 @@ impl SeriesKeys {
         }
         keys
     }
+}
+
+/// The top-level keys whose values a point holds as numbers, so that leaving one out is the same as giving its default.
+pub(crate) fn held_by_a_point(top: &Table) -> &'static [&'static str] {
+    if top.get("switching_cost").is_some_and(Value::is_table) { &["seed"] } else { &["seed", "switching_cost"] }
+}
+
+/// A number as an integer, if it is one.
+pub(super) fn whole(number: f64) -> Option<i64> {
+    (number.fract() == 0.0 && number.abs() < 9e18).then_some(number as i64)
 }
 
 /// The tables of `[[learners]]`.

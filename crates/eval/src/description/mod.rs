@@ -10,7 +10,7 @@ mod sweep;
 use std::collections::HashSet;
 use std::hash::Hash;
 
-pub(crate) use digest::{CHOICE_OF_RUNS, Digest, SeriesKeys};
+pub(crate) use digest::{CHOICE_OF_RUNS, Digest, SeriesKeys, held_by_a_point};
 pub(crate) use error::unknown;
 pub use error::{BuildError, ExperimentError};
 pub use file::ExperimentFile;

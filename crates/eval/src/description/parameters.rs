@@ -7,6 +7,7 @@ use sidelong_adversaries::RowOrder;
 use sidelong_text::TextFile;
 use toml::{Table, Value};
 
+use super::digest::whole;
 use super::error::unknown;
 use super::inputs::Inputs;
 use super::sweep::Variant;
@@ -187,10 +188,6 @@ fn whole_numbers(value: &Value) -> Value {
         }
         other => other.clone(),
     }
-}
-
-pub(super) fn whole(number: f64) -> Option<i64> {
-    (number.fract() == 0.0 && number.abs() < 9e18).then_some(number as i64)
 }
 
 /// serde's message, without Rust's names for types.

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use sidelong_algorithms::decisions::DecisionSet;
+use sidelong_algorithms::{ActionSpace, Cost};
 use sidelong_graphs::Graph;
 
 use super::sweep_point::{Role, stream};
@@ -31,11 +32,20 @@ impl Registry {
         self.build_alone(file, "decisions", Self::decision_set)
     }
 
+    /// The same for its `switching_cost`, which is a table, on these actions.
+    pub fn build_cost(
+        &self,
+        file: &ExperimentFile,
+        space: &ActionSpace,
+    ) -> Result<(Cost, Vec<String>), ExperimentError> {
+        self.build_alone(file, "switching_cost", |registry, given, _| registry.cost(given, space))
+    }
+
     fn build_alone<T>(
         &self,
         file: &ExperimentFile,
         key: &str,
-        build: fn(&Self, &Parameters<'_>, u64) -> Result<T, BuildError>,
+        build: impl Fn(&Self, &Parameters<'_>, u64) -> Result<T, BuildError>,
     ) -> Result<(T, Vec<String>), ExperimentError> {
         let (variant, inputs) =
             (Sweep::new(file)?.variant(file, 0, &|kind| self.learner_keys(kind))?, Inputs::default());

@@ -13,7 +13,7 @@ use crate::game::{AnyGame, Changes};
 use crate::registry::{Actions, Entry, with_names};
 use crate::{AdversaryContext, BuildError, ExperimentError, Registry};
 
-const KEYS: [&str; 11] = [
+const KEYS: [&str; 12] = [
     "horizons",
     "repeats",
     "seed",
@@ -21,6 +21,7 @@ const KEYS: [&str; 11] = [
     "graph",
     "decisions",
     "availability",
+    "context",
     "adversary",
     "learners",
     "sweep",
@@ -72,7 +73,9 @@ impl SweepPoint {
         let horizons = horizons(top)?;
         let declared = declared_actions(top, seed, registry)?;
         let space = declared.as_ref().map(|actions| &actions.space);
-        let cost = top.optional("switching_cost")?.unwrap_or(1.0);
+        // A cost by the pair needs the actions, which the adversary may name. This adversary plays no run.
+        let pairs = top.table("switching_cost").ok().flatten();
+        let cost = if pairs.is_some() { 1.0 } else { top.optional("switching_cost")?.unwrap_or(1.0) };
         let first_horizon = horizons.as_ref().map(|horizons| horizons[0]);
         let context = AdversaryContext::new(registry, space, first_horizon, cost, stream(seed, Role::Adversary, 0));
         let adversary = context.build(top, "adversary")?;
@@ -103,6 +106,10 @@ impl SweepPoint {
             (Some(horizons), _) => horizons,
             (None, Some(rounds)) => vec![rounds],
             (None, None) => return Err(top.missing("horizons")),
+        };
+        let cost = match pairs {
+            Some(table) => registry.cost(&table, &space).map_err(|cause| table.place(cause))?,
+            None => cost.into(),
         };
         let setting = Setting::new(space)
             .with_switching_cost(cost)
@@ -186,7 +193,7 @@ fn declared_actions(top: &Parameters<'_>, seed: u64, registry: &Registry) -> Res
     space.map(Some).map_err(|cause| parameters.place(cause))
 }
 
-/// One repeat's graphs or available actions, if they change.
+/// One repeat's graphs, available actions and contexts, where they change.
 fn changes(
     top: &Parameters<'_>,
     registry: &Registry,
@@ -200,6 +207,9 @@ fn changes(
     }
     if let Some(table) = top.table("availability")? {
         changes = changes.with_availability(registry.availability(&table, space, seed)?);
+    }
+    if let Some(table) = top.table("context")? {
+        changes = changes.with_contexts(registry.context_sequence(&table)?);
     }
     Ok(changes)
 }

@@ -85,7 +85,17 @@ pub(super) struct Point {
 impl Point {
     pub(super) fn with_feature(self, feature: Option<Feature>) -> crate::Point {
         let Self { swept, seed, switching_cost, memory, action_count, hub_count, drawing } = self;
-        crate::Point { swept, seed, switching_cost, memory, action_count, hub_count, drawing, feature }
+        crate::Point {
+            swept,
+            seed,
+            switching_cost,
+            memory,
+            action_count,
+            hub_count,
+            drawing,
+            feature,
+            costs_by_pair: false,
+        }
     }
 }
 

@@ -30,7 +30,6 @@ pub(super) fn with_table_keys(kind: Kind) -> Kind {
 pub(super) fn graph_kind() -> Kind {
     let kind = Kind::new("file", "An edge list, a matrix, or DIMACS, PACE, METIS, Matrix Market, GraphML or GML");
     with_keys(kind.with_parameter("path", PATH), ReadOptions::KEYS)
-        .with_parameter("blind", "\"unlisted\" for the vertices with no loop in the file, \"all\", or a list of names")
 }
 
 /// A value as it would be typed on the command line.

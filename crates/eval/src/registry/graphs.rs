@@ -5,7 +5,7 @@ use sidelong_graphs::{Graph, GraphError, generate};
 use super::files;
 use crate::{BuildError, Kind, Parameters, Registry};
 
-pub(super) fn add(registry: Registry) -> Registry {
+pub(super) fn add(mut registry: Registry) -> Registry {
     let sized = |name, about| Kind::new(name, about).with_parameter("vertices", "how many");
     let random = |name, about, key, meaning| {
         sized(name, about)
@@ -19,8 +19,8 @@ pub(super) fn add(registry: Registry) -> Registry {
         .with_parameter("cliques", "how many")
         .with_parameter("size", "the vertices in each");
     let grid = Kind::new("grid", "A grid").with_parameter("rows", "how many").with_parameter("columns", "how many");
+    registry.add_graph(files::graph_kind(), |given, _| files::graph(given));
     registry
-        .with_graph(files::graph_kind(), |given, _| files::graph(given))
         .with_graph(stars, |given, _| Ok(generate::stars(given.required("stars")?, given.required("leaves")?)?))
         .with_graph(sized("empty", "No edges: plain bandit feedback"), of_size(generate::empty))
         .with_graph(sized("complete", "Every edge: full information"), of_size(generate::complete))

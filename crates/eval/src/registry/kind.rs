@@ -12,8 +12,6 @@ pub(super) struct Constructors<F: ?Sized> {
     layer: &'static str,
     /// Keys that every kind here takes.
     common: &'static [&'static str],
-    /// A key that every kind takes too, unless the kind declares it for a meaning of its own.
-    spare: Option<&'static str>,
     entries: Vec<(Kind, Arc<F>)>,
     /// How many of the first entries are Sidelong's own.
     built_in: usize,
@@ -21,11 +19,7 @@ pub(super) struct Constructors<F: ?Sized> {
 
 impl<F: ?Sized> Constructors<F> {
     pub(super) fn new(layer: &'static str, common: &'static [&'static str]) -> Self {
-        Self { layer, common, spare: None, entries: Vec::new(), built_in: 0 }
-    }
-
-    pub(super) fn with_spare_key(self, key: &'static str) -> Self {
-        Self { spare: Some(key), ..self }
+        Self { layer, common, entries: Vec::new(), built_in: 0 }
     }
 
     pub(super) fn put(&mut self, kind: Kind, build: Arc<F>) {
@@ -76,12 +70,7 @@ impl<F: ?Sized> Constructors<F> {
     }
 
     pub(super) fn keys<'a>(&'a self, kind: &'a Kind) -> impl Iterator<Item = &'a str> + Clone {
-        let spare = self.spare.filter(|spare| !declares(kind, spare));
-        ["kind"]
-            .into_iter()
-            .chain(kind.parameters().map(|(key, _)| key))
-            .chain(self.common.iter().copied())
-            .chain(spare)
+        ["kind"].into_iter().chain(kind.parameters().map(|(key, _)| key)).chain(self.common.iter().copied())
     }
 
     /// The kind that a table names, its constructor, and the table as that may read it.
@@ -102,7 +91,7 @@ impl<F: ?Sized> Constructors<F> {
     }
 }
 
-pub(super) fn declares(kind: &Kind, key: &str) -> bool {
+fn declares(kind: &Kind, key: &str) -> bool {
     kind.parameters().any(|(declared, _)| declared == key)
 }
 

@@ -1,8 +1,11 @@
 //! The kinds that an experiment file can name, each with its constructor.
 
 mod adversaries;
+mod adversary_context;
 mod changing;
-mod context;
+mod contexts;
+mod cost_file;
+mod costs;
 mod entry;
 mod files;
 mod graphs;
@@ -15,28 +18,30 @@ mod vertices;
 
 use std::sync::Arc;
 
+pub use adversary_context::AdversaryContext;
 pub(crate) use changing::Actions;
-pub use context::AdversaryContext;
 pub(crate) use entry::Entry;
 pub use files::options_from;
-use kind::{Constructors, declares};
+use kind::Constructors;
 pub(crate) use named_set::with_names;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use sidelong_adversaries::{Adversary, Availability, GraphSequence};
 pub use sidelong_algorithms::catalogue::Kind;
 use sidelong_algorithms::decisions::DecisionSet;
-use sidelong_algorithms::{ActionSpace, Learner, Setting};
+use sidelong_algorithms::{ActionSpace, Cost, Learner, Setting};
 use sidelong_graphs::Graph;
 
 use crate::game::AnyGame;
-use crate::{BuildError, ExperimentError, Parameters};
+use crate::{BuildError, ContextSequence, ExperimentError, Parameters};
 
 type Built<T> = Result<T, BuildError>;
 type StartGame = dyn Fn(&Parameters<'_>, Entry, Box<dyn Adversary>) -> Built<Box<dyn AnyGame>> + Send + Sync;
 type BuildAdversary = dyn Fn(&Parameters<'_>, &AdversaryContext<'_>) -> Built<Box<dyn Adversary>> + Send + Sync;
 type BuildGraph = dyn Fn(&Parameters<'_>, &Registry, u64) -> Built<Actions> + Send + Sync;
 type BuildAvailability = dyn Fn(&Parameters<'_>, &ActionSpace, u64) -> Built<Availability> + Send + Sync;
+type BuildContexts = dyn Fn(&Parameters<'_>) -> Built<ContextSequence> + Send + Sync;
+type BuildCost = dyn Fn(&Parameters<'_>, &ActionSpace) -> Built<Cost> + Send + Sync;
 type BuildDecisionSet = dyn Fn(&Parameters<'_>, u64) -> Built<Arc<dyn DecisionSet>> + Send + Sync;
 
 /// Names and constructors for learners, adversaries, graphs and decision sets.
@@ -62,6 +67,8 @@ pub struct Registry {
     graphs: Constructors<BuildGraph>,
     decision_sets: Constructors<BuildDecisionSet>,
     availabilities: Constructors<BuildAvailability>,
+    contexts: Constructors<BuildContexts>,
+    costs: Constructors<BuildCost>,
 }
 
 impl Registry {
@@ -70,13 +77,16 @@ impl Registry {
         let empty = Self {
             learners: Constructors::new("learner", &["batch", "cover", "label"]),
             adversaries: Constructors::new("adversary", &[]),
-            graphs: Constructors::new("graph", &[]).with_spare_key("blind"),
+            graphs: Constructors::new("graph", &["blind"]),
             decision_sets: Constructors::new("decision set", &[]),
             availabilities: Constructors::new("availability", &[]),
+            contexts: Constructors::new("context", &[]),
+            costs: Constructors::new("switching cost", &[]),
         };
-        let mut standard = [learners::add, semi_bandits::add, adversaries::add, graphs::add, changing::add]
-            .into_iter()
-            .fold(empty, |registry, add| add(registry));
+        let mut standard =
+            [learners::add, semi_bandits::add, adversaries::add, graphs::add, changing::add, contexts::add, costs::add]
+                .into_iter()
+                .fold(empty, |registry, add| add(registry));
         standard.graphs.mark_as_built_in();
         standard.decision_sets.mark_as_built_in();
         standard
@@ -114,20 +124,19 @@ impl Registry {
     }
 
     /// Adds a family of graphs. Its graph is built once, from a seed that derives from the experiment's. It also
-    /// takes `blind`, unless the kind declares a key of that name.
+    /// takes `blind`.
     pub fn with_graph(
         mut self,
         kind: Kind,
         build: impl Fn(&Parameters<'_>, u64) -> Built<Graph> + Send + Sync + 'static,
     ) -> Self {
-        let takes_blind = !declares(&kind, "blind");
-        let build = move |parameters: &Parameters<'_>, _: &Self, seed| {
-            let graph = build(parameters, seed)?;
-            let graph = if takes_blind { vertices::with_blind(graph, parameters, None)? } else { graph };
-            Ok(ActionSpace::from(&graph).into())
-        };
-        self.graphs.put(kind, Arc::new(build));
+        self.add_graph(kind, move |parameters, seed| vertices::with_blind(build(parameters, seed)?, parameters, None));
         self
+    }
+
+    /// Adds a graph whose constructor sees to `blind`.
+    fn add_graph(&mut self, kind: Kind, build: impl Fn(&Parameters<'_>, u64) -> Built<Graph> + Send + Sync + 'static) {
+        self.graphs.put(kind, Arc::new(move |given, _, seed| Ok(ActionSpace::from(&build(given, seed)?).into())));
     }
 
     /// Adds a `[graph]` that changes from round to round, and gives it the key `informed`. The sequence is built once,
@@ -157,10 +166,9 @@ impl Registry {
         kind: Kind,
         build: impl Fn(&Parameters<'_>, &Self, u64) -> Built<S> + Send + Sync + 'static,
     ) {
-        let refuses_blind = !declares(&kind, "blind");
         let kind = kind.with_parameter("informed", "whether a learner may see a round's graph first; false by default");
         let build = move |parameters: &Parameters<'_>, registry: &Self, seed| {
-            if refuses_blind && parameters.optional::<toml::Value>("blind")?.is_some() {
+            if parameters.has("blind") {
                 return Err(parameters.error("blind", "a graph that changes cannot have blind actions").into());
             }
             Actions::changing(Arc::new(build(parameters, registry, seed)?), parameters)
@@ -201,6 +209,16 @@ impl Registry {
     /// The kinds for `[availability]`.
     pub fn availabilities(&self) -> impl Iterator<Item = &Kind> {
         self.availabilities.kinds()
+    }
+
+    /// The kinds for `[context]`.
+    pub fn contexts(&self) -> impl Iterator<Item = &Kind> {
+        self.contexts.kinds()
+    }
+
+    /// The kinds for a `switching_cost` that is not one number.
+    pub fn costs(&self) -> impl Iterator<Item = &Kind> {
+        self.costs.kinds()
     }
 
     /// The keys that a learner of this kind takes.

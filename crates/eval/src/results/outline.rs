@@ -7,7 +7,7 @@ use sidelong_algorithms::{Feature, Setting};
 use sidelong_graphs::Graph;
 
 use super::Request;
-use crate::description::{CHOICE_OF_RUNS, Checksums, Digest};
+use crate::description::{CHOICE_OF_RUNS, Checksums, Digest, held_by_a_point};
 use crate::game::Recording;
 
 /// The most runs in one experiment: sweep points × learners × horizons × repeats.
@@ -103,7 +103,9 @@ impl Outline {
         let (ours, theirs) = (&self.points[0], &other.points[0]);
         if let Some(key) = self.differing_key(other, &[&swept[..], &CHOICE_OF_RUNS].concat()) {
             Some(format!("its `{key}` differs"))
-        } else if ours.switching_cost != theirs.switching_cost && !swept.contains(&"switching_cost") {
+        } else if ours.switching_cost != theirs.switching_cost
+            && !swept.iter().any(|key| key.starts_with("switching_cost"))
+        {
             Some("its `switching_cost` differs".into())
         } else if ours.seed != theirs.seed && !swept.contains(&"seed") {
             Some(format!("its seed is {}, not {}", ours.seed, theirs.seed))
@@ -133,7 +135,7 @@ impl Outline {
         }
         let [ours, theirs] = [self, other].map(|outline| {
             let mut table = outline.text.parse::<toml::Table>().unwrap_or_default();
-            ignored.iter().chain(&["seed", "switching_cost"]).for_each(|key| remove(&mut table, key));
+            ignored.iter().chain(held_by_a_point(&table)).for_each(|key| remove(&mut table, key));
             let digest =
                 |entry: (String, _)| (entry.0.clone(), Digest::of(&[entry].into_iter().collect(), &[], &|_| None));
             table.into_iter().map(digest).collect::<BTreeMap<_, _>>()
@@ -158,6 +160,7 @@ fn remove(table: &mut toml::Table, key: &str) {
 pub struct Point {
     pub(crate) swept: Vec<(String, String)>,
     pub(crate) seed: u64,
+    /// The greatest, if the cost is by the pair.
     pub(crate) switching_cost: f64,
     pub(crate) memory: u64,
     pub(crate) action_count: usize,
@@ -166,6 +169,7 @@ pub struct Point {
     /// The graph and its hubs, if it is small enough to draw.
     pub(crate) drawing: Option<(Graph, Vec<usize>)>,
     pub(crate) feature: Option<Feature>,
+    pub(crate) costs_by_pair: bool,
 }
 
 impl Point {
@@ -182,6 +186,7 @@ impl Point {
             hub_count: hubs.map(<[usize]>::len),
             drawing: hubs.filter(|_| small).map(|hubs| (graph.clone(), hubs.to_vec())),
             feature: space.features().next(),
+            costs_by_pair: !setting.cost().is_constant(),
         }
     }
 

@@ -4,6 +4,7 @@ mod account;
 mod adversary_kinds;
 mod changing;
 mod conformance;
+mod contexts;
 mod experiments;
 mod running;
 mod semi_bandit_kinds;

@@ -6,7 +6,7 @@ import os
 from collections.abc import Hashable, Iterable, Mapping
 from typing import Any, Literal, Self
 
-from . import _input, _native, _pickling
+from . import _cost, _input, _native, _pickling
 from ._graph import Graph, as_graph
 from ._own import Learner, check_class, maker
 
@@ -22,7 +22,8 @@ class Live(_native.Live):
         graph: In place of `actions`: a `Graph`, a networkx graph or the path of a file.
         decisions: In place of either, for the semi-bandit game: a dict such as `{"kind": "top-m", "d": 9, "m": 2}`.
         horizon: The number of rounds, which some kinds are tuned for.
-        switching_cost: What a change of action costs, where a loss is at most 1.
+        switching_cost: What a change of action costs, where a loss is at most 1. If that depends on the move, give a
+            matrix, or a dict such as `{"kind": "distance", "per_unit": 0.5}`.
         memory: How many actions a loss depends on, this round's included.
         changes: "uninformed" or "informed" if each round has a graph of its own, which `show_graph` takes after or
             before `act`. "availability" if `offer` says which actions each round has.
@@ -40,7 +41,7 @@ class Live(_native.Live):
         graph: Any = None,
         decisions: Mapping[str, Any] | None = None,
         horizon: float | None = None,
-        switching_cost: float = 1,
+        switching_cost: _cost.Cost = 1,
         memory: int = 1,
         changes: Literal["uninformed", "informed", "availability"] | None = None,
         seed: int = 0,
@@ -53,7 +54,7 @@ class Live(_native.Live):
             raise ValueError(f'`changes` must be "uninformed", "informed" or "availability", not {changes!r}')
         rules = (
             None if horizon is None else _input.whole("`horizon`", horizon, 1),
-            _input.number("`switching_cost`", switching_cost),
+            _cost.described(switching_cost),
             _input.whole("`memory`", memory, 1),
         )
         kind = learner if isinstance(learner, str) else maker(check_class(Learner, learner), parameters)

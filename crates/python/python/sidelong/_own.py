@@ -21,8 +21,11 @@ class Learner:
     Actions are positions, from 0. A constructor refuses a setting that it cannot play by raising ValueError.
     """
 
-    supports: ClassVar[Collection[Literal["changing-graphs", "blind", "availability"]]] = ()
-    """The games that it can play beyond a fixed graph or decision set. It is refused in the others."""
+    supports: ClassVar[Collection[Literal["changing-graphs", "blind", "availability", "contexts"]]] = ()
+    """The games that it can play beyond a fixed graph or decision set. It is refused in the others.
+
+    Any learner can read `setting.context`. With "contexts" here, its stretch also ends whenever the context changes.
+    """
 
     looks_ahead: ClassVar[bool] = False
     """Whether `act` reads this round's graph from the setting, where it is informed of graphs that change."""

@@ -34,7 +34,7 @@ pub(super) fn add(page: &mut Page, ranking: &Ranking<'_>, heading: Heading) {
         add_growth(heading(page, "Growth with the horizon"), ranking, &learners);
     }
     if ranking.point.switching_cost > 0.0 {
-        add_costs(heading(page, "Loss and switching"), &learners, ranking.point.switching_cost);
+        add_costs(heading(page, "Loss and switching"), &learners);
     }
     if repeats > 1 {
         add_spread(heading(page, "Spread"), &learners);
@@ -73,7 +73,8 @@ fn setting(point: &Point) -> String {
     };
     let (actions, cost) = (number::counted(point.action_count as u64, "action"), number::rounded(point.switching_cost));
     let feature = point.feature.map_or(String::new(), |feature| format!(" In this game {feature}."));
-    format!("{actions}{hubs}, and a switching cost of {cost}.{feature}{memory}")
+    let costs = if point.costs_by_pair { "moves that cost up to" } else { "a switching cost of" };
+    format!("{actions}{hubs}, and {costs} {cost}.{feature}{memory}")
 }
 
 fn add_curves(page: &mut Page, learners: &[&Series]) {
@@ -123,11 +124,11 @@ fn add_growth(page: &mut Page, ranking: &Ranking<'_>, learners: &[&Series]) {
     page.plot(&trend_plot("Regret against the horizon", Axis::log("horizon"), &trends));
 }
 
-fn add_costs(page: &mut Page, learners: &[&Series], switching_cost: f64) {
+fn add_costs(page: &mut Page, learners: &[&Series]) {
     let parts = |series: &Series| {
         [
             series.shown(series.mean_of(Run::loss_regret)).mean(),
-            series.mean_of(|run| switching_cost * run.switches() as f64).mean(),
+            series.mean_of(|run| run.regret() - run.loss_regret()).mean(),
         ]
     };
     let rows: Vec<_> = learners.iter().map(|series| (series.label(), parts(series))).collect();

@@ -3,11 +3,17 @@
 //! A command makes [`Section`](findings::Section)s of text, plots and [`Verdict`](verdict::Verdict)s, and hands them
 //! to [`conclude`](findings::conclude), which prints the verdicts, writes the report and gives the exit status.
 
-pub mod bench;
-pub mod findings;
-pub mod lower_bounds;
-pub mod speed;
+// The floors, from the ground up. Each imports only from those listed before it, as xtask/tests/layers.rs checks.
+
 pub mod verdict;
+
+pub mod findings;
+
+pub mod bench;
+
+pub mod lower_bounds;
+
+pub mod speed;
 
 /// A task's result. Its error is only ever printed.
 pub type Result<T> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;

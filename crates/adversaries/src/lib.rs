@@ -21,17 +21,29 @@
 //! # Ok::<(), sidelong_adversaries::AdversaryError>(())
 //! ```
 
+// The floors, from the ground up. Each imports only from those listed before it, as xtask/tests/layers.rs checks.
+
 mod active_set;
-mod adversary;
-mod changing;
-mod error;
+
 mod history;
-mod lower_bound;
-mod memory;
-mod noise;
-mod stochastic;
-mod table;
+
+mod adversary;
+
+mod error;
+
 mod ziggurat;
+
+mod noise;
+
+mod table;
+
+mod stochastic;
+
+mod changing;
+
+mod lower_bound;
+
+mod memory;
 
 pub use active_set::ActiveSet;
 pub use adversary::{Adversary, MAX_MEMORY};

@@ -15,14 +15,23 @@
 //! assert_eq!(status, std::process::ExitCode::SUCCESS);
 //! ```
 
+// The floors, from the ground up. Each imports only from those listed before it, as xtask/tests/layers.rs checks.
+
 mod failure;
-mod graph;
-mod list;
-mod merge;
-mod ranking;
+
 mod reading;
-mod run;
+
+mod graph;
+
+mod list;
+
 mod table_experiment;
+
+mod ranking;
+
+mod run;
+
+mod merge;
 
 use std::ffi::OsString;
 use std::io::{self, Write};

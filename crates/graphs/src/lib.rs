@@ -21,20 +21,34 @@
 //! | share out the vertices among hubs | [`StarCover`] |
 //! | save or draw a graph | [`write`](mod@write) |
 
-mod adjacency;
+// The floors, from the ground up. Each imports only from those listed before it, as xtask/tests/layers.rs checks.
+
 mod error;
-pub mod generate;
-mod graph;
-mod greedy;
+
 mod names;
+
+mod graph;
+
+mod adjacency;
+
+pub mod generate;
+
+mod greedy;
+
 mod observability;
+
+pub mod write;
+
 pub mod read;
+
+mod switching;
+
 mod solve;
+
 #[doc(hidden)]
 pub mod splitmix;
+
 mod star_cover;
-mod switching;
-pub mod write;
 
 pub use error::{GraphError, MAX_EDGES, MAX_VERTICES};
 pub use graph::Graph;

@@ -3,21 +3,37 @@
 
 #![cfg(feature = "bindings")]
 
-mod adversary;
-mod checks;
-mod cost;
+// The floors, from the ground up. Each imports only from those listed before it, as xtask/tests/layers.rs checks.
+
 mod errors;
-mod experiment;
-mod graph;
-mod learner;
-mod live;
-mod names;
-mod registry;
-mod service;
-mod setting;
+
 mod table;
+
 mod values;
+
 mod waiting;
+
+mod graph;
+
+mod names;
+
+mod setting;
+
+mod adversary;
+
+mod learner;
+
+mod checks;
+
+mod cost;
+
+mod registry;
+
+mod experiment;
+
+mod live;
+
+mod service;
 
 #[pyo3::pymodule(gil_used = true)]
 mod _native {

@@ -3,13 +3,21 @@
 //!
 //! A [`Source`] gives whole lines of UTF-8, and a [`Sheet`] cuts them into [`Row`]s.
 
+// The floors, from the ground up. Each imports only from those listed before it, as xtask/tests/layers.rs checks.
+
 mod cell;
+
 mod error;
+
 mod key;
-mod rows;
+
 mod separator;
-mod sheet;
+
 mod source;
+
+mod rows;
+
+mod sheet;
 
 pub use cell::{decimal, folded, is_digits, is_word, look_alikes, number, printable, quote};
 pub use error::{Fault, TextError};

@@ -7,10 +7,11 @@ use std::hint::black_box;
 use std::time::Instant;
 
 use cpu_time::ProcessTime;
+use sidelong_adversaries::Bernoulli;
 use sidelong_algorithms::catalogue::Options;
-use sidelong_algorithms::{Player, Random, Scout, Service, ServiceSetting, Ticket};
+use sidelong_algorithms::{ComparisonProbing, Player, Random, Scout, Service, ServiceSetting, Setting, Ticket};
 use sidelong_benches::games::Game;
-use sidelong_graphs::generate::{empty, stars};
+use sidelong_graphs::generate::{empty, stars, total_order};
 
 const ROUNDS: u64 = 1_000_000;
 
@@ -27,6 +28,13 @@ fn main() {
             "scout-live" => {
                 let game = Game::one_best(&empty(100).unwrap(), ROUNDS);
                 1e9 * least(|| seconds(|| game.round_by_round(Scout::new))) / ROUNDS as f64
+            }
+            "comparison-probing" => {
+                // Each action is worse than the one below it, so visits are short.
+                let setting = Setting::new(&total_order(16).unwrap()).with_horizon(1_000_000_000_000).unwrap();
+                let losses = Bernoulli::new((0..16).map(|action| 0.1 + 0.05 * f64::from(action)).collect(), 1).unwrap();
+                let player = || Player::new(setting.clone(), 1, ComparisonProbing::new).unwrap();
+                least(|| seconds(|| sidelong_eval::play(player(), &mut losses.clone(), Default::default()).unwrap()))
             }
             "service-mean" => 1e9 * least(|| seconds(|| Requests::new().serve(ROUNDS))) / ROUNDS as f64,
             "service-tail" => least(|| {

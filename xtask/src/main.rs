@@ -5,7 +5,7 @@ use std::process::ExitCode;
 use clap::Parser;
 use xtask::bench::Bench;
 use xtask::findings::output_folder;
-use xtask::lower_bounds::{self, Effort};
+use xtask::lower_bounds;
 
 /// Sidelong's standard experiments and checks. The exit status is 0 only if every verdict passes or is a known miss.
 #[derive(Debug, Parser)]
@@ -24,14 +24,18 @@ enum Task {
         speed: Option<Option<String>>,
     },
     /// Check the lower-bound constructions, and write target/lower-bounds/report.html
-    LowerBounds,
+    LowerBounds {
+        /// Run only the checks with these numbers
+        #[arg(value_name = "CHECK", value_parser = clap::value_parser!(u8).range(1..=9))]
+        checks: Vec<u8>,
+    },
 }
 
 fn main() -> ExitCode {
     let outcome = match Task::parse() {
         Task::Bench { speed: Some(filter), .. } => xtask::speed::run(filter.as_deref()),
         Task::Bench { full, seed, speed: None } => Bench::new(full, seed).conclude(),
-        Task::LowerBounds => lower_bounds::run(Effort::Full, &output_folder("lower-bounds")),
+        Task::LowerBounds { checks } => lower_bounds::run(&checks, &output_folder("lower-bounds")),
     };
     outcome.unwrap_or_else(|error| {
         eprintln!("error: {error}");

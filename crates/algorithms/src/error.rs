@@ -12,6 +12,7 @@ use crate::Feature;
 // What errors call the numbers that a kind's keys set. The catalogue leads each back to its key.
 pub(crate) const LEARNING_RATE: &str = "the learning rate";
 pub(crate) const BATCH_SCALE: &str = "the batch scale tau";
+pub(crate) const IMPLICIT_EXPLORATION: &str = "the implicit exploration";
 pub(crate) const CAP: &str = "the cap on redraws";
 pub(crate) const BEST_LOSS: &str = "the best loss";
 

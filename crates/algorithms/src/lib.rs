@@ -24,6 +24,7 @@
 //! | have a guarantee on any losses, with no horizon and no tuning | [`SelfTuning`] |
 //! | choose for requests in flight, with late reports, outages and your own units | [`Service`] |
 //! | have a bound with constants, switches included | [`GraphBatch`] |
+//! | use an order among the actions, such as that of prices | [`ComparisonProbing`], [`SlowlyMoving`] |
 //! | reproduce Arora, Marinov and Mohri (2019) | [`GraphBatch::star`], [`PrintedBatch`], [`Corral`] |
 //! | choose a route, a matching or another set of actions | [`CombScout`], [`FplTrix`], [`decisions`] |
 //! | play where graphs or available actions change, or actions are blind | [`Feature`], [`Live::show_graph`], [`Live::offer`] |
@@ -74,8 +75,8 @@ pub use game::{
     MAX_SWITCHING_COST, Round, Setting, Stretch, Watch,
 };
 pub use learners::{
-    Batch, Batched, Corral, FplGr, FplTrix, GraphBatch, PrintedBatch, SelfTuning, SleepingCat, TrixTuning, Tuning,
-    baselines, log_barrier_step,
+    Batch, Batched, ComparisonProbing, Corral, FplGr, FplTrix, GraphBatch, PrintedBatch, SelfTuning, SleepingCat,
+    SlowlyMoving, TrixTuning, Tuning, baselines, log_barrier_step,
 };
 pub use numerics::{Random, Weights};
 /// The release of rand whose generator trait [`Random`] implements.

@@ -11,7 +11,7 @@ use sidelong_graphs::generate;
 use super::floor::floor;
 use super::information::{Process, limit_per_switch, observe};
 use super::walk::{CLIPPING_LIMIT, Walk};
-use super::{Effort, TOLERATED_ERRORS, greatest, repeat, shifted};
+use super::{TOLERATED_ERRORS, greatest, repeat, shifted};
 use crate::Result;
 use crate::findings::Section;
 use crate::verdict::{Verdict, figure};
@@ -68,16 +68,16 @@ impl Adversary for CheapNeighbour {
     }
 }
 
-pub fn check(effort: Effort, section: &mut Section) -> Result<()> {
-    against_the_floor(effort, section)?;
+pub fn check(section: &mut Section) -> Result<()> {
+    against_the_floor(section)?;
 
-    let seen = observe(Process::Independent, 300, effort.choose(30, 400))?;
+    let seen = observe(Process::Independent, 300, 400)?;
     let per_switch = Estimate::of(seen.iter().map(|seen| seen.log_ratio / seen.switches / limit_per_switch()));
     let claim = "7. independent losses: information per switch ÷ check 4's limit";
     section.verdict(Verdict::at_least(claim, shifted(per_switch, -2.0), 1.0).shown_as(per_switch));
 
-    let [variance, _] = Walk::Ordinary.moment_errors(effort)?;
-    let clipped = Walk::Ordinary.clipped_shares(effort.choose(5_000, 65_536), &[1.0], effort)?[0];
+    let [variance, _] = Walk::Ordinary.moment_errors()?;
+    let clipped = Walk::Ordinary.clipped_shares(65_536, &[1.0])?[0];
     section
         .verdict(Verdict::at_least("7. ordinary walk: worst variance, in standard errors", variance, TOLERATED_ERRORS))
         .verdict(Verdict::at_least("7. ordinary walk: share of runs clipped", clipped.mean(), CLIPPING_LIMIT));
@@ -89,7 +89,7 @@ pub fn check(effort: Effort, section: &mut Section) -> Result<()> {
     Ok(())
 }
 
-fn against_the_floor(effort: Effort, section: &mut Section) -> Result<()> {
+fn against_the_floor(section: &mut Section) -> Result<()> {
     let graph = generate::stars(1, 2)?;
     let (setting, whole) = (Setting::new(&graph).with_horizon(HORIZON)?, Construction::new(&graph, ActiveSet::Pair)?);
     let regret = |runs, rounds, draw: &(dyn Fn(u64) -> Result<Box<dyn Adversary>> + Sync)| -> Result<Estimate> {
@@ -104,10 +104,9 @@ fn against_the_floor(effort: Effort, section: &mut Section) -> Result<()> {
     let (sitting, floor) = ((12.0 / (signal * signal)) as u64, floor(2, HORIZON));
 
     let noiseless = whole.clone().with_independent_noise(false);
-    let glance = regret(effort.choose(2, 8), 1, &|seed| Ok(Box::new(noiseless.draw(HORIZON, seed)?)))?;
-    let cheap =
-        regret(effort.choose(3, 160), sitting, &|seed| Ok(Box::new(CheapNeighbour(whole.draw(HORIZON, seed)?))))?;
-    let (noisy, dear) = (regret(effort.choose(24, 32), 1, &intact)?, regret(2, sitting, &intact)?);
+    let glance = regret(8, 1, &|seed| Ok(Box::new(noiseless.draw(HORIZON, seed)?)))?;
+    let cheap = regret(160, sitting, &|seed| Ok(Box::new(CheapNeighbour(whole.draw(HORIZON, seed)?))))?;
+    let (noisy, dear) = (regret(32, 1, &intact)?, regret(2, sitting, &intact)?);
     // A wrong choice is so rare that a sample may hold none, and then its standard error says nothing of them.
     let wrong = 0.5 * libm::erfc(signal * (sitting as f64).sqrt() / 2.0);
     let cost_of_wrong = defaults.epsilon() * (HORIZON - sitting) as f64;

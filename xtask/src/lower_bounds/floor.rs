@@ -3,8 +3,8 @@
 use sidelong_eval::Registry;
 use sidelong_eval::report::{Axis, Plot, Table};
 
-use super::learners::{Entry, HOLDING, RESTLESS, STAR_BATCH, Stars};
-use super::{Effort, least, shifted};
+use super::learners::{HOLDING, RESTLESS, STAR_BATCH, Stars, repeats};
+use super::{least, shifted};
 use crate::Result;
 use crate::findings::Section;
 use crate::verdict::{Verdict, figure};
@@ -15,12 +15,11 @@ pub fn floor(active: usize, horizon: u64) -> f64 {
     libm::cbrt(active as f64 * rounds * rounds) / (100.0 * libm::log2(rounds))
 }
 
-pub fn check(effort: Effort, section: &mut Section) -> Result<()> {
-    let horizons = effort.choose(vec![1 << 9, 1 << 11], vec![1 << 14, 1 << 16, 1 << 18]);
+pub fn check(section: &mut Section) -> Result<()> {
+    let horizons = [1 << 14, 1 << 16, 1 << 18];
     let middle = horizons[horizons.len() / 2];
     let growing = |stars, leaves| horizons.iter().map(|&horizon| Stars { stars, leaves, horizon }).collect();
-    let widening =
-        effort.choose(vec![8], vec![4, 8, 16]).into_iter().map(|stars| Stars { stars, leaves: 2, horizon: middle });
+    let widening = [4, 8, 16].into_iter().map(|stars| Stars { stars, leaves: 2, horizon: middle });
     let families: [(&str, &str, Vec<Stars>); 4] = [
         ("two lone actions (Dekel et al.)", "all", growing(2, 0)),
         ("a pair in one star (Theorem 5.1)", "pair", growing(1, 3)),
@@ -34,16 +33,10 @@ pub fn check(effort: Effort, section: &mut Section) -> Result<()> {
         let (mut margins, mut curve) = (Vec::new(), Vec::new());
         for game in &games {
             let only_here = (game.stars == 1).then_some(STAR_BATCH);
-            let runs = |&(label, _): &Entry| match label {
-                // These settle on an action, so their regret hangs on a few draws and its mean needs many runs.
-                "stay" | "scout" | "ucb-n" | "thompson-n" => 48,
-                _ if RESTLESS.iter().any(|restless| restless.0 == label) => 3,
-                _ => 8,
-            };
             let keys = format!("{}\nadversary = {{ kind = 'multi-scale', active = '{active}' }}", game.graph());
             let mut results = Vec::new();
             for entry in HOLDING.into_iter().chain(RESTLESS).chain(only_here) {
-                results.extend(game.run(&keys, &[entry], runs(&entry), &Registry::standard())?);
+                results.extend(game.run(&keys, &[entry], repeats(&entry), &Registry::standard())?);
             }
             let (count, series) = (game.stars.max(2), results.iter());
             let floor = floor(count, game.horizon);

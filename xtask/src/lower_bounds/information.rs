@@ -16,7 +16,7 @@ use sidelong_eval::report::{Axis, Plot, Table};
 use sidelong_eval::statistics::Estimate;
 use sidelong_graphs::{Graph, generate};
 
-use super::{Effort, TOLERATED_ERRORS, errors_from, greatest, least, levels, repeat, two_actions};
+use super::{TOLERATED_ERRORS, errors_from, greatest, least, levels, repeat, two_actions};
 use crate::Result;
 use crate::findings::Section;
 use crate::verdict::{Verdict, figure};
@@ -28,9 +28,9 @@ pub const EPSILON: f64 = 0.0006;
 /// The divergence from one step that tells: (ε/σ)²/2.
 pub const PER_STEP: f64 = (EPSILON / SIGMA) * (EPSILON / SIGMA) / 2.0;
 
-type Build = fn(&Setting) -> std::result::Result<Box<dyn Learner>, LearnerError>;
+pub type Build = fn(&Setting) -> std::result::Result<Box<dyn Learner>, LearnerError>;
 
-const LEARNERS: [(&str, Build); 7] = [
+pub const LEARNERS: [(&str, Build); 7] = [
     ("stay", |setting| Ok(Box::new(Stay::new(setting)?))),
     ("self-tuning", |setting| Ok(Box::new(SelfTuning::new(setting)?))),
     ("graph-batch", |setting| Ok(Box::new(GraphBatch::new(setting)?))),
@@ -60,7 +60,7 @@ impl<L: Learner> Learner for Recorder<'_, L> {
 }
 
 /// A learner's action in each round, and its number of switches.
-fn record(
+pub fn record(
     learner: impl Learner,
     setting: &Setting,
     losses: &mut dyn Adversary,
@@ -81,7 +81,7 @@ pub enum Process {
 }
 
 impl Process {
-    fn parent(self, time: usize) -> usize {
+    pub fn parent(self, time: usize) -> usize {
         match self {
             Self::Walk => MultiScaleWalk::parent(time as u64) as usize,
             Self::Independent => 0,
@@ -154,12 +154,12 @@ pub fn observe(process: Process, batch: u64, trials: u64) -> Result<Vec<Observat
     })
 }
 
-pub fn check(effort: Effort, section: &mut Section) -> Result<()> {
-    per_switch(effort, section)?;
-    observer(effort, section)
+pub fn check(section: &mut Section) -> Result<()> {
+    per_switch(section)?;
+    observer(section)
 }
 
-fn per_switch(effort: Effort, section: &mut Section) -> Result<()> {
+fn per_switch(section: &mut Section) -> Result<()> {
     let games = [
         ("all, 4 actions", generate::empty(4)?, ActiveSet::All),
         ("leaves, 4 stars", generate::stars(4, 2)?, ActiveSet::Leaves),
@@ -172,7 +172,7 @@ fn per_switch(effort: Effort, section: &mut Section) -> Result<()> {
         for (_, graph, active) in &games {
             let construction = Construction::new(graph, *active)?.with_sigma(SIGMA).with_epsilon(EPSILON);
             let setting = Setting::new(graph).with_horizon(HORIZON)?;
-            let share = greatest(repeat(effort.choose(4, 100), |seed| {
+            let share = greatest(repeat(100, |seed| {
                 let mut losses = construction.draw(HORIZON, seed)?;
                 let (actions, switches) = record(build(&setting)?, &setting, &mut losses, !seed)?;
                 let divergences =
@@ -196,12 +196,12 @@ fn per_switch(effort: Effort, section: &mut Section) -> Result<()> {
     Ok(())
 }
 
-fn observer(effort: Effort, section: &mut Section) -> Result<()> {
-    let batches = effort.choose(vec![HORIZON, 50, 3], vec![HORIZON, 150, 30, 10, 3]);
+fn observer(section: &mut Section) -> Result<()> {
+    let batches = [HORIZON, 150, 30, 10, 3];
     let mut table = Table::new(["batch", "switches", "KL divergence", "log-likelihood ratio", "predicted", "found"]);
     let (mut ratio_errors, mut found_errors, mut found, mut predicted) = (vec![], vec![], vec![], vec![]);
     for batch in batches {
-        let seen = observe(Process::Walk, batch, effort.choose(300, 1_500))?;
+        let seen = observe(Process::Walk, batch, 1_500)?;
         let mean_of = |figure: fn(&Observation) -> f64| Estimate::of(seen.iter().map(figure));
         ratio_errors.push(errors_from(mean_of(|seen| seen.log_ratio - seen.divergence), 0.0));
         found_errors.push(errors_from(mean_of(|seen| seen.found - seen.predicted), 0.0));

@@ -25,7 +25,7 @@ pub const HOLDING: [Entry; 13] = [
 ];
 
 /// Those that draw afresh in every round. They cost ten times as much to run, so they get fewer runs.
-pub const RESTLESS: [Entry; 8] = [
+pub const RESTLESS: [Entry; 9] = [
     ("exp3", "kind = 'exp3'"),
     ("exp3-set", "kind = 'exp3-set'"),
     ("exp3-ix", "kind = 'exp3-ix'"),
@@ -33,6 +33,7 @@ pub const RESTLESS: [Entry; 8] = [
     ("tsallis-inf", "kind = 'tsallis-inf'"),
     ("ucb-n", "kind = 'ucb-n'"),
     ("thompson-n", "kind = 'thompson-n'"),
+    ("slowly-moving", "kind = 'slowly-moving'"),
     ("uniform", "kind = 'uniform'"),
 ];
 
@@ -59,13 +60,31 @@ impl Stars {
     /// Runs an experiment with these learners and other `keys`. Each game has its own seed, so fits see independent
     /// points.
     pub fn run(&self, keys: &str, learners: &[(&str, &str)], repeats: u64, registry: &Registry) -> Result<Vec<Series>> {
-        let Self { stars, horizon, .. } = self;
-        let learners: String =
-            learners.iter().map(|(label, keys)| format!("{{ label = '{label}', {keys} }},")).collect();
-        let seed = horizon + *stars as u64;
-        let text =
-            format!("horizons = [{horizon}]\nrepeats = {repeats}\nseed = {seed}\nlearners = [{learners}]\n{keys}");
-        Ok(Experiment::new(ExperimentFile::parse(&text)?, registry)?.run(&RunOptions::new())?.series().to_vec())
+        run(self.horizon, self.horizon + self.stars as u64, keys, learners, repeats, registry)
+    }
+}
+
+/// Runs an experiment of one horizon, with these learners and other `keys`.
+pub fn run(
+    horizon: u64,
+    seed: u64,
+    keys: &str,
+    learners: &[(&str, &str)],
+    repeats: u64,
+    registry: &Registry,
+) -> Result<Vec<Series>> {
+    let learners: String = learners.iter().map(|(label, keys)| format!("{{ label = '{label}', {keys} }},")).collect();
+    let text = format!("horizons = [{horizon}]\nrepeats = {repeats}\nseed = {seed}\nlearners = [{learners}]\n{keys}");
+    Ok(Experiment::new(ExperimentFile::parse(&text)?, registry)?.run(&RunOptions::new())?.series().to_vec())
+}
+
+/// How many runs a learner's mean regret needs, at the default ε.
+pub fn repeats(&(label, _): &Entry) -> u64 {
+    match label {
+        // These settle on an action, so their regret hangs on a few draws and its mean needs many runs.
+        "stay" | "scout" | "ucb-n" | "thompson-n" => 48,
+        _ if RESTLESS.iter().any(|restless| restless.0 == label) => 3,
+        _ => 8,
     }
 }
 

@@ -3,6 +3,7 @@
 //! Every run is seeded, so the figures are the same on every machine and for any number of threads.
 
 mod controls;
+mod few_observers;
 mod floor;
 mod information;
 mod learners;
@@ -26,25 +27,10 @@ use crate::verdict::greatest;
 /// How many standard errors a figure may lie from its exact value: a level of 7 × 10⁻⁶ for each comparison.
 const TOLERATED_ERRORS: f64 = 4.5;
 
-/// How much simulation goes into the checks.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Effort {
-    /// Few repeats and short horizons, for the tests.
-    Quick,
-    /// What the command runs.
-    Full,
-}
-
-impl Effort {
-    fn choose<T>(self, quick: T, full: T) -> T {
-        if self == Self::Quick { quick } else { full }
-    }
-}
-
-/// Runs every check, prints the verdicts and writes the report in `folder`.
-pub fn run(effort: Effort, folder: &Path) -> Result<ExitCode> {
-    type Check = fn(Effort, &mut Section) -> Result<()>;
-    let checks: [(&str, Check); 8] = [
+/// Runs the checks with these numbers, or all of them, prints the verdicts and writes the report in `folder`.
+pub fn run(numbers: &[u8], folder: &Path) -> Result<ExitCode> {
+    type Check = fn(&mut Section) -> Result<()>;
+    let checks: [(&str, Check); 9] = [
         ("1. Depth and width", walk::shape),
         ("2. The walk's moments and clipping", walk::distribution),
         ("3. The active sets", structure::check),
@@ -53,15 +39,18 @@ pub fn run(effort: Effort, folder: &Path) -> Result<ExitCode> {
         ("6. Worst regret over ε", worst_case::check),
         ("7. Negative controls", controls::check),
         ("8. Graphs that change", roving_hub::check),
+        ("9. Few observers, on any observable graph", few_observers::check),
     ];
     let mut sections = Vec::new();
-    for (heading, check) in checks {
+    for (_, (heading, check)) in (1..).zip(checks).filter(|(number, _)| numbers.is_empty() || numbers.contains(number))
+    {
         eprintln!("{heading}");
         let mut section = Section::new(heading);
-        check(effort, &mut section)?;
+        check(&mut section)?;
         sections.push(section);
     }
-    let introduction = "A few active actions share a multi-scale random walk, one of them is better by ε, and all others \
+    let introduction = "None of this holds on a strongly revealing graph, such as a total order. On the others, \
+        a few active actions share a multi-scale random walk, one of them is better by ε, and all others \
         lose 1. These checks show that the losses have the properties that the proofs use, and that no learner here \
         beats the bound. A simulation cannot prove a bound over all learners. A switch costs 1 throughout, and ± is one \
         standard error.";
@@ -101,13 +90,6 @@ fn least(figures: impl IntoIterator<Item = f64>) -> f64 {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn the_quick_form_passes_and_writes_its_report() {
-        let folder = tempfile::tempdir().unwrap();
-        assert_eq!(run(Effort::Quick, folder.path()).unwrap(), ExitCode::SUCCESS);
-        assert!(std::fs::read_to_string(folder.path().join("report.html")).unwrap().contains("<svg"));
-    }
 
     #[test]
     fn a_missing_figure_is_never_passed_over() {

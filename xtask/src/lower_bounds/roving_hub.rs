@@ -10,7 +10,7 @@ use sidelong_graphs::{Budget, domination, independence};
 
 use super::information::{EPSILON, HORIZON, PER_STEP, SIGMA};
 use super::structure::bias_score;
-use super::{Effort, TOLERATED_ERRORS, errors_from, greatest, least, levels, repeat, shifted};
+use super::{TOLERATED_ERRORS, errors_from, greatest, least, levels, repeat, shifted};
 use crate::Result;
 use crate::findings::Section;
 use crate::verdict::{Verdict, figure};
@@ -18,19 +18,19 @@ use crate::verdict::{Verdict, figure};
 /// The a at which information is measured.
 const SIZE: usize = 64;
 
-pub fn check(effort: Effort, section: &mut Section) -> Result<()> {
+pub fn check(section: &mut Section) -> Result<()> {
     section.paragraph(
         "This construction † is from memory of Appendix I of Arora, Marinov and Mohri (2019), which we could not read. \
          Of 2a actions, the first a are active, each with noise of its own, and have no edges among them. The others \
          form a clique and lose 1. In each round one of the clique, drawn afresh, is joined to all the active ones.",
     );
-    structure(effort, section)?;
-    information(effort, section)?;
-    regret(effort, section)
+    structure(section)?;
+    information(section)?;
+    regret(section)
 }
 
-fn structure(effort: Effort, section: &mut Section) -> Result<()> {
-    let (rounds, mut unfit_rounds, mut unfit_draws, mut scores) = (effort.choose(400, 4_000), 0, 0, Vec::new());
+fn structure(section: &mut Section) -> Result<()> {
+    let (rounds, mut unfit_rounds, mut unfit_draws, mut scores) = (4_000, 0, 0, Vec::new());
     for size in [2, 3, 5, 8] {
         let graphs = RovingHub::new(size)?;
         let found = repeat(rounds, |round| {
@@ -143,7 +143,7 @@ fn record(mut live: Live<AnyLearner>, graphs: &RovingHub, seed: u64, mut losses:
     (0..HORIZON).map(play).collect()
 }
 
-fn information(effort: Effort, section: &mut Section) -> Result<()> {
+fn information(section: &mut Section) -> Result<()> {
     let graphs = RovingHub::new(SIZE)?;
     let construction =
         Construction::new(graphs.union(), ActiveSet::Independent)?.with_sigma(SIGMA).with_epsilon(EPSILON);
@@ -151,7 +151,7 @@ fn information(effort: Effort, section: &mut Section) -> Result<()> {
     let (mut shares, mut surprises) = ([Vec::new(), Vec::new()], Vec::new());
     for ((label, visitor, informed), place) in VISITORS.into_iter().zip(0..) {
         let setting = Setting::new(ActionSpace::from(graphs.union()).with_changing_graphs(informed)?);
-        let (setting, runs) = (setting.with_horizon(HORIZON)?, effort.choose(5, 60));
+        let (setting, runs) = (setting.with_horizon(HORIZON)?, 60);
         let seen = repeat(runs, |run| {
             let seed = place * runs + run;
             let actions = match visitor {
@@ -191,8 +191,8 @@ fn information(effort: Effort, section: &mut Section) -> Result<()> {
     Ok(())
 }
 
-fn regret(effort: Effort, section: &mut Section) -> Result<()> {
-    let (size, gaps, (horizon, repeats)) = (32, [0.4, 0.1, 0.025, 0.006], effort.choose((1 << 11, 2), (1 << 15, 4)));
+fn regret(section: &mut Section) -> Result<()> {
+    let (size, gaps, (horizon, repeats)) = (32, [0.4, 0.1, 0.025, 0.006], (1 << 15, 4));
     let batched = ["exp3-set", "exp3-ix", "ucb-n", "thompson-n"].map(|kind| (kind, ", batch = 'auto'", false));
     let (mut table, mut worst) = (Table::new(["learner", "informed", "worst regret over ε"]), [Vec::new(), Vec::new()]);
     for (kind, batch, informed) in batched.into_iter().chain([("self-tuning", "", true)]) {

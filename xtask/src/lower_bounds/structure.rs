@@ -4,7 +4,7 @@ use sidelong_adversaries::{ActiveSet, Adversary, Construction, MultiScale};
 use sidelong_eval::report::Table;
 use sidelong_graphs::{Budget, Graph, domination, generate};
 
-use super::{Effort, TOLERATED_ERRORS, greatest, repeat};
+use super::{TOLERATED_ERRORS, greatest, repeat};
 use crate::Result;
 use crate::findings::Section;
 use crate::verdict::{Verdict, figure};
@@ -79,9 +79,9 @@ pub fn bias_score(sizes_and_ranks: &[(usize, usize)]) -> f64 {
     (libm::cbrt(statistic / freedom) - (1.0 - variance)) / variance.sqrt()
 }
 
-pub fn check(effort: Effort, section: &mut Section) -> Result<()> {
+pub fn check(section: &mut Section) -> Result<()> {
     let kinds = [ActiveSet::All, ActiveSet::Pair, ActiveSet::Leaves, ActiveSet::Packing];
-    let draws = effort.choose(300, 4_000);
+    let draws = 4_000;
     let mut table =
         Table::new(["graph", "K", "γ"].map(String::from).into_iter().chain(kinds.map(|kind| kind.to_string())));
     let (mut faulty, mut bias_scores) = ([0; FAULTS.len()], Vec::new());

@@ -4,7 +4,7 @@ use sidelong_adversaries::{MultiScaleWalk, Noise};
 use sidelong_eval::report::{Axis, Plot};
 use sidelong_eval::statistics::Estimate;
 
-use super::{Effort, TOLERATED_ERRORS, errors_from, greatest, levels, repeat};
+use super::{TOLERATED_ERRORS, errors_from, greatest, levels, repeat};
 use crate::Result;
 use crate::findings::Section;
 use crate::verdict::{Verdict, figure};
@@ -38,9 +38,9 @@ impl Walk {
     }
 
     /// The worst variance and the worst covariance, in standard errors from those of the multi-scale walk.
-    pub fn moment_errors(self, effort: Effort) -> Result<[f64; 2]> {
+    pub fn moment_errors(self) -> Result<[f64; 2]> {
         const SIGMA: f64 = 0.01;
-        let samples = repeat(effort.choose(3_000, 100_000), |seed| {
+        let samples = repeat(100_000, |seed| {
             let path = self.path(255, SIGMA, seed)?;
             Ok(TIMES.map(|time| path[time] / SIGMA))
         })?;
@@ -58,9 +58,9 @@ impl Walk {
     }
 
     /// The share of runs on two actions in which some loss is clipped, for each multiple of the default σ and ε.
-    pub fn clipped_shares(self, horizon: u64, multiples: &[f64], effort: Effort) -> Result<Vec<Estimate>> {
+    pub fn clipped_shares(self, horizon: u64, multiples: &[f64]) -> Result<Vec<Estimate>> {
         let defaults = super::two_actions()?.draw(horizon, 0)?;
-        let reaches = repeat(effort.choose(30, 400), |seed| {
+        let reaches = repeat(400, |seed| {
             let path = self.path(horizon, defaults.sigma(), seed)?;
             Ok(greatest(path.iter().map(|value| value.max(defaults.epsilon() - value))))
         })?;
@@ -86,8 +86,8 @@ fn depth_and_width(horizon: u64, parent: impl Fn(u64) -> u64) -> [f64; 2] {
     [greatest(depths.into_iter().map(|depth| depth as f64)), greatest(spanning)]
 }
 
-pub fn shape(effort: Effort, section: &mut Section) -> Result<()> {
-    let (every, top) = effort.choose((300, 14), (2_048, 21));
+pub fn shape(section: &mut Section) -> Result<()> {
+    let (every, top) = (2_048, 21);
     let around_powers = (u64::ilog2(every) + 1..=top).flat_map(|power| {
         let power = 1 << power;
         [power - 1, power, power + 1, power / 3 * 4, power / 7 * 12]
@@ -113,8 +113,8 @@ pub fn shape(effort: Effort, section: &mut Section) -> Result<()> {
     Ok(())
 }
 
-pub fn distribution(effort: Effort, section: &mut Section) -> Result<()> {
-    let [variance, covariance] = Walk::MultiScale.moment_errors(effort)?;
+pub fn distribution(section: &mut Section) -> Result<()> {
+    let [variance, covariance] = Walk::MultiScale.moment_errors()?;
     section.verdict(Verdict::at_most("2. worst of 10 variances, in standard errors", variance, TOLERATED_ERRORS));
     section.verdict(Verdict::at_most("2. worst of 45 covariances, in standard errors", covariance, TOLERATED_ERRORS));
 
@@ -122,8 +122,8 @@ pub fn distribution(effort: Effort, section: &mut Section) -> Result<()> {
     let mut clipping =
         Plot::new("How often a run is clipped", Axis::linear("σ ÷ its default"), Axis::linear("share of runs"));
     let mut at_default = Vec::new();
-    for horizon in effort.choose(vec![100, 5_000], vec![100, 5_000, 65_536]) {
-        let shares = Walk::MultiScale.clipped_shares(horizon, &multiples, effort)?;
+    for horizon in [100, 5_000, 65_536] {
+        let shares = Walk::MultiScale.clipped_shares(horizon, &multiples)?;
         at_default.push(shares[0].mean());
         clipping.means(format!("T = {}", figure(horizon as f64)), multiples.iter().copied().zip(shares));
     }

@@ -8,7 +8,7 @@ use sidelong_graphs::generate;
 
 use super::floor::floor;
 use super::learners::{DARTBOARD, Entry, HOLDING, RESTLESS, Stars};
-use super::{Effort, least, shifted};
+use super::{least, shifted};
 use crate::Result;
 use crate::findings::Section;
 use crate::verdict::{EXPONENT_TOLERANCE, Verdict, figure};
@@ -33,7 +33,7 @@ impl Curve {
 
 /// Each learner's greatest mean regret over ε: the general learners on the stars, and last the dartboard, on the same
 /// losses with every edge added.
-fn worst_regrets(game: Stars, effort: Effort) -> Result<Vec<Estimate>> {
+fn worst_regrets(game: Stars) -> Result<Vec<Estimate>> {
     let stars = generate::stars(game.stars, game.leaves)?;
     let construction = Construction::new(&stars, ActiveSet::Leaves)?;
     let kind = Kind::new("leaves", "The construction on the stars, whatever the graph").with_parameter("epsilon", "ε");
@@ -44,11 +44,8 @@ fn worst_regrets(game: Stars, effort: Effort) -> Result<Vec<Estimate>> {
             .draw(context.horizon()?, context.seed())?)
     });
     let complete = format!("graph = {{ kind = 'complete', vertices = {} }}", stars.vertex_count());
-    let groups: [(&[Entry], _, _, _); 3] = [
-        (&HOLDING, game.graph(), 1, effort.choose(4, 8)),
-        (&RESTLESS, game.graph(), 4, 3),
-        (&[DARTBOARD], complete, 2, effort.choose(8, 24)),
-    ];
+    let groups: [(&[Entry], _, _, _); 3] =
+        [(&HOLDING, game.graph(), 1, 8), (&RESTLESS, game.graph(), 4, 3), (&[DARTBOARD], complete, 2, 24)];
     let mut worst = Vec::new();
     for (learners, graph, stride, repeats) in groups {
         let grid: Vec<f64> = (0..HALVINGS).step_by(stride).map(|halvings| 0.5 / f64::from(1 << halvings)).collect();
@@ -64,11 +61,11 @@ fn worst_regrets(game: Stars, effort: Effort) -> Result<Vec<Estimate>> {
 }
 
 /// A curve for each learner, in the order of [`worst_regrets`], with each game placed at `place`.
-fn curves(games: &[Stars], place: fn(&Stars) -> f64, effort: Effort) -> Result<Vec<Curve>> {
+fn curves(games: &[Stars], place: fn(&Stars) -> f64) -> Result<Vec<Curve>> {
     let learners = HOLDING.into_iter().chain(RESTLESS).chain([DARTBOARD]);
     let mut curves: Vec<Curve> = learners.map(|(label, _)| Curve { label, points: Vec::new() }).collect();
     for game in games {
-        let regrets = worst_regrets(*game, effort)?;
+        let regrets = worst_regrets(*game)?;
         curves.iter_mut().zip(regrets).for_each(|(curve, regret)| curve.points.push((place(game), regret)));
     }
     Ok(curves)
@@ -85,25 +82,23 @@ fn plot(title: String, axis: &str, curves: &[Curve], (slope_name, slope): (&str,
     plot
 }
 
-pub fn check(effort: Effort, section: &mut Section) -> Result<()> {
-    let horizons = effort.choose(vec![1 << 9, 1 << 13], vec![1 << 12, 1 << 14, 1 << 16, 1 << 18]);
+pub fn check(section: &mut Section) -> Result<()> {
+    let horizons = [1 << 12, 1 << 14, 1 << 16, 1 << 18];
     let longer: Vec<Stars> = horizons.into_iter().map(|horizon| Stars { stars: 2, leaves: 1, horizon }).collect();
     // K stays the same, so that ln K does not pass for a power of γ.
-    let (actions, horizon, gammas) = effort.choose((16, 1 << 12, vec![2, 8]), (32, 1 << 15, vec![2, 4, 8, 16]));
+    let (actions, horizon, gammas) = (32, 1 << 15, [2, 4, 8, 16]);
     let wider: Vec<Stars> =
         gammas.into_iter().map(|stars| Stars { stars, leaves: actions / stars - 1, horizon }).collect();
-    let by_horizon = curves(&longer, |game| game.horizon as f64, effort)?;
-    let by_gamma = curves(&wider, |game| game.stars as f64, effort)?;
+    let by_horizon = curves(&longer, |game| game.horizon as f64)?;
+    let by_gamma = curves(&wider, |game| game.stars as f64)?;
 
-    let (tolerance, dartboard) = (effort.choose(0.2, EXPONENT_TOLERANCE), by_horizon.len() - 1);
+    let dartboard = by_horizon.len() - 1;
     let mut margins = Vec::new();
     for (name, games, curves, rate) in [("T", &longer, &by_horizon, 2.0 / 3.0), ("γ", &wider, &by_gamma, 1.0 / 3.0)] {
         let claim = format!("6. {}: exponent in {name}", curves[0].label);
-        section.verdict(Verdict::exponent_within(claim, curves[0].fit(), rate - tolerance..=f64::INFINITY));
-        // The quick form has too few runs to tell the dartboard's rate from the barrier's.
-        let ceiling = rate + effort.choose(tolerance, 0.0);
+        section.verdict(Verdict::exponent_within(claim, curves[0].fit(), rate - EXPONENT_TOLERANCE..=f64::INFINITY));
         let claim = format!("6. dartboard on the complete graph: exponent in {name}");
-        section.verdict(Verdict::exponent_within(claim, curves[dartboard].fit(), f64::NEG_INFINITY..=ceiling));
+        section.verdict(Verdict::exponent_within(claim, curves[dartboard].fit(), f64::NEG_INFINITY..=rate));
         let points = curves[..dartboard].iter().flat_map(|curve| curve.points.iter().zip(games));
         margins.extend(points.map(|((_, regret), game)| regret.mean() / floor(game.stars, game.horizon)));
     }

@@ -4,8 +4,8 @@ use super::options::at_its_key;
 use super::{Kind, Options, Visitor};
 use crate::baselines::{Counting, Exp3, Exp3G, Exp3Ix, Exp3Set, Hedge, ShrinkingDartboard, Stay, TsallisInf, Uniform};
 use crate::{
-    Batch, CombScout, Corral, FplGr, FplTrix, GraphBatch, LearnerError, PrintedBatch, Scout, SelfTuning, Setting,
-    SleepingCat, TrixTuning, Tuning,
+    Batch, CombScout, ComparisonProbing, Corral, FplGr, FplTrix, GraphBatch, LearnerError, PrintedBatch, Scout,
+    SelfTuning, Setting, SleepingCat, SlowlyMoving, TrixTuning, Tuning,
 };
 
 type Built<L> = Result<L, LearnerError>;
@@ -19,6 +19,7 @@ pub fn visit(visitor: &mut impl Visitor) {
         Scout::with_options,
     );
     probing(visitor);
+    ordered(visitor);
     baselines(visitor);
     semi_bandits(visitor);
 }
@@ -65,6 +66,22 @@ fn probing(visitor: &mut impl Visitor) {
     });
 }
 
+fn ordered(visitor: &mut impl Visitor) {
+    visitor.kind(
+        Kind::new("comparison-probing", "Where each action shows all lower ones. Regret ≤ 2√((1 + 2c)(K − 1) T) + c ‡")
+            .with_parameter("anytime", "whether to ignore the horizon, for √2 times the root; false by default"),
+        |options, setting| match options.flag("anytime", false)? {
+            true => ComparisonProbing::anytime(setting),
+            false => ComparisonProbing::new(setting),
+        },
+    );
+    visitor.kind(
+        Kind::new("slowly-moving", "For a line where moves cost their distance. Loss regret O(√(KT) log K)")
+            .with_parameter("eta", "the learning rate; 1/√(KT) by default"),
+        |options, setting| rated(options, setting, SlowlyMoving::new, SlowlyMoving::with_learning_rate),
+    );
+}
+
 fn baselines(visitor: &mut impl Visitor) {
     let kind = |name, about| Kind::new(name, about).with_parameter("eta", "the learning rate; tuned for T by default");
     visitor.kind(
@@ -76,8 +93,10 @@ fn baselines(visitor: &mut impl Visitor) {
         |options, setting| rated(options, setting, Exp3Set::new, Exp3Set::with_learning_rate),
     );
     visitor.kind(
-        Kind::new("exp3-ix", "The same with implicit exploration and no horizon. Loss regret Õ(√(αT))"),
-        |_, setting| Exp3Ix::new(setting),
+        Kind::new("exp3-ix", "The same with implicit exploration and no horizon. Loss regret Õ(√(αT))")
+            .with_parameter("eta", "a fixed learning rate; by default it falls as the learner goes")
+            .with_parameter("gamma", "a fixed implicit exploration; by default it is the learning rate"),
+        |options, setting| exp3_ix(options, setting).map_err(at_its_key),
     );
     visitor.kind(
         Kind::new(
@@ -172,6 +191,11 @@ fn tuned<L>(options: &Options, setting: &Setting, new: fn(&Setting, Tuning) -> B
     tuning = options.number("eta")?.map_or(tuning, |rate| tuning.with_learning_rate(rate));
     tuning = options.number("tau")?.map_or(tuning, |scale| tuning.with_batch_scale(scale));
     new(setting, tuning).map_err(at_its_key)
+}
+
+fn exp3_ix(options: &Options, setting: &Setting) -> Built<Exp3Ix> {
+    let learner = options.number("eta")?.into_iter().try_fold(Exp3Ix::new(setting)?, Exp3Ix::with_learning_rate)?;
+    options.number("gamma")?.into_iter().try_fold(learner, Exp3Ix::with_implicit_exploration)
 }
 
 fn fpl_trix(options: &Options, setting: &Setting) -> Built<FplTrix> {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::error::{BATCH_SCALE, BEST_LOSS, CAP, LEARNING_RATE};
+use crate::error::{BATCH_SCALE, BEST_LOSS, CAP, IMPLICIT_EXPLORATION, LEARNING_RATE};
 use crate::{Batch, LearnerError};
 
 /// The value of one option.
@@ -127,6 +127,7 @@ pub(super) fn at_its_key(error: LearnerError) -> LearnerError {
         LearnerError::Parameter { name: LEARNING_RATE, .. } => "eta",
         LearnerError::Parameter { name: BATCH_SCALE, .. } => "tau",
         LearnerError::Parameter { name: BEST_LOSS, .. } => "best_loss",
+        LearnerError::Parameter { name: IMPLICIT_EXPLORATION, .. } => "gamma",
         LearnerError::Parameter { name: CAP, .. } => "cap",
         _ => return error,
     };

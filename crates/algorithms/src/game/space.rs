@@ -3,7 +3,8 @@
 use std::sync::{Arc, OnceLock};
 
 use sidelong_graphs::{
-    Budget, Graph, Observability, StarCover, acyclic_bound, blind_domination, generate, independence,
+    Budget, FewObservers, Graph, Observability, StarCover, acyclic_bound, blind_domination, few_observers, generate,
+    independence,
 };
 
 use super::Cost;
@@ -36,6 +37,7 @@ pub struct ActionSpace {
 /// What the solvers have been asked of the graph.
 #[derive(Default)]
 struct Found {
+    few_observers: OnceLock<Option<FewObservers>>,
     acyclic_bound: OnceLock<usize>,
     independence: OnceLock<usize>,
     showing_blind: OnceLock<Vec<usize>>,
@@ -162,6 +164,11 @@ impl ActionSpace {
         self.decisions.as_deref()
     }
 
+    /// The same, to keep: [`Live::from_bytes`](crate::Live::from_bytes) takes it.
+    pub fn shared_decisions(&self) -> Option<Arc<dyn DecisionSet>> {
+        self.decisions.clone()
+    }
+
     /// The star cover, whose hubs are R.
     #[inline]
     pub fn cover(&self) -> &StarCover {
@@ -178,6 +185,11 @@ impl ActionSpace {
     /// An upper bound on α, with direction ignored.
     pub(crate) fn undirected_independence_bound(&self) -> usize {
         *self.found.independence.get_or_init(|| independence(&self.graph, Budget::default()).upper())
+    }
+
+    /// The set behind the graph's floor on regret, if the graph is [observable](sidelong_graphs::SwitchingClass).
+    pub fn few_observers(&self) -> Option<&FewObservers> {
+        self.found.few_observers.get_or_init(|| few_observers(&self.graph, Budget::default())).as_ref()
     }
 
     /// A small set, in rising order, that shows every blind action.

@@ -2,9 +2,13 @@
 
 pub mod baselines;
 pub(crate) mod batched;
+mod comparison_probing;
 mod perturbed;
 mod probing;
+mod slowly_moving;
 
 pub use batched::{Batch, Batched};
+pub use comparison_probing::ComparisonProbing;
 pub use perturbed::{FplGr, FplTrix, SleepingCat, TrixTuning};
 pub use probing::{Corral, GraphBatch, PrintedBatch, SelfTuning, Tuning, log_barrier_step};
+pub use slowly_moving::SlowlyMoving;

@@ -58,6 +58,8 @@ fn a_wrong_kind_key_or_value_is_named() {
         ("exp3", Options::new().with("eta", "fast"), "`eta`: expected a number"),
         ("exp3", Options::new().with("eta", -1.0), "`eta`: the learning rate is -1,"),
         ("exp3", Options::new().with("batch", 2.5), "`batch`: expected a whole number"),
+        ("exp3-ix", Options::new().with("gamma", -1.0), "`gamma`: the implicit exploration is -1,"),
+        ("slowly-moving", Options::new().with("eta", 2), "`eta`: the learning rate is 2,"),
         ("corral", Options::new().with("tuning", "best"), "`tuning`: unknown tuning `best`"),
     ];
     for (kind, options, start) in cases {

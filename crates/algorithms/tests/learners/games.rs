@@ -97,7 +97,11 @@ fn a_learner_that_does_not_know_a_game_is_refused_with_the_reason_and_those_that
     let games = [
         (Feature::UninformedGraphs, changing(3, false, 50), UNINFORMED.to_vec()),
         (Feature::InformedGraphs, changing(3, true, 50), [&UNINFORMED[..], &["self-tuning"]].concat()),
-        (Feature::BlindActions, setting(&generate::revealing(3).unwrap(), 50, 1.0, 1), BLIND.to_vec()),
+        (
+            Feature::BlindActions,
+            setting(&generate::revealing(2).unwrap(), 50, 1.0, 1),
+            [&BLIND[..], &["comparison-probing"]].concat(),
+        ),
     ];
     for (feature, setting, able) in games {
         let refusal = Live::new(setting.clone(), 0, |_| Ok(Unaware)).err().unwrap().to_string();

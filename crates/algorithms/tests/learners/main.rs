@@ -14,6 +14,7 @@ mod guarantees;
 mod live;
 mod log_barrier;
 mod migration;
+mod ordered;
 mod properties;
 mod recorded;
 mod saved;

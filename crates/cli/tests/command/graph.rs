@@ -35,7 +35,7 @@ fn every_graph_gets_its_class_with_a_witness_and_an_observable_one_its_floor() {
         json!({ "class": "observable", "witness": ["a", "c"], "floor": null, "set": ["a", "d"], "observers": 1 });
     assert_eq!(path, expected);
     assert_eq!(report("a b\nb c\nc d\n", "--header no --switching-cost 0.5")["switching"], expected);
-    let order = report("3 2\n3 1\n2 1\n", "--directed --only switching");
+    let order = report("3 2\n3 1\n2 1\n", "--directed --format edges --only switching");
     assert_eq!(order["switching"], json!({ "class": "strongly-revealing", "witness": [] }));
     assert_eq!(order.get("domination"), None);
     let unseen = report(STAR, "--directed --blind all");

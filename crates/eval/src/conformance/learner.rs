@@ -5,13 +5,16 @@ use std::sync::Arc;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use sidelong_adversaries::{Adversary, Bernoulli, History, WarmUp};
-use sidelong_algorithms::decisions::{DecisionSet, List, TopM};
+use sidelong_algorithms::decisions::{List, TopM};
 use sidelong_algorithms::{ActionSpace, Batch, Batched, Learner, LearnerError, Live, Player, Setting};
 use sidelong_graphs::{Graph, generate};
 
 use super::probability::check_frequencies;
 use super::{Checked, Violation, close, in_case, require};
 use crate::play;
+
+/// The longest horizon of a setting that is given. Each is played round by round, and every round is kept.
+const MAX_ROUNDS: u64 = 1_000_000;
 
 /// Which of the suite's cases a learner played, and why it refused the rest.
 #[derive(Debug, Clone, Default)]
@@ -46,15 +49,37 @@ pub fn check_learner<L: Learner + Serialize + DeserializeOwned>(
     build: impl Fn(&Setting) -> Result<L, LearnerError>,
 ) -> Result<Coverage, Violation> {
     let mut coverage = Coverage::default();
-    for case in in_case("setting up", cases())? {
-        case.check(&build, "bare", &mut coverage)?;
-        for batch in [Batch::Rounds(3), Batch::Auto] {
-            case.check(&|setting| Batched::new(setting, batch, &build), &format!("{batch:?} batch"), &mut coverage)?;
-        }
-    }
+    in_case("setting up", cases())?.iter().try_for_each(|case| case.check_bare_and_batched(&build, &mut coverage))?;
     in_case("a list of decisions", check_membership(&build))?;
     let reason = coverage.refusals.first().map_or("", String::as_str);
     in_case("every case", require(coverage.played > 0, &format!("it was refused, as in {reason}")))?;
+    Ok(coverage)
+}
+
+/// The checks of [`check_learner`], in your own settings, none of which the learner may refuse.
+///
+/// Each needs a fixed graph or decision set, and a horizon of at most a million rounds. A few hundred are enough.
+///
+/// ```
+/// use sidelong_algorithms::{ComparisonProbing, Setting};
+///
+/// let apples = Setting::new(&sidelong_graphs::generate::revealing(2)?).with_horizon(400)?;
+/// assert!(sidelong_eval::conformance::check_learner_in([apples], ComparisonProbing::new)?.played() > 0);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn check_learner_in<L: Learner + Serialize + DeserializeOwned>(
+    settings: impl IntoIterator<Item = Setting>,
+    build: impl Fn(&Setting) -> Result<L, LearnerError>,
+) -> Result<Coverage, Violation> {
+    let mut coverage = Coverage::default();
+    for (number, setting) in (1..).zip(settings) {
+        let name = format!("setting {number} ({})", setting.space().graph());
+        let is_short = setting.horizon().is_ok_and(|rounds| rounds <= MAX_ROUNDS);
+        in_case(&name, require(is_short, &format!("it needs a horizon, of at most {MAX_ROUNDS} rounds")))?;
+        in_case(&name, build(&setting).map_err(|reason| format!("it was refused: {reason}").into()))?;
+        Case { name, setting, counts_first_rounds: true }.check_bare_and_batched(&build, &mut coverage)?;
+    }
+    in_case("every case", require(coverage.played > 0, "no setting was given"))?;
     Ok(coverage)
 }
 
@@ -70,7 +95,8 @@ fn check_membership<L: Learner>(build: &dyn Fn(&Setting) -> Result<L, LearnerErr
 struct Case {
     name: String,
     setting: Setting,
-    decisions: Option<Arc<dyn DecisionSet>>,
+    /// Whether to check its first round's probabilities, which takes many seeds.
+    counts_first_rounds: bool,
 }
 
 fn cases() -> Checked<Vec<Case>> {
@@ -84,19 +110,19 @@ fn cases() -> Checked<Vec<Case>> {
         ("a total order", generate::total_order(4)?),
         ("a directed cycle", Graph::directed(5, (0..5).map(|from| (from, (from + 1) % 5)))?),
     ];
-    let mut spaces: Vec<_> =
-        graphs.iter().map(|(name, graph)| (name.to_string(), ActionSpace::from(graph), None)).collect();
+    let mut spaces: Vec<_> = graphs.iter().map(|(name, graph)| (name.to_string(), ActionSpace::from(graph))).collect();
     for (actions, size) in [(1, 1), (3, 3), (5, 2)] {
-        let set: Arc<dyn DecisionSet> = Arc::new(TopM::new(actions, size)?);
-        spaces.push((format!("the top {size} of {actions}"), ActionSpace::semi_bandit(set.clone())?, Some(set)));
+        let set = Arc::new(TopM::new(actions, size)?);
+        spaces.push((format!("the top {size} of {actions}"), ActionSpace::semi_bandit(set)?));
     }
     let mut cases = Vec::new();
-    for (name, space, decisions) in spaces {
+    for (name, space) in spaces {
         for horizon in [1, 2, 400] {
-            for (cost, memory) in [(0.0, 1), (1.0, 1), (2.5, if decisions.is_some() { 1 } else { 5 })] {
+            for (cost, memory) in [(0.0, 1), (1.0, 1), (2.5, if space.decisions().is_some() { 1 } else { 5 })] {
                 let setting = Setting::new(space.clone()).with_horizon(horizon)?.with_switching_cost(cost)?;
                 let name = format!("{name}, T = {horizon}, c = {cost}, m = {memory}");
-                cases.push(Case { name, setting: setting.with_memory(memory)?, decisions: decisions.clone() });
+                let counts_first_rounds = cost == 1.0 && horizon > 2;
+                cases.push(Case { name, setting: setting.with_memory(memory)?, counts_first_rounds });
             }
         }
     }
@@ -108,6 +134,17 @@ type Step = (Vec<usize>, Option<f64>);
 
 impl Case {
     const SEED: u64 = 11;
+
+    fn check_bare_and_batched<L: Learner + Serialize + DeserializeOwned>(
+        &self,
+        build: &dyn Fn(&Setting) -> Result<L, LearnerError>,
+        coverage: &mut Coverage,
+    ) -> Result<(), Violation> {
+        self.check(build, "bare", coverage)?;
+        [Batch::Rounds(3), Batch::Auto].into_iter().try_for_each(|batch| {
+            self.check(&|setting| Batched::new(setting, batch, build), &format!("{batch:?} batch"), coverage)
+        })
+    }
 
     fn check<L: Learner + Serialize + DeserializeOwned>(
         &self,
@@ -142,7 +179,7 @@ impl Case {
         let same = switches == run.switches() && close(loss, run.loss_regret() + run.best_loss());
         require(same, "stretches and round-by-round play gave different accounts")?;
 
-        if self.setting.switching_cost() == 1.0 && self.setting.horizon()? > 2 {
+        if self.counts_first_rounds {
             self.check_first_round(build)?;
         }
 
@@ -177,7 +214,7 @@ impl Case {
         for round in 0..self.setting.horizon()? {
             let reload = |live: Live<L>| -> Checked<_> {
                 Ok(if saves.contains(&round) {
-                    Live::from_bytes(&live.to_bytes()?, self.decisions.clone())?
+                    Live::from_bytes(&live.to_bytes()?, self.setting.space().shared_decisions())?
                 } else {
                     live
                 })
@@ -209,7 +246,7 @@ impl Case {
         let actions = self.setting.space().action_count();
         let exists = |leader: Vec<usize>| !leader.is_empty() && leader.iter().all(|&action| action < actions);
         require(leader.is_none_or(exists), "its leader does not exist")?;
-        let size = self.decisions.as_ref().map_or(1, |set| set.max_size()) as f64;
+        let size = self.setting.space().decisions().map_or(1, |set| set.max_size()) as f64;
         let are_chances = |weights: Vec<f64>| {
             let in_range = weights.iter().all(|weight| (0.0..=1.0 + 1e-6).contains(weight));
             weights.len() == actions && in_range && (weights.iter().sum::<f64>() - size).abs() < 1e-6

@@ -17,7 +17,7 @@ mod probability;
 
 pub use adversary::check_adversary;
 pub use decision_set::check_decision_set;
-pub use learner::{Coverage, check_learner};
+pub use learner::{Coverage, check_learner, check_learner_in};
 
 use crate::BuildError;
 

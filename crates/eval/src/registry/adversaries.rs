@@ -224,8 +224,12 @@ fn gaussian(parameters: &Parameters<'_>, context: &AdversaryContext<'_>) -> Resu
 }
 
 fn multi_scale(parameters: &Parameters<'_>, context: &AdversaryContext<'_>) -> Result<MultiScale, BuildError> {
-    let active: ActiveSet = parameters.required("active")?;
-    let mut construction = placed(parameters, Construction::new(context.space()?.graph(), active))?;
+    let (active, space) = (parameters.required("active")?, context.space()?);
+    // The space keeps the set, which would otherwise be searched for in every run.
+    let mut construction = match (active == ActiveSet::FewObservers).then(|| space.few_observers()).flatten() {
+        Some(found) => Construction::from(found.clone()),
+        None => placed(parameters, Construction::new(space.graph(), active))?,
+    };
     if let Some(epsilon) = parameters.optional("epsilon")? {
         construction = construction.with_epsilon(epsilon);
     }

@@ -8,7 +8,7 @@ use sidelong_algorithms::baselines::*;
 use sidelong_algorithms::decisions::{DecisionSet, Scratch, TopM};
 use sidelong_algorithms::*;
 use sidelong_eval::Registry;
-use sidelong_eval::conformance::{check_adversary, check_decision_set, check_learner};
+use sidelong_eval::conformance::{check_adversary, check_decision_set, check_learner, check_learner_in};
 
 #[test]
 fn every_learner_conforms_bare_and_wrapped() {
@@ -27,6 +27,15 @@ fn every_learner_conforms_bare_and_wrapped() {
         ("corral", check_learner(|setting| Corral::tuned(setting, printed)), any),
         ("graph-batch-printed", check_learner(|setting| PrintedBatch::graph(setting, default)), any),
         ("policy-batch-printed", check_learner(|setting| PrintedBatch::policy(setting, default)), any),
+        // It plays the three graphs that have an order, without memory.
+        ("comparison-probing", check_learner(ComparisonProbing::new), 3 * 6 * 2),
+        ("comparison-probing", check_learner(ComparisonProbing::anytime), 3 * 6 * 2),
+        ("slowly-moving", check_learner(SlowlyMoving::new), any),
+        (
+            "exp3-ix",
+            check_learner(|it| Exp3Ix::new(it)?.with_learning_rate(0.2)?.with_implicit_exploration(0.1)),
+            rooted,
+        ),
         ("exp3", check_learner(Exp3::new), rooted),
         ("exp3-set", check_learner(Exp3Set::new), rooted),
         ("exp3-ix", check_learner(Exp3Ix::new), rooted),
@@ -53,6 +62,36 @@ fn every_learner_conforms_bare_and_wrapped() {
     }
     for kind in Registry::standard().learners() {
         assert!(learners.iter().any(|learner| learner.0 == kind.name()), "{} is not in the suite", kind.name());
+    }
+}
+
+#[test]
+fn a_learner_for_one_class_of_graph_is_checked_in_the_settings_given() {
+    let triangle = Setting::new(&sidelong_graphs::Graph::directed(3, [(0, 1), (1, 2), (2, 0)]).unwrap());
+    let fits = |setting: &Setting| match setting.space().graph() == triangle.space().graph() {
+        true => Ok(()),
+        false => Err(LearnerError::Unfit("it needs a triangle".into())),
+    };
+    let (sound, short) =
+        (|it: &Setting| fits(it).and_then(|()| Exp3Set::new(it)), triangle.clone().with_horizon(300).unwrap());
+    assert!(check_learner(sound).is_err());
+    assert_eq!(check_learner_in([short.clone()], sound).unwrap().played(), 3);
+    let fault = check_learner_in([short.clone()], |_| Ok(Faulty(Fault::UnsavedState, 0))).unwrap_err().to_string();
+    assert!(fault.starts_with("setting 1 (3 vertices, 3 arcs, directed), bare: after saving"), "{fault}");
+
+    let top = Setting::new(ActionSpace::semi_bandit(std::sync::Arc::new(TopM::new(4, 2).unwrap())).unwrap());
+    let top = top.with_horizon(300).unwrap();
+    assert_eq!(check_learner_in([top.clone()], FplGr::new).unwrap().played(), 3);
+    let changing = Setting::new(triangle.space().clone().with_changing_graphs(false).unwrap()).with_horizon(9).unwrap();
+    for (settings, words) in [
+        (vec![], "no setting was given"),
+        (vec![triangle.clone()], "needs a horizon"),
+        (vec![triangle.clone().with_horizon(1 << 40).unwrap()], "at most 1000000"),
+        (vec![changing], "changes"),
+        (vec![short, top], "setting 2 (4 vertices, 0 edges, undirected): it was refused: it needs a triangle"),
+    ] {
+        let error = check_learner_in(settings, sound).unwrap_err().to_string();
+        assert!(error.contains(words), "{error}");
     }
 }
 

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use sidelong_graphs::Graph;
 
 use super::{HedgeAnalysis, plays_its_weights};
-use crate::error::ensure;
+use crate::error::{IMPLICIT_EXPLORATION, ensure, within};
 use crate::numerics::Weights;
 use crate::saved::{SavedError, SavedState};
 use crate::{ActionSpace, Batch, Bound, Feature, Feedback, Learner, LearnerError, Random, Setting, Stretch, Watch};
@@ -148,9 +148,9 @@ impl Learner for Exp3Set {
     }
 }
 
-/// `exp3-ix` (Kocák et al. 2014): Hedge on ℓ(i)/(o(i) + η), which explores implicitly. It needs no horizon.
+/// `exp3-ix` (Kocák et al. 2014): Hedge on ℓ(i)/(o(i) + γ), which explores implicitly. It needs no horizon.
 ///
-/// η = √(ln K/(K + ΣQ)), where each past round adds Q = Σ q(i)/(o(i) + η). Loss regret is at most
+/// By default γ = η = √(ln K/(K + ΣQ)), where each past round adds Q = Σ q(i)/(o(i) + γ). Loss regret is then at most
 /// 4 E √((K + ΣQ) ln K), which depends on the run, so no bound is reported. A round costs O(K + edges).
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Exp3Ix {
@@ -159,6 +159,9 @@ pub struct Exp3Ix {
     variance: f64,
     weights: Weights,
     estimates: Estimates,
+    is_rate_fixed: bool,
+    /// γ, unless it is η.
+    exploration: Option<f64>,
 }
 
 impl Exp3Ix {
@@ -167,7 +170,19 @@ impl Exp3Ix {
         setting.space().require_graph_game()?;
         let (actions, log_actions) = (setting.space().action_count(), setting.log_actions());
         let weights = Weights::new(actions, (log_actions / actions as f64).sqrt())?;
-        Ok(Self { log_actions, variance: actions as f64, weights, estimates: Estimates::default() })
+        let (variance, estimates) = (actions as f64, Estimates::default());
+        Ok(Self { log_actions, variance, weights, estimates, is_rate_fixed: false, exploration: None })
+    }
+
+    /// With this η in every round.
+    pub fn with_learning_rate(mut self, learning_rate: f64) -> Result<Self, LearnerError> {
+        self.weights.retune(learning_rate)?;
+        Ok(Self { is_rate_fixed: true, ..self })
+    }
+
+    /// With this γ, from 0 to 1, in every round.
+    pub fn with_implicit_exploration(self, exploration: f64) -> Result<Self, LearnerError> {
+        Ok(Self { exploration: Some(within(IMPLICIT_EXPLORATION, exploration, 0.0..=1.0)?), ..self })
     }
 }
 
@@ -179,10 +194,14 @@ impl Learner for Exp3Ix {
     }
 
     fn learn(&mut self, feedback: &Feedback<'_>, space: &ActionSpace, _: &mut Random) {
-        let (graph, rate) = (space.round().graph(), self.weights.learning_rate());
-        let divisor = |weights: &Weights, action| chance_of_seeing(weights, graph, action) + rate;
-        let terms = self.weights.probabilities().enumerate().map(|(action, q)| q / divisor(&self.weights, action));
-        self.variance += feedback.share() * terms.sum::<f64>();
+        let (graph, exploration) = (space.round().graph(), self.exploration.unwrap_or(self.weights.learning_rate()));
+        let divisor = |weights: &Weights, action| chance_of_seeing(weights, graph, action) + exploration;
+        if self.is_rate_fixed {
+            return self.estimates.learn(&mut self.weights, feedback, divisor);
+        }
+        // At γ = 0, a weight that has underflowed would add 0/0.
+        let term = |(action, q): (usize, f64)| q / divisor(&self.weights, action).max(f64::MIN_POSITIVE);
+        self.variance += feedback.share() * self.weights.probabilities().enumerate().map(term).sum::<f64>();
         self.estimates.learn(&mut self.weights, feedback, divisor);
         if feedback.is_last() {
             self.weights.set_learning_rate((self.log_actions / self.variance).sqrt());
@@ -194,11 +213,12 @@ impl Learner for Exp3Ix {
     }
 
     fn state_version(&self) -> u32 {
-        2
+        3
     }
 
     fn migrate(state: &mut SavedState) -> Result<(), SavedError> {
-        state.upgrade(1, |fields: (f64, f64, Weights)| (fields, Estimates::default()))
+        state.upgrade(1, |fields: (f64, f64, Weights)| (fields, Estimates::default()))?;
+        state.upgrade(2, |fields: (f64, f64, Weights, Estimates)| (fields, false, None::<f64>))
     }
 
     fn validate(&self, space: &ActionSpace) -> Result<(), LearnerError> {
@@ -206,7 +226,9 @@ impl Learner for Exp3Ix {
         let rate = (self.log_actions / self.variance).sqrt();
         // Within a batch the sum has moved on, and the rate has not.
         let is_behind = !self.estimates.pending.is_empty() && (1e-50..=self.weights.learning_rate()).contains(&rate);
-        ensure(self.variance >= 1.0 && (self.weights.learning_rate() == rate || is_behind), "the learning rate")?;
+        let is_sound = self.is_rate_fixed || self.weights.learning_rate() == rate || is_behind;
+        ensure(self.variance >= 1.0 && is_sound, "the learning rate")?;
+        within(IMPLICIT_EXPLORATION, self.exploration.unwrap_or(0.0), 0.0..=1.0)?;
         self.estimates.validate(space)?;
         self.weights.validate(space.action_count())
     }

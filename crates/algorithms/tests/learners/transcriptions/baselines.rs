@@ -1,7 +1,8 @@
 //! The baselines and mini-batching.
 
 use sidelong_algorithms::baselines::{Exp3, Exp3G, Exp3Ix, Exp3Set, Hedge, ShrinkingDartboard, TsallisInf};
-use sidelong_algorithms::{Batch, Batched, Learner, LearnerError, Setting};
+use sidelong_algorithms::catalogue::Options;
+use sidelong_algorithms::{AnyLearner, Batch, Batched, Learner, LearnerError, Setting};
 use sidelong_graphs::{Graph, generate};
 
 use super::{assert_close, bisect, graphs, hedge, mixed};
@@ -14,7 +15,8 @@ const COST: f64 = 2.0;
 enum Rule {
     Exp3,
     Exp3Set,
-    Exp3Ix,
+    /// With the η and the γ that are given, if any.
+    Exp3Ix(Option<f64>, Option<f64>),
     Exp3G,
     Tsallis,
     ReducedVariance,
@@ -60,7 +62,7 @@ impl Naive {
         match self.rule {
             Rule::Exp3 => (2.0 * k.ln() / (k * t)).sqrt(),
             Rule::Exp3Set => (2.0 * k.ln() / (self.alpha * t)).sqrt(),
-            Rule::Exp3Ix => (k.ln() / (k + self.total_q)).sqrt(),
+            Rule::Exp3Ix(eta, _) => eta.unwrap_or((k.ln() / (k + self.total_q)).sqrt()),
             Rule::Exp3G => self.g().powi(2) / self.hubs.len() as f64,
             Rule::Tsallis => 2.0 / n.sqrt(),
             Rule::ReducedVariance => 4.0 / n.sqrt(),
@@ -91,6 +93,7 @@ impl Naive {
     /// would magnify the two sides' rounding from step to step.
     fn learn(&mut self, played: usize, p: &[f64], loss: impl Fn(usize) -> f64) {
         let eta = self.eta();
+        let gamma = if let Rule::Exp3Ix(_, Some(gamma)) = self.rule { gamma } else { eta };
         let shows = |from: usize, to: usize| self.graph.shows(from).contains(&to);
         let o = |i| (0..p.len()).filter(|&j| shows(j, i)).map(|j| p[j]).sum::<f64>();
         for (i, &chance) in p.iter().enumerate() {
@@ -100,10 +103,10 @@ impl Naive {
                 Rule::Exp3 | Rule::Tsallis | Rule::Switch => own * loss(i) / chance,
                 Rule::ReducedVariance => own * (loss(i) - b) / chance + b,
                 Rule::Exp3Set | Rule::Exp3G => shown * loss(i) / o(i),
-                Rule::Exp3Ix => shown * loss(i) / (o(i) + eta),
+                Rule::Exp3Ix(..) => shown * loss(i) / (o(i) + gamma),
                 Rule::Hedge | Rule::Dartboard => loss(i),
             };
-            self.total_q += chance / (o(i) + eta);
+            self.total_q += chance / (o(i) + gamma);
         }
         self.step += 1.0;
     }
@@ -147,8 +150,20 @@ fn the_exp3_family() {
         let setting = setting(&graph, STEPS, COST, 1);
         follow(Rule::Exp3, &setting, 1, Exp3::new);
         follow(Rule::Exp3Set, &setting, 1, Exp3Set::new);
-        follow(Rule::Exp3Ix, &setting, 1, Exp3Ix::new);
+        follow(Rule::Exp3Ix(None, None), &setting, 1, Exp3Ix::new);
         follow(Rule::Exp3G, &setting, 1, Exp3G::new);
+    }
+}
+
+#[test]
+fn exp3_ix_with_either_of_its_parameters_or_both() {
+    for graph in graphs() {
+        for (eta, gamma) in [(Some(0.02), Some(0.01)), (Some(0.02), None), (None, Some(0.1)), (None, Some(0.0))] {
+            let given = [("eta", eta), ("gamma", gamma)].into_iter().filter_map(|(key, value)| Some((key, value?)));
+            let options = given.fold(Options::new(), |options, (key, value)| options.with(key, value));
+            let build = |setting: &Setting| AnyLearner::new("exp3-ix", &options, setting);
+            follow(Rule::Exp3Ix(eta, gamma), &setting(&graph, STEPS, COST, 1), 1, build);
+        }
     }
 }
 

@@ -6,6 +6,7 @@
 mod baselines;
 mod corral;
 mod games;
+mod ordered;
 mod probing;
 mod scout;
 

@@ -36,9 +36,10 @@ fn main() {
                 let player = || Player::new(setting.clone(), 1, ComparisonProbing::new).unwrap();
                 least(|| seconds(|| sidelong_eval::play(player(), &mut losses.clone(), Default::default()).unwrap()))
             }
-            "service-mean" => 1e9 * least(|| seconds(|| Requests::new().serve(ROUNDS))) / ROUNDS as f64,
+            "service-mean" => 1e9 * least(|| seconds(|| Requests::new(12).serve(ROUNDS))) / ROUNDS as f64,
+            "service-wide" => 1e9 * least(|| seconds(|| Requests::new(1_000).serve(ROUNDS))) / ROUNDS as f64,
             "service-tail" => least(|| {
-                let mut requests = Requests::new();
+                let mut requests = Requests::new(12);
                 let timed = |_| {
                     let start = Instant::now();
                     requests.serve(1);
@@ -48,7 +49,7 @@ fn main() {
                 1e6 * times.select_nth_unstable(99_900).1.as_secs_f64()
             }),
             "service-growth" => {
-                let mut requests = Requests::new();
+                let mut requests = Requests::new(12);
                 requests.serve(ROUNDS);
                 allocation_counter::measure(|| requests.serve(100 * ROUNDS)).bytes_current as f64
             }
@@ -68,27 +69,29 @@ fn least(measure: impl Fn() -> f64) -> f64 {
     (0..5).map(|_| measure()).fold(f64::INFINITY, f64::min)
 }
 
-/// `scout` with tracking among 12 mirrors, with ten requests in flight and 1% of reports lost.
+/// `scout` among some mirrors of 40 to 95 ms, with ten requests in flight and 1% of reports lost.
 struct Requests {
     service: Service,
     in_flight: VecDeque<Ticket>,
     random: Random,
+    /// The milliseconds by which each mirror is slower than the one before.
+    step: f64,
 }
 
 impl Requests {
-    fn new() -> Self {
-        let setting = ServiceSetting::new((0..12).map(|mirror| format!("mirror-{mirror}"))).unwrap();
+    fn new(mirrors: usize) -> Self {
+        let setting = ServiceSetting::new((0..mirrors).map(|mirror| format!("mirror-{mirror}"))).unwrap();
         let setting = setting.with_losses(0.0..=250.0).unwrap().with_switching_cost(100.0).unwrap();
-        let service = Service::new("scout", &Options::new().with("tracking", true), setting, 1).unwrap();
+        let service = Service::new("scout", &Options::new(), setting, 1).unwrap();
         let in_flight = (0..10).map(|_| service.choose().unwrap()).collect();
-        Self { service, in_flight, random: Random::new(2) }
+        Self { service, in_flight, random: Random::new(2), step: 55.0 / (mirrors - 1) as f64 }
     }
 
     fn serve(&mut self, requests: u64) {
         for _ in 0..requests {
             self.in_flight.push_back(self.service.choose().unwrap());
             if let Some(ticket) = self.in_flight.pop_front().filter(|ticket| ticket.number() % 100 != 99) {
-                let latency = (40.0 + 5.0 * ticket.action() as f64) * (0.5 + self.random.uniform());
+                let latency = (40.0 + self.step * ticket.action() as f64) * (0.5 + self.random.uniform());
                 self.service.report(&ticket, &[(ticket.name(), latency)]).unwrap();
             }
         }

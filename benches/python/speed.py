@@ -1,13 +1,15 @@
 #!/usr/bin/env python3
-"""Times the Python package beside river and the command line, and exits with 1 if it misses a target.
+"""Times the Python package beside river, Vowpal Wabbit and the command line, and exits with 1 if it misses a target.
 
-    pip install ./crates/python pandas river
+    pip install ./crates/python pandas river vowpalwabbit
     cargo build --release --package sidelong
     python3 benches/python/speed.py [BINARY]
 
 Times are processor times. The two sides of a row take turns, and each side's best turn counts.
 """
 
+import bisect
+import itertools
 import resource
 import subprocess
 import sys
@@ -20,6 +22,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import river.bandit
+import vowpalwabbit
 
 import sidelong as sl
 
@@ -65,6 +68,39 @@ def live_round() -> tuple[str, bool]:
     our, their = our / rounds * 1e6, their / river_rounds * 1e6
     text = f"{our:.2f} µs a round against {their:.1f} for river {river.__version__}: {their / our:.0f} times as fast"
     return f"Live: {text} (target 40)", their / our >= 40
+
+
+def service_request() -> tuple[str, bool]:
+    """A choice among 12 actions and its report. Vowpal Wabbit has ε-greedy with no features, and its caller draws."""
+    random = np.random.default_rng(0)
+    requests = 20_000
+    noise, luck = (0.5 + random.random(requests)).tolist(), random.random(requests).tolist()
+
+    def ours() -> None:
+        service = sl.Service(actions=12, range=(0, 250), switching_cost=100)
+        for factor in noise:
+            ticket = service.choose()
+            service.report(ticket, {ticket.action: (40 + 5 * ticket.action) * factor})
+
+    def theirs() -> None:
+        model = vowpalwabbit.Workspace("--cb_explore 12 --epsilon 0.01 --quiet")
+        for factor, point in zip(noise, luck, strict=True):
+            chances = model.predict("|")
+            action = min(bisect.bisect(list(itertools.accumulate(chances)), point), 11)
+            model.learn(f"{action + 1}:{(40 + 5 * action) * factor / 250}:{chances[action]} |")
+        model.finish()
+
+    our, their = (taken / requests * 1e6 for taken in side_by_side(ours, theirs))
+    peer = f"Vowpal Wabbit {vowpalwabbit.__version__}"
+    text = f"{our:.2f} µs a request against {their:.1f} for {peer}: {their / our:.1f} times as fast"
+    return f"Service: {text} (target 5)", their / our >= 5
+
+
+def service_log() -> tuple[str, bool]:
+    """A log of a million cells, from a frame."""
+    frame = pd.DataFrame(np.random.default_rng(0).random((50_000, 20))).add_prefix("action")
+    taken = min(seconds(lambda: sl.Service(actions=frame.columns).observe_table(frame)) for _ in range(TURNS))
+    return f"observe_table, 50,000 × 20: {taken:.2f} s (target 1)", taken < 1
 
 
 def compare(binary: str, rounds: int, actions: int, repeats: int) -> tuple[str, bool]:
@@ -115,6 +151,8 @@ def main() -> int:
     binary = sys.argv[1] if len(sys.argv) > 1 else str(Path(__file__).parents[2] / "target/release/sidelong")
     rows = [
         live_round,
+        service_request,
+        service_log,
         lambda: compare(binary, 10_000, 20, 200),
         lambda: compare(binary, 200_000, 50, 4),
         lambda: own_learner("empty"),

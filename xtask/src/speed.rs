@@ -46,6 +46,7 @@ const BUDGETS: &[Row] = &[
     ("scout-live", "scout through Live, K = 100: ns a round", 100.0),
     ("comparison-probing", "comparison-probing on 16 ordered actions, T = 10^12: seconds", 5.0),
     ("service-mean", "choose and report, 12 actions: mean ns", 200.0),
+    ("service-wide", "choose and report, 1,000 actions: mean ns", 200.0),
     ("service-tail", "choose and report, 12 actions: µs at the 99.9th percentile", 20.0),
     ("service-growth", "a service's heap over 10^8 requests: bytes gained", 1000.0),
 ];

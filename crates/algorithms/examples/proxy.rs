@@ -1,4 +1,4 @@
-//! A proxy that learns which of four local servers is fastest, and notices when that one slows down.
+//! A proxy that learns which of four local servers is fastest, and goes round one that slows down or hangs.
 //!
 //! `cargo run --release -p sidelong-algorithms --example proxy`
 //!
@@ -19,9 +19,14 @@ type Result<T> = std::result::Result<T, Box<dyn Error + Send + Sync>>;
 
 /// Each server's name, and the milliseconds that it takes at first.
 const SERVERS: [(&str, u64); 4] = [("north", 14), ("east", 4), ("south", 9), ("west", 20)];
-const TIMEOUT: Duration = Duration::from_millis(250);
-const CLIENTS: usize = 8;
-const REQUESTS_EACH: usize = 50;
+const TIMEOUT: Duration = Duration::from_millis(500);
+/// What befalls which server, before which wave of requests: the milliseconds that it then takes.
+const INCIDENTS: [(usize, &str, usize, u64); 3] =
+    [(2, "east slows to 40 ms", 1, 40), (4, "south hangs", 2, 60_000), (6, "south recovers", 2, 9)];
+const WAVES: usize = 9;
+/// The requests of a wave, and the time between them. They come whether or not the last has been answered.
+const REQUESTS: usize = 300;
+const GAP: Duration = Duration::from_millis(2);
 
 fn main() -> Result<()> {
     let delays = Arc::new(SERVERS.map(|(_, delay)| AtomicU64::new(delay)));
@@ -35,8 +40,8 @@ fn main() -> Result<()> {
     }
 
     let setting = ServiceSetting::new(SERVERS.map(|(name, _)| name))?.with_switching_cost(10.0)?;
-    let setting = setting.with_losses(0.0..=milliseconds(TIMEOUT))?.with_clamping(true);
-    let service = Arc::new(Service::new("scout", &Options::new().with("tracking", true), setting, 7)?);
+    let setting = setting.with_losses(0.0..=milliseconds(TIMEOUT))?;
+    let service = Arc::new(Service::new("scout", &Options::new(), setting, 7)?);
     let shared = service.clone();
     let proxy = listen(move |request| {
         let ticket = shared.choose()?;
@@ -45,21 +50,24 @@ fn main() -> Result<()> {
         // A failure counts as the worst loss, however fast it came.
         let taken = if reply.is_ok() { start.elapsed() } else { TIMEOUT };
         shared.report(&ticket, &[(ticket.name(), milliseconds(taken))])?;
-        Ok(reply.unwrap_or_else(|error| format!("failed: {error}")))
+        Ok(reply.unwrap_or_else(|_| "failed".into()))
     })?;
 
-    for wave in 0..8 {
-        if wave == 4 {
-            println!("east slows to 40 ms");
-            delays[1].store(40, Ordering::Relaxed);
+    for wave in 0..WAVES {
+        for (_, what, server, delay) in INCIDENTS.into_iter().filter(|incident| incident.0 == wave) {
+            println!("{what}");
+            delays[server].store(delay, Ordering::Relaxed);
         }
-        let client = move || (0..REQUESTS_EACH).map(|_| ask(proxy, "hello", 40 * TIMEOUT)).collect::<Result<Vec<_>>>();
+        let send = |_| {
+            thread::sleep(GAP);
+            thread::spawn(move || ask(proxy, "hello", 20 * TIMEOUT))
+        };
         let mut replies = Vec::new();
-        for client in [(); CLIENTS].map(|()| thread::spawn(client)) {
-            replies.extend(client.join().map_err(|_| "a client panicked")??);
+        for client in Vec::from_iter((0..REQUESTS).map(send)) {
+            replies.push(client.join().map_err(|_| "a client panicked")??);
         }
-        let count = |name: &str| replies.iter().filter(|reply| *reply == name).count();
-        println!("{}", SERVERS.map(|(name, _)| format!("{name} {:3}", count(name))).join("   "));
+        let count = |name: &str| format!("{name} {:3}", replies.iter().filter(|reply| *reply == name).count());
+        println!("{}   {}", SERVERS.map(|(name, _)| count(name)).join("   "), count("failed"));
     }
     for belief in service.beliefs() {
         if let Some((mean, error)) = belief.mean().zip(belief.standard_error()) {

@@ -82,4 +82,4 @@ pub use numerics::{Random, Weights};
 /// The release of rand whose generator trait [`Random`] implements.
 pub use rand;
 pub use scout::{Estimate, Scout};
-pub use service::{Belief, Counts, Service, ServiceError, ServiceSetting, Ticket};
+pub use service::{Belief, Counts, MAX_NEWS, Request, Service, ServiceError, ServiceSetting, Ticket};

@@ -50,7 +50,7 @@ mod _native {
     #[pymodule_export]
     use crate::registry::{Registry, kinds};
     #[pymodule_export]
-    use crate::service::{Service, Ticket};
+    use crate::service::{Service, ServiceFullError, Ticket};
     #[pymodule_export]
     use crate::setting::Setting;
     #[pymodule_export]

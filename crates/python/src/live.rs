@@ -50,9 +50,9 @@ pub(crate) fn unbuilt(kind: &str, error: LearnerError) -> PyErr {
     }
 }
 
-/// A learner that has been built or loaded, on its way into a [`Live`].
+/// A learner that has been built or loaded, on its way into a [`Live`], and the annex of its file.
 #[pyclass(module = "sidelong._native")]
-pub(crate) struct Started(Option<Engine>);
+pub(crate) struct Started(Option<Engine>, Vec<u8>);
 
 #[pymethods]
 impl Started {
@@ -92,22 +92,29 @@ impl Started {
             let own = OwnLearner::seeded(learner, &setting, Random::new(seed).bits())?;
             guarded(|| algorithms::Live::new(setting, seed, |_| Ok(own)).map(Engine::Own).map_err(refused))?
         };
-        Ok(Self(Some(engine)))
+        Ok(Self(Some(engine), Vec::new()))
     }
 
     #[staticmethod]
     fn from_bytes(bytes: &[u8], is_own: bool, decisions: Option<&Decisions>) -> PyResult<Self> {
         let decisions = decisions.map(|decisions| decisions.0.clone());
         let load = || match is_own {
-            true => algorithms::Live::from_bytes(bytes, decisions).map(Engine::Own),
-            false => algorithms::Live::from_bytes(bytes, decisions).map(Engine::BuiltIn),
+            true => {
+                algorithms::Live::from_bytes(bytes, decisions).map(|live| Self(Some(Engine::Own(live)), Vec::new()))
+            }
+            false => algorithms::Live::from_bytes_with_annex(bytes, decisions)
+                .map(|(live, annex)| Self(Some(Engine::BuiltIn(live)), annex)),
         };
-        guarded(|| load().map(|engine| Self(Some(engine))).map_err(not_saved))
+        guarded(|| load().map_err(not_saved))
     }
 
     #[staticmethod]
     fn load(path: PathBuf, decisions: Option<&Decisions>) -> PyResult<Self> {
         Self::from_bytes(&saved::read(&path).map_err(not_saved)?, false, decisions)
+    }
+
+    fn annex(&self) -> &[u8] {
+        &self.1
     }
 
     fn names(&self) -> Vec<String> {
@@ -144,6 +151,15 @@ impl Turn {
 
 #[pymethods]
 impl Turn {
+    #[new]
+    fn new(action: Py<PyAny>, needed: Py<PyList>, probability: Option<f64>, is_decision: bool) -> Self {
+        Self { action, needed, probability, is_decision }
+    }
+
+    fn __getnewargs__(&self) -> (&Py<PyAny>, &Py<PyList>, Option<f64>, bool) {
+        (&self.action, &self.needed, self.probability, self.is_decision)
+    }
+
     /// All the actions to play: just one in the graph game.
     #[getter]
     fn decision<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
@@ -284,10 +300,11 @@ impl Live {
         guarded(|| with_live!(&self.engine, live => live.to_bytes()).map_err(not_saved))
     }
 
-    /// Saves a built-in learner in the file that Rust's `Live::load` reads, replacing it atomically.
-    fn save(&self, path: PathBuf) -> PyResult<()> {
+    fn _save(&self, path: PathBuf, annex: &[u8]) -> PyResult<()> {
         match &self.engine {
-            Engine::BuiltIn(live) => guarded(|| live.save(path).map_err(not_saved)),
+            Engine::BuiltIn(live) => {
+                guarded(|| live.to_bytes_with(annex).and_then(|bytes| saved::replace(&path, &bytes)).map_err(not_saved))
+            }
             Engine::Own(_) => Err(refused("a learner that is written in Python is saved with `pickle`")),
         }
     }

@@ -1,4 +1,5 @@
 import pickle
+import warnings
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
@@ -94,7 +95,14 @@ def test_threads_share_it() -> None:
 @pytest.mark.parametrize(
     ("call", "error", "words"),
     [
-        (lambda it, ticket: it.report(ticket, {ticket.action: 251}), ValueError, "251, outside the range 0 to 250"),
+        (lambda it, ticket: it.report(ticket, {ticket.action: float("inf")}), ValueError, "infinite"),
+        (lambda it, _: it.choose(exclude="eu"), TypeError, "a list of actions"),
+        (lambda it, _: it.choose(among=["asia"]), ValueError, "no action named `asia`"),
+        (lambda it, _: it.choose(among=[]), ValueError, "none of the actions"),
+        (lambda it, _: it.hear(b"SDLGNEWS and so on"), ValueError, "damaged"),
+        (lambda it, _: it.hear("news"), TypeError, "bytes"),
+        (lambda *_: sl.Service(actions=2).observe(0, 41.5), ValueError, "`range`"),
+        (lambda *_: sl.Service(actions=2, rewards=True).observe(0, 2), ValueError, "`range`"),
         (lambda it, ticket: it.report(ticket, {ticket.action: float("nan")}), ValueError, "not a number"),
         (lambda it, ticket: it.report(ticket, {ticket.action: "3"}), TypeError, "the value for '"),
         (lambda it, ticket: it.report(ticket, {"eu": 1, "us": 1}), ValueError, "does not show"),
@@ -123,3 +131,34 @@ def test_a_bad_call_changes_nothing(call: Callable[..., object], error: type[Exc
     with pytest.raises(error, match=words):
         call(service, ticket)
     assert pickle.dumps(service) == before
+
+
+def test_a_request_has_limits_and_a_full_service_says_so() -> None:
+    service = sl.Service(actions=["eu", "us", 7], max_in_flight=1, explore=0.5)
+    first, second = service.choose(among=[7]), service.choose(exclude={"eu"})
+    assert [(first.action, first.probability), (second.action, second.probability)] == [(7, 1), ("us", 1)]
+    with pytest.raises(sl.ServiceFullError, match="limit of 1"):
+        service.choose(exclude=["eu"])
+    assert (service.choose().action, service.counts().refused) == ("eu", 1)
+
+
+def test_a_table_is_taken_in_order_of_time_from_a_frame_or_a_file() -> None:
+    days = pd.date_range("2024-01-01", periods=400)
+    frame = pd.DataFrame({"day": days, "us": np.repeat([300.0, 40], [20, 380]), "hour": days.day % 2, 7: 120.0})
+    frame.to_csv("log.csv", index=False)
+    beliefs = []
+    for log in frame, frame[::-1], "log.csv":
+        service = sl.Service(actions=[7, "eu", "us"], range=(0, 250))
+        with warnings.catch_warnings(action="ignore", category=sl.InputNote):
+            service.observe_table(log, context="hour")
+        beliefs.append(service.beliefs())
+        assert (service.leader(), service.counts().clamped) == ("us", 20)
+    assert beliefs[0] == beliefs[1] == beliefs[2]
+    assert (beliefs[0][7].mean, beliefs[0]["eu"].mean) == (pytest.approx(120), None)
+
+    service.observe_table(np.array([[1.0, 2, 3]]))
+    assert service.beliefs()["eu"].mean == pytest.approx(2)
+    with pytest.raises(ValueError, match="2 columns with no names, and the service has 3 actions"):
+        service.observe_table(np.ones((5, 2)))
+    with pytest.raises(ValueError, match="no action named `asia`"):
+        service.observe_table({"asia": [1.5, 2.5]})

@@ -31,6 +31,7 @@ struct Rest {
     contexts: Contexts,
     /// The cost, if it is not one number.
     pairs: Option<Cost>,
+    annex: Vec<u8>,
 }
 
 impl<L: Learner + Serialize + DeserializeOwned> Live<L> {
@@ -64,6 +65,11 @@ impl<L: Learner + Serialize + DeserializeOwned> Live<L> {
 
     /// The bytes that [`save`](Self::save) writes, for storage other than a file.
     pub fn to_bytes(&self) -> Result<Vec<u8>, SavedError> {
+        self.to_bytes_with(&[])
+    }
+
+    /// [`to_bytes`](Self::to_bytes), with an annex of your own under the same checksum. Python keeps its names there.
+    pub fn to_bytes_with(&self, annex: &[u8]) -> Result<Vec<u8>, SavedError> {
         let ((round, added), cost) = (self.player.saved_round(), self.setting().cost());
         let file = LiveFile {
             setting: SavedSetting::of(self.setting()),
@@ -73,26 +79,35 @@ impl<L: Learner + Serialize + DeserializeOwned> Live<L> {
             learner: SavedState::of(self.learner())?,
         };
         let pairs = (!cost.is_constant()).then(|| cost.clone());
-        FORMAT.seal(&(file, Rest { added, contexts: self.contexts.clone(), pairs }))
+        FORMAT.seal(&(file, Rest { added, contexts: self.contexts.clone(), pairs, annex: annex.into() }))
     }
 
     /// Continues from [`to_bytes`](Self::to_bytes), with the decision set if the game is the semi-bandit one.
     pub fn from_bytes(bytes: &[u8], decisions: Option<Arc<dyn DecisionSet>>) -> Result<Self, SavedError> {
+        Ok(Self::from_bytes_with_annex(bytes, decisions)?.0)
+    }
+
+    /// [`from_bytes`](Self::from_bytes), which also gives the annex. That is empty if there was none.
+    pub fn from_bytes_with_annex(
+        bytes: &[u8],
+        decisions: Option<Arc<dyn DecisionSet>>,
+    ) -> Result<(Self, Vec<u8>), SavedError> {
         let version = FORMAT.version_of(bytes)?;
         if version == 1 {
             let (setting, position, kind, player) = version_1::live(bytes)?;
             let setting = setting.restore(None, decisions)?;
             let (learner, state) = named(kind.clone(), version_1::player(kind, player))?;
             let player = Player::from_state(setting, learner, state, Default::default())?;
-            return Ok(Self::resume(player, position, Contexts::default())?);
+            return Ok((Self::resume(player, position, Contexts::default())?, Vec::new()));
         }
-        let (LiveFile { setting, position, player, round, learner }, Rest { added, contexts, pairs }) = match version {
-            2 => (FORMAT.at_version(2).open(bytes)?, Rest::default()),
-            _ => FORMAT.open(bytes)?,
-        };
+        let (LiveFile { setting, position, player, round, learner }, Rest { added, contexts, pairs, annex }) =
+            match version {
+                2 => (FORMAT.at_version(2).open(bytes)?, Rest::default()),
+                _ => FORMAT.open(bytes)?,
+            };
         let (setting, kind) = (setting.restore(pairs, decisions)?, learner.kind().to_owned());
         let (learner, state) = named(kind, learner.into_learner().map(|learner| (learner, player)))?;
-        Ok(Self::resume(Player::from_state(setting, learner, state, (round, added))?, position, contexts)?)
+        Ok((Self::resume(Player::from_state(setting, learner, state, (round, added))?, position, contexts)?, annex))
     }
 }
 

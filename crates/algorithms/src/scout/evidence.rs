@@ -30,7 +30,7 @@ impl Tally {
     }
 
     pub(super) fn is_valid(self) -> bool {
-        is_amount(self.count) && is_amount(self.total) && self.total <= 1.01 * self.count
+        is_amount(self.count) && is_amount(self.total.abs())
     }
 }
 
@@ -40,7 +40,7 @@ pub(super) fn is_amount(number: f64) -> bool {
 }
 
 fn is_mean(number: f64) -> bool {
-    (-0.01..=1.01).contains(&number)
+    number.abs() <= 2e9
 }
 
 /// One action's losses. They come in *batches*: all that was seen of it between two plans.
@@ -162,7 +162,10 @@ impl Evidence {
         let fits = |(&played, log): (&usize, &Vec<f64>)| {
             played < self.records.len() && !log.is_empty() && log.len() % (graph.shows(played).len() + 1) == 0
         };
-        ensure(self.logs.iter().all(fits) && self.logs.values().flatten().all(|&sum| is_amount(sum)), "the logs")?;
+        ensure(
+            self.logs.iter().all(fits) && self.logs.values().flatten().all(|&sum| is_amount(sum.abs())),
+            "the logs",
+        )?;
         ensure(is_mean(self.range.0) && is_mean(self.range.1), "the range of the losses")
     }
 }

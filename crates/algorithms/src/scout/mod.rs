@@ -149,7 +149,7 @@ impl Scout {
         (0..evidence.records.len()).for_each(|action| evidence.close_batch(action));
         beliefs.estimate(&evidence);
         let estimates = evidence.records.iter().zip(beliefs.of).map(|(record, belief)| {
-            let (mean, standard_error) = (belief.mean.clamp(0.0, 1.0), belief.variance.sqrt());
+            let (mean, standard_error) = (belief.mean, belief.variance.sqrt());
             record.is_seen().then_some(Estimate { mean, standard_error, count: record.count })
         });
         estimates.collect()

@@ -1,5 +1,7 @@
 //! What a service asks of the learner beyond the game: actions that come and go, and losses that come late.
 
+use sidelong_graphs::Graph;
+
 use super::Scout;
 use super::evidence::{Record, Tally};
 
@@ -43,29 +45,41 @@ impl<'a> Standing<'a> {
 }
 
 impl Scout {
-    /// Takes one loss from outside its own play. No plan ends its batch, so that ends once it is a fair part of all.
-    pub(crate) fn note(&mut self, action: usize, loss: f64) {
-        self.observe(None, 1.0, &[action], &[loss]);
-        let Record { count, open, .. } = self.evidence.records[action];
-        if open.count > count / 32.0 {
-            self.evidence.close_batch(action);
-            self.interrupt();
+    /// Takes one row of a log. No plan ends an action's batch, so that ends once it is a fair part of all.
+    pub(crate) fn note(&mut self, _context: Option<usize>, seen: &[usize], losses: &[f64]) {
+        self.observe(None, 1.0, seen, losses);
+        for &action in seen {
+            let Record { count, open, .. } = self.evidence.records[action];
+            if open.count > count / 32.0 {
+                self.evidence.close_batch(action);
+            }
         }
     }
 
-    /// Whether a plan is still being followed.
-    pub(crate) fn has_plan(&self) -> bool {
-        self.held_until > 0 || !self.trips.is_empty()
+    /// Takes the mean of some losses that another replica saw, the last of them `_age` rounds ago.
+    pub(crate) fn hear(&mut self, action: usize, _context: Option<usize>, _age: u64, count: f64, mean: f64) {
+        self.observe(None, count, &[action], &[count * mean]);
     }
 
-    /// An action's mean loss, or the middle of the range if it has not been seen.
-    pub(crate) fn usual_loss(&self, action: usize) -> f64 {
-        let record = &self.evidence.records[action];
-        if record.is_seen() { record.mean.clamp(0.0, 1.0) } else { 0.5 }
+    /// Takes the own loss of a round that came too soon after a switch.
+    pub(crate) fn observe_unsettled(&mut self, loss: f64) {
+        self.warm_up_losses.add(1.0, loss);
     }
 
-    pub(crate) fn lead(&self) -> Option<usize> {
-        self.leader
+    /// An action's mean loss and a rough standard error, if it has been seen.
+    pub(crate) fn outlook(&self, action: usize, _context: Option<usize>) -> Option<(f64, f64)> {
+        let Record { count, freedom, mean, squares, open } = self.evidence.records[action];
+        let rounds = Some(count + open.count).filter(|&rounds| rounds > 0.0)?;
+        let noise = (squares + 0.1 * self.evidence.scale().powi(2)) / (freedom + 1.0);
+        Some(((count * mean + open.total) / rounds, (noise / rounds).sqrt()))
+    }
+
+    /// The action that a plan would now take for its leader.
+    pub(crate) fn lead(&self, graph: &Graph, is_allowed: &dyn Fn(usize) -> bool) -> Option<usize> {
+        let (mut scout, status) =
+            (self.clone(), |action| if is_allowed(action) { Status::Ready } else { Status::Down });
+        scout.evidence.close(graph);
+        scout.elect(graph, Standing::new(&status, 0.0), self.salt.unwrap_or(0))
     }
 
     /// Takes back an alarm that an outage may have raised before it was known of.

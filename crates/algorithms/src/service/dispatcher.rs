@@ -1,197 +1,122 @@
-//! What a service does under its lock.
+//! What a service keeps under its lock, and the changes that its owner makes.
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
 use sidelong_graphs::Graph;
 
 use super::belief::Belief;
-use super::chooser::{Choice, Chooser, Report, Scene};
+use super::chooser::{Chooser, Scene};
 use super::error::ServiceError;
+use super::line::Ready;
+use super::news::Exchange;
 use super::queues::Queued;
-use super::roster::{Action, Roster};
+use super::roster::Roster;
 use super::scouting::Scouting;
-use super::setting::ServiceSetting;
-use super::ticket::{Ledger, Order, Ticket};
-use super::units::Units;
+use super::setting::{Rules, ServiceSetting};
+use super::ticket::{Ledger, Order, fresh_mark};
+use super::units::{Outside, Units};
+use super::waiting::Waiting;
 use crate::catalogue::Options;
 use crate::error::ensure;
-use crate::{ActionSpace, AnyLearner, Learner, LearnerError, Live, Scout, Setting};
+use crate::{ActionSpace, AnyLearner, Contexts, Cost, Learner, LearnerError, Live, Random, Scout, Setting};
 
 #[derive(Debug)]
 pub(super) struct Dispatcher {
     pub(super) roster: Roster,
     pub(super) units: Units,
+    pub(super) rules: Rules,
+    pub(super) contexts: Contexts,
     pub(super) ledger: Ledger,
-    /// A moving mean of how many choices are made between a ticket and its report.
-    pub(super) delay: f64,
+    pub(super) waiting: Waiting,
+    pub(super) steering: Steering,
+    pub(super) exchange: Exchange,
     pub(super) chooser: Box<dyn Chooser>,
     pub(super) scratch: Scratch,
 }
 
-/// What is kept only to save allocations.
+/// What the service's own choices depend on.
+#[derive(Debug, Serialize, Deserialize)]
+pub(super) struct Steering {
+    pub(super) random: Random,
+    /// The last ticket's action, and how many in a row it has had.
+    pub(super) last: Option<(usize, u64)>,
+    /// In a burst, the action whose turn it is, and the tickets that it has still to get.
+    pub(super) turn: (usize, u64),
+}
+
+impl Steering {
+    pub(super) fn new(seed: u64) -> Self {
+        // The learner has the stream of the seed itself.
+        Self { random: Random::new(!seed), last: None, turn: (0, 0) }
+    }
+}
+
+/// What is not saved: room that spares allocations, and the watch for a fork.
 #[derive(Debug, Default)]
 pub(super) struct Scratch {
-    order: Option<Arc<Order>>,
+    pub(super) order: Option<Arc<Order>>,
+    pub(super) wanted: Vec<usize>,
     /// A report's actions, each with its loss unless that is set aside.
-    report: Vec<(usize, Option<f64>)>,
-    actions: Vec<usize>,
-    losses: Vec<f64>,
+    pub(super) values: Vec<(usize, Option<f64>)>,
+    pub(super) spare: Ready,
+    process: forkguard::Guard,
 }
 
 impl Dispatcher {
     pub(super) fn new(kind: &str, options: &Options, given: ServiceSetting, seed: u64) -> Result<Self, ServiceError> {
-        let ServiceSetting { roster, units, switching_cost, horizon, expiry } = given;
+        let ServiceSetting { mut roster, mut units, switching_cost, horizon, expiry, rules, clamps } = given;
+        units.outside = if clamps { Outside::Clamped } else { units.outside };
         let named = roster.graph.clone().with_names(roster.actions.iter().map(|action| &*action.name))?;
-        let setting = Setting::new(&named).with_switching_cost(units.cost(switching_cost)?)?;
+        let cost = units.cost(&switching_cost)?;
+        roster.set_cost(&cost)?;
+        let setting = Setting::new(&named).with_switching_cost(cost)?;
         let setting = horizon.into_iter().try_fold(setting, Setting::with_horizon)?;
-        let live = Live::new(setting, seed, |setting| AnyLearner::new(kind, options, setting))?;
-        let chooser: Box<dyn Chooser> = match live.learner().name().as_str() {
-            "scout" => Box::new(Scouting::new(Scout::with_options(options, live.setting())?, seed)),
-            _ => Box::new(Queued::new(live)?),
+        let live = Live::new(setting.clone(), seed, |setting| AnyLearner::new(kind, options, setting))?;
+        let chooser: Box<dyn Chooser> = if live.learner().name() == "scout" {
+            Box::new(Scouting::new(Scout::with_options(options, &setting.with_memory(rules.warm_up + 1)?)?, seed))
+        } else {
+            Box::new(Queued::new(live)?)
         };
-        Ok(Self { roster, units, ledger: Ledger::new(expiry), delay: 0.0, chooser, scratch: Scratch::default() })
+        let (ledger, waiting, steering) =
+            (Ledger::new(expiry), Waiting::new(roster.actions.len()), Steering::new(seed));
+        let (contexts, exchange, scratch) = Default::default();
+        Ok(Self { roster, units, rules, contexts, ledger, waiting, steering, exchange, chooser, scratch })
     }
 
     pub(super) fn validate(&self) -> Result<(), LearnerError> {
-        let is_past = |action: &Action| action.asked.max(action.seen_at) <= self.now();
-        ensure(self.roster.actions.iter().all(is_past), "the actions")?;
+        self.ledger.validate(self.contexts.len())?;
+        let count = self.roster.actions.len();
+        ensure(self.roster.actions.iter().all(|action| action.seen_at <= self.now()), "the actions")?;
+        ensure(self.steering.last.is_none_or(|(last, _)| last < count), "the last action")?;
         ensure(self.units.is_valid(), "the range")?;
-        ensure((0.0..=self.now() as f64).contains(&self.delay), "the delay")?;
-        self.ledger.validate()
+        self.rules.checked()?;
+        self.waiting.validate(count, self.now())
     }
 
     #[inline]
-    fn now(&self) -> u64 {
-        self.ledger.counts.chosen()
+    pub(super) fn now(&self) -> u64 {
+        self.ledger.now()
     }
 
+    /// In a process that has just been forked, becomes a replica of its own. The parent's open tickets will be answered
+    /// to the parent.
     #[inline]
-    pub(super) fn choose(&mut self) -> Result<Ticket, ServiceError> {
-        if self.roster.available() == 0 {
-            return Err(ServiceError::NoneAvailable);
+    pub(super) fn notice_fork(&mut self) {
+        if self.scratch.process.detected_fork() {
+            (0..self.roster.actions.len()).for_each(|action| self.waiting.excuse(action, self.ledger.now()));
+            self.deliver();
+            self.ledger.start_anew();
+            self.exchange.start_anew();
+            self.reseed(fresh_mark());
         }
-        let now = self.now();
-        // Until the first report, all that is known of the delay is that it is at least the time so far.
-        let delay = if self.ledger.counts.reported == 0 { now as f64 } else { self.delay };
-        let Choice { action, wanted, probability } = self.chooser.choose(Scene { roster: &self.roster, now, delay })?;
-        let Roster { actions, graph, .. } = &mut self.roster;
-        graph.shows(action).iter().for_each(|&shown| actions[shown].asked = now + 1);
-        let wanted = wanted.unwrap_or(graph.shows(action)).iter().filter(|&&shown| actions[shown].added.is_some());
-        let name = |&action: &usize| actions[action].name.clone();
-        self.scratch.order.take_if(|order| order.action != action || order.wanted.len() != wanted.clone().count());
-        let fresh = || Arc::new(Order { action, name: name(&action), wanted: wanted.map(name).collect() });
-        Ok(self.ledger.give(self.scratch.order.get_or_insert_with(fresh).clone(), probability))
-    }
-
-    /// An open ticket's action, unless that has been retired.
-    #[inline]
-    fn check(&self, ticket: &Ticket) -> Result<Option<usize>, ServiceError> {
-        match Some(self.ledger.check(ticket)?).filter(|&played| self.roster.had(played, ticket.number())) {
-            Some(played) if self.roster.actions[played].name != ticket.name() => {
-                Err(ServiceError::Foreign(ticket.number()))
-            }
-            played => Ok(played),
-        }
-    }
-
-    pub(super) fn report<Name: AsRef<str>>(
-        &mut self,
-        ticket: &Ticket,
-        values: &[(Name, f64)],
-    ) -> Result<(), ServiceError> {
-        let played = self.check(ticket)?;
-        let clamped = self.read_report(ticket, played, values)?;
-        let (now, Scratch { actions: seen, losses, .. }) = (self.now(), &self.scratch);
-        let counts = &mut self.ledger.counts;
-        counts.reported += 1;
-        counts.clamped += clamped;
-        counts.set_aside += (values.len() - seen.len()) as u64;
-        let delay = (now - 1 - ticket.number()) as f64;
-        self.delay += (delay - self.delay) / counts.reported.min(64) as f64;
-        seen.iter().for_each(|&action| self.roster.actions[action].seen_at = now);
-        self.chooser.take(Report { played, width: ticket.wanted().len(), seen, losses }, &self.roster.graph);
-        self.close(ticket, played);
-        Ok(())
-    }
-
-    /// Checks every value, and leaves in `scratch` those to be learnt from, in order. Returns how many were clamped.
-    #[inline]
-    fn read_report<Name: AsRef<str>>(
-        &mut self,
-        ticket: &Ticket,
-        played: Option<usize>,
-        values: &[(Name, f64)],
-    ) -> Result<u64, ServiceError> {
-        let (roster, Scratch { report, actions, losses, .. }) = (&self.roster, &mut self.scratch);
-        let shown = played.map_or(&[][..], |played| roster.graph.shows(played));
-        let mut clamped = 0;
-        report.clear();
-        for (name, value) in values {
-            let name = name.as_ref();
-            let place = played.filter(|_| name == ticket.name()).map_or_else(|| roster.find(name), Ok);
-            // The ticket may be older than the graph.
-            let is_shown = place.as_ref().is_ok_and(|action| shown.binary_search(action).is_ok());
-            if !is_shown && !ticket.wanted().any(|wanted| wanted == name) {
-                place?;
-                return Err(ServiceError::NotShown { played: ticket.name().into(), action: name.into() });
-            }
-            let (loss, was_clamped) = self.units.loss(name, *value)?;
-            clamped += u64::from(was_clamped);
-            let counts =
-                |action: usize| roster.actions[action].is_available && roster.actions[action].since <= ticket.number();
-            report.extend(place.ok().map(|action| (action, counts(action).then_some(loss))));
-        }
-        report.sort_unstable_by_key(|&(action, _)| action);
-        if let Some(twice) = report.windows(2).find(|pair| pair[0].0 == pair[1].0) {
-            return Err(ServiceError::NamedTwice(roster.actions[twice[0].0].name.clone()));
-        }
-        actions.clear();
-        losses.clear();
-        for (action, loss) in report.iter().filter_map(|&(action, loss)| Some((action, loss?))) {
-            actions.push(action);
-            losses.push(loss);
-        }
-        Ok(clamped)
-    }
-
-    #[inline]
-    fn close(&mut self, ticket: &Ticket, played: Option<usize>) {
-        self.ledger.close(ticket);
-        for &shown in played.map_or(&[][..], |played| self.roster.graph.shows(played)) {
-            let answered = &mut self.roster.actions[shown].answered;
-            *answered = (ticket.number() + 1).max(*answered);
-        }
-    }
-
-    pub(super) fn abandon(&mut self, ticket: &Ticket) -> Result<(), ServiceError> {
-        let played = self.check(ticket)?;
-        self.ledger.counts.abandoned += 1;
-        self.close(ticket, played);
-        Ok(())
-    }
-
-    pub(super) fn observe(&mut self, name: &str, value: f64) -> Result<(), ServiceError> {
-        let now = self.now();
-        let scout =
-            self.chooser.amend("take a loss from a log", "it weighs each loss by its own chance of having seen it")?;
-        let action = self.roster.find(name)?;
-        let (loss, was_clamped) = self.units.loss(name, value)?;
-        self.ledger.counts.clamped += u64::from(was_clamped);
-        if !self.roster.actions[action].is_available {
-            self.ledger.counts.set_aside += 1;
-            return Ok(());
-        }
-        self.roster.actions[action].seen_at = now;
-        scout.note(action, loss);
-        if !scout.has_plan() {
-            self.chooser.reconsider(None);
-        }
-        Ok(())
     }
 
     pub(super) fn set_available(&mut self, name: &str, is_available: bool) -> Result<(), ServiceError> {
         let action = self.roster.find(name)?;
         if self.roster.set_available(action, is_available, self.now()) {
+            self.waiting.excuse(action, self.now());
+            self.deliver();
             self.chooser.reconsider((!is_available).then_some(action));
         }
         Ok(())
@@ -217,11 +142,16 @@ impl Dispatcher {
         let action = change(&mut self.roster)?;
         if action < count {
             scout.forget(action);
+            self.waiting.forget(action, self.ledger.now());
+            self.exchange.forget(action);
+            self.steering.last.take_if(|last| last.0 == action);
         }
         if self.roster.graph.edge_count() != edges {
             scout.unpair();
         }
         scout.resize(self.roster.actions.len());
+        self.waiting.resize(self.roster.actions.len());
+        self.deliver();
         self.replan();
         Ok(())
     }
@@ -237,16 +167,19 @@ impl Dispatcher {
         Ok(())
     }
 
-    pub(super) fn set_switching_cost(&mut self, cost: f64) -> Result<(), ServiceError> {
+    pub(super) fn set_switching_cost(&mut self, cost: &Cost) -> Result<(), ServiceError> {
         let scout =
             self.chooser.amend("change its switching cost", "its batches are set for the cost that it began with")?;
-        scout.set_switching_cost(self.units.cost(cost)?);
+        let cost = self.units.cost(cost)?;
+        self.roster.set_cost(&cost)?;
+        scout.set_switching_cost(cost.greatest());
         self.replan();
         Ok(())
     }
 
     pub(super) fn reseed(&mut self, seed: u64) {
         self.chooser.reseed(seed);
+        self.steering.random = Steering::new(seed).random;
         self.replan();
     }
 
@@ -262,6 +195,7 @@ impl Dispatcher {
     }
 
     pub(super) fn leader(&self) -> Option<String> {
-        self.chooser.leader(&self.roster).map(|leader| self.roster.actions[leader].name.clone())
+        let scene = Scene { roster: &self.roster, waiting: &self.waiting, now: self.now(), context: None };
+        self.chooser.leader(scene).map(|leader| self.roster.actions[leader].name.clone())
     }
 }

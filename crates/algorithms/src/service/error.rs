@@ -2,13 +2,20 @@
 
 use crate::{LearnerError, PlayError};
 
-/// Why a [`Service`](crate::Service) refused a call, which then changed nothing.
+/// Why a [`Service`](crate::Service) refused a call. Only [`Full`](Self::Full) changes anything.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum ServiceError {
     /// Every action is marked unavailable.
     #[error("no action is available")]
     NoneAvailable,
+    /// The request rules out every action that is available.
+    #[error("none of the actions that this request allows is available")]
+    NoneAllowed,
+    /// Every allowed action has this many open tickets, which is the limit. The call counts toward their expiry, so that
+    /// lost tickets cannot block the service for ever.
+    #[error("every allowed action has its limit of {0} open tickets")]
+    Full(u64),
     /// The ticket with this number has been closed already.
     #[error("ticket {0} has already been reported or abandoned")]
     Repeated(u64),
@@ -45,8 +52,14 @@ pub enum ServiceError {
     /// A loss or reward is NaN.
     #[error("the value for `{0}` is not a number")]
     NotANumber(String),
-    /// A loss or reward is outside the range, and clamping was not asked for.
-    #[error("the value for `{action}` is {value}, outside the range {least} to {most}; widen it, or ask for clamping")]
+    /// A loss or reward is infinite, and clamping was not asked for.
+    #[error("the value for `{0}` is infinite; report what was measured, or ask for clamping")]
+    Infinite(String),
+    /// A loss is outside [0, 1], and no range was given.
+    #[error(
+        "the value for `{action}` is {value}, outside the range {least} to {most}; give the service your own, with \
+         `range` in Python or `with_losses` in Rust"
+    )]
     #[non_exhaustive]
     OutOfRange {
         /// The action.
@@ -61,6 +74,32 @@ pub enum ServiceError {
     /// The range is empty or has no finite width.
     #[error("the range {0} to {1} must be finite, with the lower end first")]
     Range(f64, f64),
+    /// The range is wider than 10^13.
+    #[error("the range {0:e} to {1:e} is wider than 1e13; give the usual range, since a value past it is still taken")]
+    TooWide(f64, f64),
+    /// A table's values do not fill its rows, or it has contexts for another number of rows.
+    #[error("{values} values and {contexts} contexts do not make whole rows for {actions} actions")]
+    #[non_exhaustive]
+    Table {
+        /// The number of values.
+        values: usize,
+        /// The number of actions named.
+        actions: usize,
+        /// The number of contexts.
+        contexts: usize,
+    },
+    /// A value in a table is refused.
+    #[error("in row {row}, counted from 0 in order of time: {cause}")]
+    #[non_exhaustive]
+    Row {
+        /// The row.
+        row: usize,
+        /// Why.
+        cause: Box<ServiceError>,
+    },
+    /// What was given as another replica's news is damaged, of a later version, or no news at all.
+    #[error("this news cannot be used: {0}")]
+    News(String),
     /// The learner cannot do this.
     #[error("`{learner}` cannot {what}, because {reason}; `scout` with no batch can")]
     #[non_exhaustive]

@@ -7,9 +7,9 @@ use std::collections::{BTreeMap, VecDeque};
 use serde::{Deserialize, Serialize};
 use sidelong_graphs::Graph;
 
-use super::chooser::{Choice, Chooser, Report, Scene, Stored};
+use super::chooser::{Choice, Chooser, Scene, Stored};
 use super::error::ServiceError;
-use super::roster::Roster;
+use super::report::Report;
 use crate::error::ensure;
 use crate::saved::{self, SavedError, SavedState};
 use crate::{ActionSpace, AnyLearner, Learner, LearnerError, Live, PlayError, Scout};
@@ -31,13 +31,11 @@ pub(super) struct Queued {
     queues: Queues,
     /// Keeps what has been seen, and chooses nothing.
     known: Scout,
-    /// Room for the actions to watch.
-    wanted: Vec<usize>,
 }
 
 impl Queued {
     pub(super) fn new(live: Live<AnyLearner>) -> Result<Self, LearnerError> {
-        Ok(Self { known: Scout::new(live.setting())?, live, queues: Queues::new(), wanted: Vec::new() })
+        Ok(Self { known: Scout::new(live.setting())?, live, queues: Queues::new() })
     }
 
     pub(super) fn resume(
@@ -52,13 +50,13 @@ impl Queued {
             fits && watched.iter().all(|&it| it < count) && losses.iter().all(|loss| (0.0..=1.0).contains(loss))
         };
         ensure(live.setting().space().action_count() == count && queues.iter().all(is_valid), "the queues")?;
-        Ok(Self { live, queues, known, wanted: Vec::new() })
+        Ok(Self { live, queues, known })
     }
 }
 
 impl Chooser for Queued {
-    fn choose(&mut self, Scene { roster, .. }: Scene<'_>) -> Result<Choice<'_>, PlayError> {
-        let Self { live, queues, known, wanted } = self;
+    fn choose(&mut self, scene: Scene<'_>, wanted: &mut Vec<usize>) -> Result<Choice, PlayError> {
+        let Self { live, queues, known } = self;
         loop {
             let turn = match live.turn() {
                 Some(turn) => turn,
@@ -71,12 +69,10 @@ impl Chooser for Queued {
                 losses.drain(..watched.len());
                 continue;
             }
-            if !roster.actions[action].is_available {
+            if !scene.allows(action) {
                 // The round is told what is usual, so that the outage changes no action's standing.
-                live.report_with(|action| known.usual_loss(action))?;
-                let available = (0..roster.actions.len()).filter(|&action| roster.actions[action].is_available);
-                let best = available.min_by(|&one, &other| known.usual_loss(one).total_cmp(&known.usual_loss(other)));
-                return Ok(Choice { action: best.unwrap_or(action), wanted: Some(&[]), probability: None });
+                live.report_with(|action| usual_loss(known, action))?;
+                return Ok(Choice { action, is_narrow: false, probability: None });
             }
             needed.clone_into(wanted);
             let probability = turn.probability();
@@ -86,17 +82,21 @@ impl Chooser for Queued {
                 let empty = || Queue { watched: wanted.clone(), losses: VecDeque::new() };
                 queues.entry((action, wanted.len())).or_insert_with(empty);
             }
-            return Ok(Choice { action, wanted: Some(wanted), probability });
+            return Ok(Choice { action, is_narrow: true, probability });
         }
     }
 
-    /// A loss that was wanted and is missing is taken to be what is usual.
-    fn take(&mut self, Report { played, width, seen, losses }: Report<'_>, _: &Graph) {
-        seen.iter().zip(losses).for_each(|(&action, &loss)| self.known.note(action, loss));
-        let queue = played.filter(|_| !seen.is_empty()).and_then(|played| self.queues.get_mut(&(played, width)));
-        let Some(queue) = queue else { return };
-        let loss = |action: &usize| {
-            seen.binary_search(action).map_or_else(|_| self.known.usual_loss(*action), |at| losses[at])
+    /// A loss that was wanted and is missing is taken to be what is usual, and one past the range to be at its end.
+    fn take(&mut self, report: &Report, _: &Graph, _: u64) {
+        let Report { played, width, seen, losses, .. } = report;
+        if report.is_cold || seen.is_empty() {
+            return;
+        }
+        self.known.note(None, seen, losses);
+        let Some(queue) = played.and_then(|played| self.queues.get_mut(&(played, *width))) else { return };
+        let loss = |action: &usize| match seen.binary_search(action) {
+            Ok(place) => losses[place].clamp(0.0, 1.0),
+            Err(_) => usual_loss(&self.known, *action),
         };
         queue.losses.extend(queue.watched.iter().map(loss));
     }
@@ -113,8 +113,11 @@ impl Chooser for Queued {
         self.live.reseed(seed);
     }
 
-    fn leader(&self, _: &Roster) -> Option<usize> {
-        Some(self.live.leader()?[0])
+    fn leader(&self, scene: Scene<'_>) -> Option<usize> {
+        self.live.leader().map(|leader| leader[0]).filter(|&leader| scene.may_lead(leader)).or_else(|| {
+            let fit = self.live.weights()?.into_iter().enumerate().filter(|&(action, _)| scene.may_lead(action));
+            fit.max_by(|one, other| one.1.total_cmp(&other.1)).map(|(action, _)| action)
+        })
     }
 
     fn known(&self) -> &Scout {
@@ -124,4 +127,9 @@ impl Chooser for Queued {
     fn store(&self) -> Result<Stored, SavedError> {
         saved::encode(&(SavedState::of(&self.known)?, self.live.to_bytes()?, &self.queues)).map(Stored::Queued)
     }
+}
+
+/// An action's mean loss, or the middle of the range if it has not been seen.
+fn usual_loss(known: &Scout, action: usize) -> f64 {
+    known.outlook(action, None).map_or(0.5, |(mean, _)| mean.clamp(0.0, 1.0))
 }

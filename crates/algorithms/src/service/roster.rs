@@ -1,17 +1,21 @@
 //! A service's actions: their names, their numbers, and which shows which.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, VecDeque};
 
 use serde::{Deserialize, Serialize};
 use sidelong_graphs::{Graph, generate};
 
 use super::error::ServiceError;
-use crate::LearnerError;
 use crate::error::ensure;
+use crate::{Cost, LearnerError};
 
 /// A graph of up to this many vertices and edges is rebuilt as soon as an action with arcs is retired. A larger one keeps
 /// those arcs, unused, until their number is needed again.
 const SMALL_GRAPH: usize = 4096;
+/// The most numbers for which costs by the pair follow a change of actions. With more, every move then costs the greatest.
+const MOST_REPRICED: usize = 1024;
+/// How many retired names a request may still mention, as a retry does that was under way at the time.
+const JUST_RETIRED: usize = 64;
 
 /// One action, or by default a number that none has. Times are counted in choices.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -22,9 +26,6 @@ pub(super) struct Action {
     pub(super) is_available: bool,
     /// When it was added, or its last outage ended. What an earlier ticket says of it is set aside.
     pub(super) since: u64,
-    /// The last ticket that shows it, and the latest of those to be closed, each plus one.
-    pub(super) asked: u64,
-    pub(super) answered: u64,
     /// When its last loss arrived.
     pub(super) seen_at: u64,
 }
@@ -41,10 +42,13 @@ pub(super) struct Roster {
     /// One for each of the graph's vertices.
     pub(super) actions: Vec<Action>,
     pub(super) graph: Graph,
+    /// What a move costs, by number and in widths of the range, unless that is the same for every move.
+    pub(super) pairs: Option<Cost>,
     numbers: HashMap<String, usize>,
     vacant: BTreeSet<usize>,
     available: usize,
     next_rank: u64,
+    just_retired: VecDeque<String>,
 }
 
 impl Roster {
@@ -54,10 +58,11 @@ impl Roster {
         Self::of(actions, graph)
     }
 
-    pub(super) fn resume(actions: Vec<Action>, graph: Graph) -> Result<Self, LearnerError> {
+    pub(super) fn resume(actions: Vec<Action>, graph: Graph, pairs: Option<Cost>) -> Result<Self, LearnerError> {
         let is_valid = |action: &Action| action.added.map_or(!action.is_available, |(rank, _)| rank < u64::MAX / 2);
         ensure(actions.len() == graph.vertex_count() && actions.iter().all(is_valid), "the actions")?;
-        Self::of(actions, graph).map_err(|_| LearnerError::State("the actions' names"))
+        let pairs = pairs.map(|pairs| pairs.fitted(actions.len(), None)).transpose()?;
+        Ok(Self { pairs, ..Self::of(actions, graph).map_err(|_| LearnerError::State("the actions' names"))? })
     }
 
     fn of(actions: Vec<Action>, graph: Graph) -> Result<Self, ServiceError> {
@@ -76,11 +81,22 @@ impl Roster {
             return Err(ServiceError::NoActions);
         }
         let available = actions.iter().filter(|action| action.is_available).count();
-        Ok(Self { actions, graph, numbers, vacant, available, next_rank })
+        Ok(Self { actions, graph, pairs: None, numbers, vacant, available, next_rank, just_retired: VecDeque::new() })
     }
 
     pub(super) fn find(&self, name: &str) -> Result<usize, ServiceError> {
         self.numbers.get(name).copied().ok_or_else(|| ServiceError::UnknownAction(name.into()))
+    }
+
+    /// The numbers for a request's names, in rising order.
+    pub(super) fn find_all(&self, names: &[&str]) -> Result<Vec<usize>, ServiceError> {
+        let is_gone =
+            |name: &str| !self.numbers.contains_key(name) && self.just_retired.iter().any(|gone| gone == name);
+        let numbers = names.iter().filter(|name| !is_gone(name)).map(|name| self.find(name));
+        let mut numbers = numbers.collect::<Result<Vec<usize>, _>>()?;
+        numbers.sort_unstable();
+        numbers.dedup();
+        Ok(numbers)
     }
 
     /// Whether the action with this number is the one that had it at that time.
@@ -106,7 +122,7 @@ impl Roster {
         let action = &mut self.actions[number];
         let changes = std::mem::replace(&mut action.is_available, is_available) != is_available;
         if changes {
-            (action.since, action.answered) = (now, action.asked);
+            action.since = now;
             self.available = if is_available { self.available + 1 } else { self.available - 1 };
         }
         changes
@@ -118,6 +134,30 @@ impl Roster {
         let numbers: Vec<usize> = numbers.collect::<Result<_, _>>()?;
         let graph = renumbered(named, self.actions.len(), |vertex| Some(numbers[vertex]))?;
         Ok(graph.with_blind(named.blind().map(|vertex| numbers[vertex]))?)
+    }
+
+    /// Takes a cost that lists the actions in the order in which they were added.
+    pub(super) fn set_cost(&mut self, cost: &Cost) -> Result<(), ServiceError> {
+        let (cost, order) = (cost.clone().fitted(self.numbers.len(), None)?, self.in_order());
+        self.pairs = (!cost.is_constant()).then_some(cost);
+        if !order.iter().copied().eq(0..self.actions.len()) {
+            self.reprice(|number| order.iter().position(|&it| it == number))?;
+        }
+        Ok(())
+    }
+
+    /// Gives each number the costs at its `place` among the present ones. A move from or to one with none costs the most.
+    fn reprice(&mut self, place: impl Fn(usize) -> Option<usize>) -> Result<(), ServiceError> {
+        let Some(pairs) = self.pairs.take().filter(|_| self.actions.len() <= MOST_REPRICED) else { return Ok(()) };
+        let places = Vec::from_iter((0..self.actions.len()).map(place));
+        let between = |from: usize, to: usize| match (places[from], places[to]) {
+            _ if from == to => 0.0,
+            (Some(from), Some(to)) => pairs.between(from, to),
+            _ => pairs.greatest(),
+        };
+        let rows = (0..places.len()).map(|from| (0..places.len()).map(|to| between(from, to)).collect());
+        self.pairs = Some(Cost::matrix(rows.collect())?);
+        Ok(())
     }
 
     /// Returns the new action's number.
@@ -138,6 +178,7 @@ impl Roster {
         self.vacant.remove(&number);
         self.available += 1;
         self.next_rank += 1;
+        self.reprice(|other| (other < count && other != number).then_some(other))?;
         Ok(number)
     }
 
@@ -150,10 +191,12 @@ impl Roster {
         self.available -= usize::from(std::mem::take(&mut self.actions[number]).is_available);
         self.numbers.remove(name);
         self.vacant.insert(number);
+        self.just_retired.truncate(JUST_RETIRED - 1);
+        self.just_retired.push_front(name.into());
         let may_shrink = 4 * left < count && (left < 64 || left.is_power_of_two());
         let last = may_shrink.then(|| self.actions.iter().rposition(|action| action.added.is_some())).flatten();
         match last.filter(|last| 2 * last < count) {
-            Some(last) => self.rebuild(last + 1)?,
+            Some(last) => self.rebuild(last + 1).and_then(|()| self.reprice(Some))?,
             None if count + self.graph.edge_count() <= SMALL_GRAPH && self.has_arcs(number) => self.rebuild(count)?,
             None => {}
         }

@@ -3,16 +3,13 @@
 use serde::{Deserialize, Serialize};
 use sidelong_graphs::Graph;
 
-use super::chooser::{Choice, Chooser, Report, Scene, Stored};
+use super::chooser::{Choice, Chooser, Scene, Stored};
 use super::error::ServiceError;
-use super::roster::Roster;
+use super::report::Report;
 use crate::error::ensure;
 use crate::saved::{self, SavedError, SavedState};
 use crate::scout::{Standing, Status};
 use crate::{ActionSpace, Learner, PlayError, Random, Scout};
-
-/// News of an action is awaited for this many times the mean delay, and is then taken to be lost.
-const PATIENCE: f64 = 3.0;
 
 /// Where `scout` has got to.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -21,6 +18,10 @@ pub(super) struct Course {
     /// The action of its stretch, and the choices left in that.
     pub(super) action: usize,
     pub(super) left: u64,
+    /// The context that the stretch is for.
+    pub(super) context: Option<usize>,
+    /// The time up to which it has been told of the rounds.
+    pub(super) time: u64,
 }
 
 #[derive(Debug)]
@@ -31,7 +32,7 @@ pub(super) struct Scouting {
 
 impl Scouting {
     pub(super) fn new(scout: Scout, seed: u64) -> Self {
-        Self { scout, course: Course { random: Random::new(seed), action: 0, left: 0 } }
+        Self { scout, course: Course { random: Random::new(seed), action: 0, left: 0, context: None, time: 0 } }
     }
 
     pub(super) fn resume((scout, course): (SavedState, Course), graph: &Graph) -> Result<Self, SavedError> {
@@ -44,25 +45,35 @@ impl Scouting {
 }
 
 impl Chooser for Scouting {
-    fn choose(&mut self, Scene { roster, now, delay }: Scene<'_>) -> Result<Choice<'_>, PlayError> {
+    fn choose(&mut self, scene: Scene<'_>, _: &mut Vec<usize>) -> Result<Choice, PlayError> {
+        if self.course.left > 0 && (self.course.context != scene.context || !scene.allows(self.course.action))
+            || self.course.time < scene.now
+        {
+            self.reconsider(None);
+        }
         let Self { scout, course } = self;
+        // The rounds of a burst were played without it.
+        scout.advance(scene.now.saturating_sub(course.time));
         if course.left == 0 {
-            let status = |action: usize| match &roster.actions[action] {
-                action if !action.is_available => Status::Down,
-                action if action.answered < action.asked && ((now - action.asked) as f64) < PATIENCE * delay => {
-                    Status::Awaited
-                }
-                _ => Status::Ready,
+            let status = |action: usize| match scene.allows(action) {
+                false => Status::Down,
+                true if scene.pending(action) > 0 => Status::Awaited,
+                true => Status::Ready,
             };
-            let stretch = scout.next(&roster.graph, Standing::new(&status, delay), &mut course.random);
+            let standing = Standing::new(&status, scene.waiting.delay(scene.now));
+            let stretch = scout.next(&scene.roster.graph, standing, &mut course.random);
             (course.action, course.left) = (stretch.action().unwrap_or(0), stretch.rounds());
         }
-        course.left -= 1;
+        (course.left, course.context, course.time) = (course.left - 1, scene.context, scene.now + 1);
         scout.advance(1);
-        Ok(Choice { action: course.action, wanted: None, probability: None })
+        Ok(Choice { action: course.action, is_narrow: false, probability: None })
     }
 
-    fn take(&mut self, Report { played, seen, losses, .. }: Report<'_>, graph: &Graph) {
+    fn take(&mut self, report: &Report, graph: &Graph, _: u64) {
+        let Report { played, seen, losses, .. } = report;
+        if report.is_cold {
+            return report.own_loss().into_iter().for_each(|loss| self.scout.observe_unsettled(loss));
+        }
         let in_full = played.filter(|&played| seen.len() > 1 && graph.shows(played) == seen);
         if self.scout.observe(in_full, 1.0, seen, losses) {
             self.course.left = 0;
@@ -84,8 +95,8 @@ impl Chooser for Scouting {
         self.scout.redraw_ties();
     }
 
-    fn leader(&self, _: &Roster) -> Option<usize> {
-        self.scout.lead()
+    fn leader(&self, scene: Scene<'_>) -> Option<usize> {
+        self.scout.lead(&scene.roster.graph, &|action| scene.may_lead(action))
     }
 
     fn known(&self) -> &Scout {

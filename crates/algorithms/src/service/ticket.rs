@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::hash::{BuildHasher, RandomState};
 use std::sync::Arc;
+use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 
@@ -50,7 +51,7 @@ mod shared {
 }
 
 impl Ticket {
-    /// Its identity within its service: how many choices came before it.
+    /// Its identity within its service: how many choices came before it, [refused](Counts::refused) ones included.
     pub fn number(&self) -> u64 {
         self.number
     }
@@ -71,11 +72,12 @@ impl Ticket {
         self.order.wanted.iter().map(String::as_str)
     }
 
-    /// The [probability](crate::Turn::probability) of the learner's round behind this choice. It is `None` where the
-    /// learner has none, as `scout` has not, and for a stand-in for an unavailable action.
+    /// With [exploration](crate::ServiceSetting::with_exploration), the exact chance that this request would get this
+    /// action. Dividing a loss by it gives an unbiased estimate, however late the reports are.
     ///
-    /// It gives unbiased estimates only if each ticket is reported before the next choice. Otherwise one round may
-    /// stand behind several tickets, or none.
+    /// Without, it is the [probability](crate::Turn::probability) of the learner's round behind this choice, and `None`
+    /// for `scout` or where the service chose in the learner's place. That gives unbiased estimates only if each ticket
+    /// is reported before the next choice, since otherwise one round may stand behind several tickets, or none.
     pub fn probability(&self) -> Option<f64> {
         self.probability
     }
@@ -90,6 +92,7 @@ pub struct Counts {
     pub(super) expired: u64,
     pub(super) clamped: u64,
     pub(super) set_aside: u64,
+    pub(super) refused: u64,
 }
 
 impl Counts {
@@ -118,14 +121,19 @@ impl Counts {
         self.chosen - self.reported - self.abandoned - self.expired
     }
 
-    /// Values that were outside the range, and were clamped.
+    /// Values that were past the range. `scout` takes them as they are, unless clamping was asked for.
     pub fn clamped(&self) -> u64 {
         self.clamped
     }
 
-    /// Losses that were not learnt from, because their action was retired or unavailable.
+    /// Losses that were not learnt from, because their action was retired, unavailable or warming up.
     pub fn set_aside(&self) -> u64 {
         self.set_aside
+    }
+
+    /// Choices that were refused because every allowed action was [full](crate::ServiceError::Full).
+    pub fn refused(&self) -> u64 {
+        self.refused
     }
 }
 
@@ -135,84 +143,135 @@ pub(super) struct Stub {
     /// Its action's number, or one of the two marks below. A graph has fewer vertices than either.
     pub(super) action: u32,
     pub(super) copy: u32,
+    /// Its context's number plus one, or 0.
+    context: u32,
+    /// Whether it wants the losses that the learner listed.
+    pub(super) is_narrow: bool,
+    pub(super) is_cold: bool,
 }
 
-pub(super) const CLOSED: u32 = u32::MAX;
-pub(super) const NO_ACTION: u32 = u32::MAX - 1;
+pub(super) const CLOSED: usize = u32::MAX as usize;
+pub(super) const NO_ACTION: usize = CLOSED - 1;
+
+impl Stub {
+    #[inline]
+    pub(super) fn new(action: usize, context: Option<usize>, is_narrow: bool, is_cold: bool) -> Self {
+        Self { action: action as u32, copy: 0, context: context.map_or(0, |it| it as u32 + 1), is_narrow, is_cold }
+    }
+
+    #[inline]
+    pub(super) fn context(self) -> Option<usize> {
+        (self.context as usize).checked_sub(1)
+    }
+
+    #[inline]
+    fn is_open(self) -> bool {
+        self.action as usize != CLOSED
+    }
+}
 
 /// Gives tickets, and knows which are open.
 #[derive(Debug, Serialize, Deserialize)]
 pub(super) struct Ledger {
     /// Tells this service from others, whatever their seeds.
     service: u32,
-    /// Tells it from others that were loaded from the same file, and from itself before a restart.
+    /// Tells it from others that were loaded from the same file or forked, and from itself before a restart.
     #[serde(skip, default = "fresh_mark")]
-    copy: u32,
+    copy: u64,
     expiry: u64,
-    /// A stub for each of the latest tickets, back to the oldest open one at least.
+    /// A stub for each of the latest calls of `choose`, back to the oldest open ticket at least.
     stubs: VecDeque<Stub>,
     pub(super) counts: Counts,
 }
 
-fn fresh_mark() -> u32 {
-    RandomState::new().hash_one(0) as u32
+/// A number that no other service or process has. Forked processes share `RandomState`'s keys.
+pub(super) fn fresh_mark() -> u64 {
+    RandomState::new().hash_one((std::process::id(), SystemTime::now()))
 }
 
 impl Ledger {
     pub(super) fn new(expiry: u64) -> Self {
-        Self::resume(fresh_mark(), expiry, VecDeque::new(), Counts::default())
+        Self::resume(fresh_mark() as u32, expiry, VecDeque::new(), Counts::default())
     }
 
     pub(super) fn resume(service: u32, expiry: u64, stubs: VecDeque<Stub>, counts: Counts) -> Self {
         Self { service, copy: fresh_mark(), expiry, stubs, counts }
     }
 
-    #[inline]
-    pub(super) fn give(&mut self, order: Arc<Order>, probability: Option<f64>) -> Ticket {
-        let Self { service, copy, counts: Counts { chosen: number, .. }, .. } = *self;
-        if self.stubs.len() as u64 == self.expiry {
-            self.counts.expired += u64::from(self.stubs.pop_front().is_some_and(|stub| stub.action != CLOSED));
-        }
-        self.stubs.push_back(Stub { action: order.action as u32, copy });
-        self.counts.chosen += 1;
-        Ticket { version: 1, service, copy, number, order, probability }
+    /// Makes the tickets that it gives from now on foreign to every other copy.
+    pub(super) fn start_anew(&mut self) {
+        self.copy = fresh_mark();
     }
 
-    /// The number that an open ticket's action had. It may since have been retired.
+    /// The calls of `choose` so far, by which all time is counted.
     #[inline]
-    pub(super) fn check(&self, ticket: &Ticket) -> Result<usize, ServiceError> {
+    pub(super) fn now(&self) -> u64 {
+        self.counts.chosen + self.counts.refused
+    }
+
+    /// Gives a ticket, and the number and action of one that expires by it.
+    #[inline]
+    pub(super) fn give(
+        &mut self,
+        stub: Stub,
+        order: Arc<Order>,
+        probability: Option<f64>,
+    ) -> (Ticket, Option<(u64, usize)>) {
+        let (service, copy, number) = (self.service, self.copy as u32, self.now());
+        let expired = self.push(Stub { copy, ..stub });
+        self.counts.chosen += 1;
+        (Ticket { version: 1, service, copy, number, order, probability }, expired)
+    }
+
+    /// Counts a call that gets no ticket, and gives the number and action of one that expires by it.
+    pub(super) fn refuse(&mut self) -> Option<(u64, usize)> {
+        let expired = self.push(Stub::new(CLOSED, None, false, false));
+        self.counts.refused += 1;
+        expired
+    }
+
+    #[inline]
+    fn push(&mut self, stub: Stub) -> Option<(u64, usize)> {
+        let is_full = self.stubs.len() as u64 == self.expiry;
+        let oldest = self.stubs.pop_front_if(|_| is_full).filter(|oldest| oldest.is_open());
+        self.stubs.push_back(stub);
+        self.counts.expired += u64::from(oldest.is_some());
+        oldest.map(|oldest| (self.now() - self.expiry, oldest.action as usize))
+    }
+
+    /// An open ticket's stub. Its action may since have been retired.
+    #[inline]
+    pub(super) fn check(&self, ticket: &Ticket) -> Result<Stub, ServiceError> {
         let Ticket { version, service, copy, number, .. } = *ticket;
-        if version != 1 || service != self.service || number >= self.counts.chosen {
+        if version != 1 || service != self.service || number >= self.now() {
             return Err(ServiceError::Foreign(number));
         }
-        let age = self.counts.chosen - number;
+        let age = self.now() - number;
         match (self.stubs.len() as u64).checked_sub(age).map(|place| self.stubs[place as usize]) {
             Some(stub) if stub.copy != copy => Err(ServiceError::Foreign(number)),
             None if age > self.expiry => Err(ServiceError::Expired { number, expiry: self.expiry }),
-            None | Some(Stub { action: CLOSED, .. }) => Err(ServiceError::Repeated(number)),
-            Some(Stub { action, .. }) => Ok(action as usize),
+            stub => stub.filter(|stub| stub.is_open()).ok_or(ServiceError::Repeated(number)),
         }
     }
 
     /// Closes a ticket that has passed [`check`](Self::check). The caller counts it.
     #[inline]
     pub(super) fn close(&mut self, ticket: &Ticket) {
-        let place = self.stubs.len() - (self.counts.chosen - ticket.number) as usize;
-        self.stubs[place].action = CLOSED;
+        let place = self.stubs.len() - (self.now() - ticket.number) as usize;
+        self.stubs[place].action = CLOSED as u32;
         // Two at a time keeps up with the tickets that are given, and no call takes long.
         for _ in 0..2 {
-            self.stubs.pop_front_if(|stub| stub.action == CLOSED);
+            self.stubs.pop_front_if(|stub| !stub.is_open());
         }
     }
 
-    pub(super) fn validate(&self) -> Result<(), LearnerError> {
-        let Counts { chosen, reported, abandoned, expired, clamped, set_aside } = self.counts;
-        ensure(
-            [chosen, reported, abandoned, expired, clamped, set_aside].iter().all(|&n| n < 8 * MAX_HORIZON),
-            "the counts",
-        )?;
-        let open = self.stubs.iter().filter(|stub| stub.action != CLOSED).count() as u64;
-        let fits = (1..=MAX_EXPIRY).contains(&self.expiry) && self.stubs.len() as u64 <= self.expiry.min(chosen);
-        ensure(fits && chosen == reported + abandoned + expired + open, "the open tickets")
+    pub(super) fn validate(&self, contexts: usize) -> Result<(), LearnerError> {
+        let Counts { chosen, reported, abandoned, expired, clamped, set_aside, refused } = self.counts;
+        let counts = [chosen, reported, abandoned, expired, clamped, set_aside, refused];
+        ensure(counts.iter().all(|&count| count < 8 * MAX_HORIZON), "the counts")?;
+        let open = self.stubs.iter().filter(|stub| stub.is_open()).count() as u64;
+        let are_known = self.stubs.iter().all(|stub| stub.context as usize <= contexts);
+        let fits = (1..=MAX_EXPIRY).contains(&self.expiry) && self.stubs.len() as u64 <= self.expiry.min(self.now());
+        ensure(are_known && fits && chosen == reported + abandoned + expired + open, "the open tickets")
     }
 }

@@ -3,16 +3,28 @@
 use serde::{Deserialize, Serialize};
 
 use super::error::ServiceError;
-use crate::MAX_SWITCHING_COST;
 use crate::error::within;
+use crate::{Cost, MAX_SWITCHING_COST};
 
-/// Converts between the user's numbers and losses in [0, 1].
+/// The most widths of the range by which a loss is taken to lie past it. Sums of squares then stay finite.
+pub(super) const FARTHEST: f64 = 1e9;
+
+/// What becomes of a value outside the range.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) enum Outside {
+    /// No range was given, so such a value is more likely in other units than unusual.
+    Refused,
+    Kept,
+    Clamped,
+}
+
+/// Converts between the user's numbers and losses, for which the range is [0, 1].
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub(super) struct Units {
     pub(super) least: f64,
     pub(super) most: f64,
     pub(super) are_rewards: bool,
-    pub(super) clamps: bool,
+    pub(super) outside: Outside,
 }
 
 impl Units {
@@ -25,18 +37,24 @@ impl Units {
         self.most - self.least
     }
 
-    /// The loss that `value` stands for, and whether it was clamped.
+    /// The loss that `value` stands for, and whether it is past the range.
     #[inline]
     pub(super) fn loss(self, action: &str, value: f64) -> Result<(f64, bool), ServiceError> {
-        let Self { least, most, are_rewards, clamps } = self;
-        let kept = value.clamp(least, most);
-        if value.is_nan() {
-            Err(ServiceError::NotANumber(action.into()))
-        } else if kept != value && !clamps {
-            Err(ServiceError::OutOfRange { action: action.into(), value, least, most })
-        } else {
-            Ok((if are_rewards { most - kept } else { kept - least } / self.width(), kept != value))
+        let Self { least, most, outside, .. } = self;
+        match outside {
+            _ if (least..=most).contains(&value) => Ok((self.scaled(value), false)),
+            _ if value.is_nan() => Err(ServiceError::NotANumber(action.into())),
+            Outside::Refused => Err(ServiceError::OutOfRange { action: action.into(), value, least, most }),
+            Outside::Kept if value.is_infinite() => Err(ServiceError::Infinite(action.into())),
+            Outside::Kept => Ok((self.scaled(value), true)),
+            Outside::Clamped => Ok((self.scaled(value.clamp(least, most)), true)),
         }
+    }
+
+    #[inline]
+    pub(super) fn scaled(self, value: f64) -> f64 {
+        let from_best = if self.are_rewards { self.most - value } else { value - self.least };
+        (from_best / self.width()).clamp(-FARTHEST, FARTHEST)
     }
 
     pub(super) fn value(self, loss: f64) -> f64 {
@@ -44,8 +62,9 @@ impl Units {
     }
 
     /// A switching cost in units of the range's width.
-    pub(super) fn cost(self, cost: f64) -> Result<f64, ServiceError> {
-        let most = (MAX_SWITCHING_COST * self.width()).min(f64::MAX);
-        Ok((within("the switching cost", cost, 0.0..=most)? / self.width()).min(MAX_SWITCHING_COST))
+    pub(super) fn cost(self, cost: &Cost) -> Result<Cost, ServiceError> {
+        within("the switching cost", cost.greatest(), 0.0..=(MAX_SWITCHING_COST * self.width()).min(f64::MAX))?;
+        let scaled = cost.divided_by(self.width());
+        Ok(if scaled.greatest() > MAX_SWITCHING_COST { MAX_SWITCHING_COST.into() } else { scaled })
     }
 }

@@ -6,11 +6,13 @@ use serde::Deserialize;
 use sidelong_graphs::Graph;
 
 use super::chooser::Chooser;
-use super::dispatcher::Dispatcher;
+use super::dispatcher::{Dispatcher, Steering};
 use super::queues::{self, Queued};
 use super::roster::{self, Roster};
 use super::scouting::{self, Scouting};
-use super::{ticket, units};
+use super::ticket::{self, Stub};
+use super::units::{self, Outside};
+use super::waiting::Waiting;
 use crate::Random;
 use crate::saved::{Format, SavedError, SavedState};
 
@@ -33,8 +35,8 @@ struct Action {
     name: String,
     is_available: bool,
     since: u64,
-    asked: u64,
-    answered: u64,
+    /// The last ticket that showed it, and the last of those to be closed.
+    _tickets: (u64, u64),
     seen_at: u64,
 }
 
@@ -72,29 +74,47 @@ type Queues = BTreeMap<(usize, usize), (Vec<usize>, VecDeque<f64>)>;
 
 pub(super) fn open(bytes: &[u8]) -> Result<Dispatcher, SavedError> {
     let File { actions, graph, units, ledger, scout, course, queued } = FORMAT.open(bytes)?;
-    let actions = (0..).zip(actions).map(|(rank, Action { name, is_available, since, asked, answered, seen_at })| {
-        roster::Action { is_available, since, asked, answered, seen_at, ..roster::Action::new(&name, rank, 0) }
+    let actions = (0..).zip(actions).map(|(rank, Action { name, is_available, since, seen_at, .. })| roster::Action {
+        is_available,
+        since,
+        seen_at,
+        ..roster::Action::new(&name, rank, 0)
     });
-    let roster = Roster::resume(actions.collect(), graph)?;
+    let roster = Roster::resume(actions.collect(), graph, None)?;
     let Units { least, most, are_rewards, clamps } = units;
+    // The file does not say whether a range was given, so only the default is taken not to have been.
+    let unclamped = if (least, most) == (0.0, 1.0) { Outside::Refused } else { Outside::Kept };
+    let units = units::Units { least, most, are_rewards, outside: if clamps { Outside::Clamped } else { unclamped } };
 
     let [chosen, reported, abandoned, expired, clamped, set_aside] = ledger.counts;
-    let counts = ticket::Counts { chosen, reported, abandoned, expired, clamped, set_aside };
-    let stubs = ledger.stubs.into_iter().map(|(action, copy)| match action {
-        CLOSED => ticket::Stub { action: ticket::CLOSED, copy },
-        RETIRED => ticket::Stub { action: ticket::NO_ACTION, copy },
-        action => ticket::Stub { action, copy },
+    let counts = ticket::Counts { chosen, reported, abandoned, expired, clamped, set_aside, refused: 0 };
+    let Course { mut random, action, left, delay } = course;
+    let mut waiting =
+        Waiting::resume(roster.actions.len(), ledger.stubs.iter().map(|stub| stub.0 as usize), reported, delay);
+    let stubs = ledger.stubs.into_iter().map(|(action, copy)| {
+        let action = match action {
+            CLOSED => ticket::CLOSED,
+            RETIRED => ticket::NO_ACTION,
+            action => action as usize,
+        };
+        let mut stub = Stub::new(action, None, queued.is_some(), false);
+        stub.copy = copy;
+        stub
     });
     let ledger = ticket::Ledger::resume(ledger.service, ledger.expiry, stubs.collect(), counts);
 
-    let Course { random, action, left, delay } = course;
+    let steering = Steering { last: queued.is_none().then_some((action, 1)), ..Steering::new(random.bits()) };
     let chooser: Box<dyn Chooser> = match queued {
-        None => Box::new(Scouting::resume((scout, scouting::Course { random, action, left }), &roster.graph)?),
+        None => {
+            let course = scouting::Course { random, action, left, context: None, time: chosen };
+            Box::new(Scouting::resume((scout, course), &roster.graph)?)
+        }
         Some((live, queues)) => {
             let queues = queues.into_iter().map(|(key, (watched, losses))| (key, queues::Queue { watched, losses }));
             Box::new(Queued::resume((scout, live, queues.collect()), &roster.graph)?)
         }
     };
-    let units = units::Units { least, most, are_rewards, clamps };
-    Ok(Dispatcher { roster, units, ledger, delay, chooser, scratch: Default::default() })
+    waiting.learn(chooser.known().estimates().iter().flatten().map(|it| it.count().ceil()).sum::<f64>() as u64);
+    let (rules, contexts, exchange, scratch) = Default::default();
+    Ok(Dispatcher { roster, units, rules, contexts, ledger, waiting, steering, exchange, chooser, scratch })
 }

@@ -11,7 +11,7 @@ from ._experiments import Kind, compare, kinds, merge, run
 from ._graph import Certificate, Graph, Switching
 from ._input import InputNote
 from ._live import Live
-from ._native import VERSION, Feedback, InputError, Setting, Stretch, Turn
+from ._native import VERSION, Feedback, InputError, ServiceFullError, Setting, Stretch, Turn
 from ._own import Adversary, Coverage, Learner, Violation, check_adversary, check_learner
 from ._results import Results
 from ._service import Belief, Counts, Service, Ticket
@@ -33,6 +33,7 @@ __all__ = [
     "Live",
     "Results",
     "Service",
+    "ServiceFullError",
     "Setting",
     "Stretch",
     "Switching",

@@ -8,6 +8,7 @@ import reprlib
 import sys
 import warnings
 from collections.abc import Hashable, Iterable, Mapping
+from decimal import Decimal
 from typing import Any, TypeVar
 
 import numpy as np
@@ -52,7 +53,7 @@ def wrong_type(what: str, wanted: str, value: object) -> TypeError:
 
 
 def number(what: str, value: object) -> float:
-    if isinstance(value, bool) or not isinstance(value, numbers.Real):
+    if isinstance(value, bool) or not isinstance(value, numbers.Real | Decimal):
         raise wrong_type(what, "a number", value)
     try:
         return float(value)
@@ -62,10 +63,10 @@ def number(what: str, value: object) -> float:
 
 def whole(what: str, value: Any, least: int = 0) -> int:
     """A count, which may be written as 1e6."""
-    if isinstance(value, bool) or not isinstance(value, numbers.Real):
+    if isinstance(value, bool) or not isinstance(value, numbers.Real | Decimal):
         raise wrong_type(what, "a whole number", value)
     given: Any = value
-    if not (least <= given < 2**64 and given == int(given)):
+    if given != given or not (least <= given < 2**64 and given == int(given)):
         raise ValueError(f"{what} must be a whole number from {least} to 2**64 - 1, not {value}")
     return int(given)
 

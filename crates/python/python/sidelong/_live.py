@@ -67,15 +67,19 @@ class Live(_native.Live):
 
     @classmethod
     def _of(cls, started: _native.Started, names: tuple[Any, ...] | None, decisions: str | None) -> Self:
-        live = super().__new__(cls, started, names or _input.from_texts(started.names()))
+        live = super().__new__(cls, started, names or _pickling.names_from_bytes(started.annex(), started.names()))
         live._decisions, live._places = decisions, {name: place for place, name in enumerate(live.actions)}
         return live
+
+    def save(self, path: _input.FilePath) -> None:
+        """Saves a built-in learner in the file that Rust's `Live::load` reads, replacing it atomically."""
+        self._save(_input.path("`path`", path), _pickling.names_to_bytes(self.actions))
 
     @classmethod
     def load(cls, path: _input.FilePath, *, decisions: Mapping[str, Any] | None = None) -> Self:
         """Continues from a file that `save` or Rust wrote, with its `decisions` in the semi-bandit game.
 
-        The file has names as text, so they come back as text, unless they are 0, 1, 2, ….
+        Names come back as they do from `Service.load`.
         """
         text, built = (None, None) if decisions is None else _decision_set(decisions)
         return cls._of(_native.Started.load(_input.existing(path), built), None, text)
@@ -111,7 +115,10 @@ class Live(_native.Live):
         if self.learner is not None:
             _pickling.remember(type(self.learner))
         state = self._to_bytes(), self.learner is not None, self.actions, self._decisions
-        return type(self)._unpickle, (_PICKLE_VERSION, *state)
+        return type(self)._unpickle, (_PICKLE_VERSION, *state), self.__getstate__()
+
+    def __getstate__(self) -> Any:
+        return _pickling.attributes(self, ("_decisions", "_places"))
 
     @classmethod
     def _unpickle(cls, *state: Any) -> Self:

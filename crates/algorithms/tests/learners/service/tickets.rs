@@ -4,7 +4,7 @@ use sidelong_algorithms::catalogue::Options;
 use sidelong_algorithms::saved::Format;
 use sidelong_algorithms::{Service, ServiceError, ServiceSetting, Ticket};
 
-use super::{answer, latency, serve, setting, start};
+use super::{Traffic, answer, latency, mirrors, scout, serve, setting, start, usual};
 
 /// The message of a call that must fail, and leave every byte of the state as it was.
 #[track_caller]
@@ -49,10 +49,9 @@ fn every_value_is_checked_whether_or_not_it_is_wanted() {
         serve(&service, 3_000, 0, latency);
         let is_apt = |ticket: &Ticket| ticket.name() == "c" && (kind == "scout" || ticket.wanted().len() == 0);
         let ticket = (0..1_000).map(|_| service.choose().unwrap()).find(is_apt).unwrap();
-        let cases: [(&[(&str, f64)], &str); 6] = [
+        let cases: [(&[(&str, f64)], &str); 5] = [
             (&[("c", f64::NAN)], "the value for `c` is not a number"),
-            (&[("c", 128.5)], "the value for `c` is 128.5, outside the range 0 to 128"),
-            (&[("c", f64::NEG_INFINITY)], "the value for `c` is -inf, outside"),
+            (&[("c", f64::NEG_INFINITY)], "the value for `c` is infinite"),
             (&[("c", 1.0), ("c", 2.0)], "the action `c` is named twice"),
             (&[("c", 1.0), ("z", 2.0)], "there is no action named `z`"),
             (&[("c", 1.0), ("a", 2.0)], "playing `c` does not show `a`"),
@@ -62,6 +61,33 @@ fn every_value_is_checked_whether_or_not_it_is_wanted() {
             assert!(message.starts_with(start), "{message}");
         }
         service.report(&ticket, &[("c", 128.0)]).unwrap();
+    }
+}
+
+#[test]
+fn a_loss_past_a_given_range_is_counted_and_with_no_range_is_refused() {
+    for kind in ["scout", "self-tuning"] {
+        let service = start(kind);
+        serve(&service, 2_000, 3, |_, name| if name == "d" { 300.0 } else { 900.0 });
+        assert!(service.counts().clamped() > 10);
+        let loaded = Service::from_bytes(&service.to_bytes().unwrap()).unwrap();
+        approx::assert_relative_eq!(loaded.beliefs()[3].mean().unwrap(), 300.0, max_relative = 0.01);
+        assert!(kind != "scout" || loaded.leader().as_deref() == Some("d"));
+    }
+    let service = start("scout");
+    service.observe("a", f64::MAX).unwrap();
+    service.observe("b", f64::MIN).unwrap();
+    serve(&Service::from_bytes(&service.to_bytes().unwrap()).unwrap(), 100, 3, latency);
+
+    let service = Service::new("scout", &Options::new(), ServiceSetting::new(["a"]).unwrap(), 1).unwrap();
+    assert!(refusal(&service, || service.observe("a", 41.5)).contains("outside the range 0 to 1; give"));
+}
+
+#[test]
+fn the_widest_range_works() {
+    for seed in 0..5 {
+        let setting = mirrors(3).with_losses(0.0..=1e13).unwrap();
+        assert!(Traffic::new(scout(setting, seed), seed).send(3_000, usual)[0] > 2_700);
     }
 }
 
@@ -98,6 +124,9 @@ fn a_wrong_setting_is_named() {
         (setting().with_rewards(0.0..=f64::INFINITY), "must be finite"),
         (setting().with_switching_cost(-1.0), "the switching cost"),
         (setting().with_expiry(0), "the expiry"),
+        (setting().with_losses(0.0..=1e14), "wider than 1e13"),
+        (setting().with_exploration(1.5), "explore"),
+        (setting().with_max_in_flight(0), "in flight"),
     ];
     for (setting, part) in cases {
         let message = setting.unwrap_err().to_string();

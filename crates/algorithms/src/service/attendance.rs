@@ -1,0 +1,123 @@
+//! Whether an action misses far more of its tickets than the others do.
+//!
+//! Each ticket is judged in turn as answered or missed. Page's cumulative sum tests whether the action misses a share
+//! `FAULTY` of the tickets that the others answer, against a share `OCCASIONAL`. If so it is *stalled*: it gets one
+//! ticket at a time, at growing intervals, until it answers.
+
+use serde::{Deserialize, Serialize};
+
+const OCCASIONAL: f64 = 0.05;
+const FAULTY: f64 = 0.35;
+/// The log-likelihood ratio that stalls an action: seven misses in a row, where the others miss none.
+const ALARM: f64 = 12.0;
+/// Where the others miss more than this share, silence is the rule, and blames no action.
+const HOPELESS: f64 = 0.75;
+/// The tickets that an action's share of misses rests on.
+const MEMORY: f64 = 32.0;
+/// The answers in a row that end a stall.
+const ANSWERS: u8 = 3;
+/// The wait before a stalled action's next ticket, as a share of the time since its trouble began, and its limits.
+const BACK_OFF: f64 = 0.125;
+const WAITS: (f64, f64) = (8.0, 2_000.0);
+
+/// Fading counts of tickets.
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
+pub(super) struct Misses {
+    missed: f64,
+    judged: f64,
+}
+
+impl Misses {
+    #[inline]
+    pub(super) fn plus(self, other: Self, sign: f64) -> Self {
+        Self { missed: self.missed + sign * other.missed, judged: self.judged + sign * other.judged }
+    }
+
+    /// The share that is missed, unless it is too high or too little known to blame another action by.
+    fn as_standard(self) -> Option<f64> {
+        Some((self.missed.max(0.0) + 0.5) / (self.judged + 1.0)).filter(|&share| self.judged > 0.5 && share <= HOPELESS)
+    }
+}
+
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
+pub(super) struct Attendance {
+    misses: Misses,
+    suspicion: f64,
+    /// When it was first stalled, since suspicion was last at 0.
+    troubled_since: Option<u64>,
+    stall: Option<Stall>,
+}
+
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+struct Stall {
+    retry_at: u64,
+    answers: u8,
+}
+
+impl Attendance {
+    /// If the action is stalled, when it may have its next ticket.
+    #[inline]
+    pub(super) fn retry_at(&self) -> Option<u64> {
+        self.stall.map(|stall| stall.retry_at)
+    }
+
+    /// What it adds to the standard by which the others are judged.
+    #[inline]
+    pub(super) fn example(&self) -> Misses {
+        if self.stall.is_none() { self.misses } else { Misses::default() }
+    }
+
+    /// Takes the verdict on its next ticket.
+    #[inline]
+    pub(super) fn judge(&mut self, is_answered: bool, others: Misses, now: u64) {
+        let Misses { missed, judged } = &mut self.misses;
+        *missed = (*missed * (1.0 - 1.0 / MEMORY) + f64::from(!is_answered)).max(1e-9);
+        *judged = *judged * (1.0 - 1.0 / MEMORY) + 1.0;
+        if is_answered && self.suspicion == 0.0 && self.stall.is_none() {
+            return;
+        }
+        let Some(usual) = others.as_standard() else {
+            // With no other action to compare with, only an answer ends a stall.
+            self.suspicion = 0.0;
+            return if is_answered || others.judged > 0.5 { self.acquit() } else { self.put_off(now) };
+        };
+        let [occasional, faulty] = [OCCASIONAL, FAULTY].map(|share| usual + share * (1.0 - usual));
+        let odds = if is_answered { (1.0 - FAULTY) / (1.0 - OCCASIONAL) } else { faulty / occasional };
+        self.suspicion = (self.suspicion + libm::log(odds)).clamp(0.0, ALARM);
+        if is_answered {
+            self.troubled_since.take_if(|_| self.suspicion == 0.0);
+            self.hear_answer(others, now);
+        } else if self.suspicion == ALARM || self.stall.is_some() {
+            self.troubled_since.get_or_insert(now);
+            self.stall = Some(Stall { retry_at: now, answers: 0 });
+            self.put_off(now);
+        }
+    }
+
+    /// Takes an answer, however late. A stalled action may have another ticket at once.
+    pub(super) fn hear_answer(&mut self, others: Misses, now: u64) {
+        let Some(Stall { answers, .. }) = self.stall else { return };
+        let usual = others.as_standard().unwrap_or(HOPELESS);
+        let is_like_others =
+            self.misses.missed <= self.misses.judged * (usual + (OCCASIONAL + FAULTY) / 2.0 * (1.0 - usual));
+        if is_like_others || answers >= ANSWERS - 1 {
+            self.misses.missed = self.misses.missed.min(usual * self.misses.judged);
+            self.stall = None;
+        } else {
+            self.stall = Some(Stall { retry_at: now, answers: answers + 1 });
+        }
+    }
+
+    /// Makes a stalled action wait for its next ticket, from this time on.
+    #[inline]
+    pub(super) fn put_off(&mut self, time: u64) {
+        if let Some(stall) = &mut self.stall {
+            let troubled_for = time.saturating_sub(self.troubled_since.unwrap_or(time)) as f64;
+            stall.retry_at = time.saturating_add((BACK_OFF * troubled_for).clamp(WAITS.0, WAITS.1) as u64);
+        }
+    }
+
+    fn acquit(&mut self) {
+        *self = Self { misses: self.misses, ..Self::default() };
+    }
+}

@@ -40,11 +40,9 @@ enum Column {
 
 impl Column {
     fn cells(&self, py: Python<'_>) -> PyResult<Cells> {
-        // This is how numpy keeps "not a time".
-        let time = |time| if time == i64::MIN { Cell::Text("") } else { Cell::Time(time) };
         Ok(match self {
             Self::Next(_) => Cells::default(),
-            Self::Times(times) => times.bind(py).to_vec()?.into_iter().map(time).collect(),
+            Self::Times(times) => Cells::of_times(times.bind(py).try_readonly()?.as_slice()?),
             Self::Numbers(numbers) => numbers.bind(py).to_vec()?.into_iter().map(Cell::Number).collect(),
             Self::Texts(texts) => texts.iter().map(|text| Cell::Text(text)).collect(),
         })

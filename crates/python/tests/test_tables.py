@@ -113,6 +113,12 @@ def test_a_folder_knows_a_frame_by_all_that_is_played() -> None:
     assert "48 rounds of 3 actions, checksum 324c58f4" in results.report
 
 
+def test_swept_tables_may_differ_only_in_their_text() -> None:
+    tables = [pd.DataFrame({"a": [loss], "b": ["1"]}) for loss in ("0.25", "0.5")]
+    results = sl.run({"adversary": tables[0], "learners": "stay", "repeats": 1, "sweep": {"adversary.data": tables}})
+    assert results.summary["best_loss"].tolist() == [0.25, 0.5]
+
+
 def test_edges_and_matrices_in_frames_keep_their_names() -> None:
     edges = {"weight": [2, 3], "target": ["b", "d"], "source": ["a", "c"]}
     for form in edges, pd.DataFrame(edges), pa.table(edges), pl.DataFrame({"u": ["a", "c"], "v": ["b", "d"]}):

@@ -89,6 +89,16 @@ enum Kept {
 }
 
 impl Cells {
+    /// A column of [times](Cell::Time), in which `i64::MIN` is missing, as it is in numpy.
+    pub fn of_times(times: &[i64]) -> Self {
+        let kept = |&time| if time == i64::MIN { Kept::Text { start: 0, length: 0 } } else { Kept::Time(time) };
+        Self { text: String::new(), cells: times.iter().map(kept).collect() }
+    }
+
+    pub(super) fn has_text(&self) -> bool {
+        self.cells.iter().any(|cell| matches!(cell, Kept::Text { .. }))
+    }
+
     /// Adds a cell. Space around text is dropped, and NaN is missing.
     pub fn push(&mut self, cell: Cell<'_>) {
         let text = cell.text().trim();

@@ -13,7 +13,7 @@ pub(super) const COUNTERS: &str = "round t step iteration iter trial timestamp t
                                    minute hour day week month year run repeat seed id idx index row #";
 /// Those of them that follow time, and the parts of a date from the longest, each with its largest value.
 const CLOCKS: &str = "round t step iteration iter trial timestamp time date datetime ts period episode epoch";
-const CALENDAR: [(&str, f64); 8] = [
+const CALENDAR: [(&str, f64); 7] = [
     ("year yr", 2200.0),
     ("quarter qtr season", 4.0),
     ("month mnth", 12.0),
@@ -21,7 +21,6 @@ const CALENDAR: [(&str, f64); 8] = [
     ("day weekday wday dow dayofweek doy dayofyear dayofmonth", 366.0),
     ("hour hr hourofday", 24.0),
     ("minute", 60.0),
-    ("second", 60.0),
 ];
 /// Words in the heading of a column that is true or false.
 const FLAGS: &str = "is has flag weekend holiday weekday workday workingday";
@@ -87,18 +86,18 @@ impl<'a> Column<'a> {
 
     /// The words of its heading, as in `hour_of_day` and `isWeekend`.
     fn words(&self) -> impl Iterator<Item = &'a str> {
-        let words = self.heading.unwrap_or_default().split(|letter: char| !letter.is_alphabetic());
-        let humps = |word: &'a str| {
-            let hump =
-                word.as_bytes().windows(2).position(|it| it[0].is_ascii_lowercase() && it[1].is_ascii_uppercase());
-            <[&str; 2]>::from(word.split_at(hump.map_or(0, |hump| hump + 1)))
-        };
-        words.flat_map(humps).filter(|word| !word.is_empty())
+        let heading = self.heading.unwrap_or_default();
+        let is_letter = |byte: &u8| byte.is_ascii_alphabetic() || !byte.is_ascii();
+        let runs = heading.as_bytes().chunk_by(move |one, next| {
+            is_letter(one) && is_letter(next) && !(one.is_ascii_lowercase() && next.is_ascii_uppercase())
+        });
+        runs.filter(move |run| is_letter(&run[0])).filter_map(|run| str::from_utf8(run).ok())
     }
 
-    /// Which of [`CALENDAR`] it is called, unless its heading has a number, as that of the action `24 hour` does.
+    /// Which of [`CALENDAR`] it is called, as `pickup_hour` and `hour_of_day` are, and `day_shift` and `24 hour` are not.
     fn calendar(&self) -> Option<usize> {
         let part = |word| CALENDAR.iter().position(|part| is_among(part.0, word));
+        part(self.words().filter(|word| !is_among("num number no id index utc local", word)).last()?)?;
         self.words().filter_map(part).max().filter(|_| !has_digit(self.heading.unwrap_or_default()))
     }
 
@@ -211,11 +210,14 @@ impl<'a> Column<'a> {
 
     /// Whether it is named and sized as a part of the date is, or ticks round a day, a week or a year.
     fn is_calendar(&self) -> bool {
+        if self.numbers.is_empty() || !self.is_whole() {
+            return false;
+        }
         let (least, most) = self.numbers.iter().fold((f64::MAX, 0.0), |(least, most), &x| (x.min(least), x.max(most)));
         let is_named = self.calendar().is_some_and(|part| most <= CALENDAR[part].1 && (part > 0 || least >= 1900.0));
         let ticks = self.steps().all(|step| step == 0.0 || step == 1.0 || step == least - most);
         let goes_round = least <= 1.0 && [7.0, 12.0, 24.0].contains(&(most - least + 1.0)) && !self.numbers.is_sorted();
-        self.is_whole() && !self.numbers.is_empty() && least >= 0.0 && (is_named || ticks && goes_round)
+        least >= 0.0 && (is_named || ticks && goes_round)
     }
 }
 
@@ -238,15 +240,20 @@ pub(super) fn check_conditions(columns: &[Column]) -> Result<(), TableError> {
     let measured: Vec<&Column> = actions().filter(|column| !column.is_binary() && !column.is_calendar()).collect();
     let are_large =
         measured.iter().all(|column| column.numbers.iter().sum::<f64>().abs() > 5.0 * column.cells.len() as f64);
-    for column in actions().filter(|column| !measured.is_empty() && !column.numbers.is_empty()) {
+    let has_others = actions().any(|column| !column.is_calendar());
+    for column in actions().filter(|column| !column.numbers.is_empty()) {
         let is_spelt = |cell: &Cell| matches!(cell, Cell::Flag(_)) || is_among("true false", cell.text());
-        let is_flag = column.cells.iter().all(is_spelt)
-            || column.words().any(|word| is_among(FLAGS, word))
-            || are_large && column.distinct() > 1 && column.cells.len() >= TELLING_RUN;
-        if column.is_binary() && is_flag {
-            return Err(column.refusal(TableFault::Condition("a flag")));
-        } else if column.is_calendar() && (!column.is_binary() || column.numbers.is_sorted()) {
+        let is_flag = || {
+            column.cells.iter().all(is_spelt)
+                || column.words().any(|word| is_among(FLAGS, word))
+                || are_large && column.distinct() > 1 && column.cells.len() >= TELLING_RUN
+        };
+        // Noughts and ones are losses, unless measurements stand beside them.
+        let stands_out = !column.is_binary() || !measured.is_empty();
+        if stands_out && has_others && column.is_calendar() && (!column.is_binary() || column.numbers.is_sorted()) {
             return Err(column.refusal(TableFault::Condition("a part of the date")));
+        } else if stands_out && column.is_binary() && is_flag() {
+            return Err(column.refusal(TableFault::Condition("a flag")));
         }
     }
     Ok(())

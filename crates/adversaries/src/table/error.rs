@@ -89,7 +89,7 @@ pub enum TableFault {
     AmbiguousNumber(String),
     /// The first row, such as `0,1`, may be a header or a round.
     #[error(
-        "this row may be column numbers or the first round's losses; \
+        "this row may name the columns or hold the first round's losses; \
          pass --header yes or --header no"
     )]
     AmbiguousHeader,
@@ -137,7 +137,7 @@ pub enum TableFault {
     DamagedOrHeader,
     /// A row is like the header, and is not plainly a copy of it.
     #[error(
-        "this row seems to be a second header; delete it once the columns above and below agree, or pass --rows if it is a round of numbers"
+        "this row seems to be a second header; delete it once the columns above and below agree, or pass --rows if it is a round"
     )]
     SecondHeader,
     /// A row is labelled as a total or a mean.

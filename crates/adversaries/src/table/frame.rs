@@ -91,15 +91,26 @@ pub(super) fn read(frame: &Frame<'_>, options: &TableOptions) -> Result<TableVal
         make_room(&mut rounds.losses, height.saturating_mul(layout.actions.len()))?;
     }
     let is_plain = layout.keys.is_none() && layout.actions == numeric;
-    for row in rows {
-        let (line, cell) = (row + 1, |column| cell(row, column));
-        match frame.numbers.get(row * numeric.len()..line * numeric.len()) {
-            Some(numbers) if is_plain && numbers.iter().fold(true, |fit, &number| fit & options.admits(number)) => {
-                layout.check(line, cell, header, options)?;
-                rounds.describe(line, cell);
-                rounds.losses.extend(numbers.iter().map(|&number| options.scaled(number)));
-            }
-            _ => rounds.push(line, cell, |cells, column| cells.read_typed(cell(column), line, column))?,
+    // If no row needs a look of its own, the columns are taken whole.
+    let typed = |column: &usize| match frame.columns[*column] {
+        FrameColumn::Cells(cells) if !cells.has_text() => Some(cells),
+        _ => None,
+    };
+    let is_whole = is_plain
+        && layout.context.is_empty()
+        && options.rows.is_none()
+        && frame.numbers.len() == height * numeric.len();
+    if is_whole
+        && layout.heads.iter().chain(&layout.texts).all(|column| typed(column).is_some())
+        && let Some(labels) = layout.labels.iter().map(|column| typed(column).cloned()).collect()
+        && frame.numbers.iter().all(|&number| options.admits(number))
+    {
+        (rounds.labels, rounds.count) = (labels, height);
+        rounds.losses.extend(frame.numbers.iter().map(|&number| options.scaled(number)));
+    } else {
+        for row in rows {
+            let (line, cell) = (row + 1, |column| cell(row, column));
+            rounds.push(line, cell, |cells, column| cells.read_typed(cell(column), line, column))?;
         }
     }
     let skipped = height - rounds.count;

@@ -142,11 +142,13 @@ impl<'a> Opening<'a> {
         };
         let mut headers = above.iter().filter(is_header).rev();
         if let Some(&header) = headers.next() {
-            // A title is seldom as wide as the table, with a word for each column, and right above the header.
+            // A title is seldom as wide as the table, with one word for each column, and right above the header.
             let is_damaged = self.figures(header).any(|cell| is_amount(cell) || !is_word(cell));
+            let heads_labels = self.has_labels && has_digit(first.cell(0)) && !has_digit(header.cell(0));
             let is_rival = |row: &&&Row| {
                 let is_full = row.width() == header.width() && self.figures(row).all(is_word) && !header.follows_gap;
-                is_full && (is_damaged || row.width() > 2 && sheet.separator != Separator::SPACE)
+                let is_prose = sheet.separator == Separator::SPACE || row.cells.as_slice().contains([' ', ':']);
+                is_full && !heads_labels && (is_damaged || !is_prose)
             };
             if headers.find(is_rival).is_some() {
                 return Err(TableFault::DamagedOrHeader.on_line(header.line));
@@ -190,7 +192,12 @@ impl<'a> Opening<'a> {
         let strays = numbers.iter().filter(|&&number| !options.admits(number)).count();
         let (least, most) = numbers.iter().fold((f64::MAX, 0.0), |(least, most), &x| (x.min(least), x.max(most)));
         let counts_columns = least <= 1.0 && most - least + 1.0 == numbers.len() as f64;
-        if strays == 0 && counts_columns && numbers.is_sorted() {
+        // Appending repeats a header, where no round comes twice.
+        let (copies, others): (Vec<&Row>, Vec<&Row>) =
+            self.rows[self.first..].iter().partition(|row| row.cells == first.cells);
+        let distinct = others.iter().map(|row| Vec::from_iter(self.figures(row))).collect::<HashSet<_>>().len();
+        let recurs = copies.len() > 1 && distinct == others.len() && distinct > copies.len() && most > 1.0;
+        if strays == 0 && (counts_columns || recurs) && numbers.is_sorted() {
             return Err(TableFault::AmbiguousHeader.on_line(first.line));
         }
         // Where the next row is out of range too, the table is in other units, and this row is as good as any.
@@ -213,6 +220,8 @@ pub(super) struct Repeats<'a> {
     /// Whether the header could be a round, and whether the first rounds have each of its numbers in that column.
     is_numeric: bool,
     is_usual: bool,
+    /// Whether the options gave the number of rounds.
+    trusts_rows: bool,
 }
 
 impl<'a> Repeats<'a> {
@@ -221,7 +230,8 @@ impl<'a> Repeats<'a> {
         let is_numeric = cells().all(|(_, cell)| number(cell).is_some_and(|number| options.admits(number)));
         let others = || body.iter().filter(|row| header.is_some_and(|header| header.cells != row.cells));
         let is_usual = |(column, cell)| others().any(|row| row.cell(column) == cell);
-        Self { header, is_numeric, is_usual: is_numeric && (options.rows.is_some() || cells().all(is_usual)) }
+        let trusts_rows = options.rows.is_some();
+        Self { header, is_numeric, is_usual: is_numeric && (trusts_rows || cells().all(is_usual)), trusts_rows }
     }
 
     /// Whether a line, before it is cut into cells, may be one.
@@ -238,7 +248,10 @@ impl<'a> Repeats<'a> {
             return Ok(false);
         }
         let is_copy = row.cells.iter().skip(1).eq(header.cells.iter().skip(1));
-        match is_copy && self.is_numeric || !is_copy && is_word(corner) && is_counter(corner) {
+        let is_heading = |cell| header.cells.iter().any(|heading| heading == cell);
+        let is_variant =
+            !is_copy && !self.trusts_rows && (is_word(corner) || corner.is_empty() && row.cells.iter().all(is_heading));
+        match is_copy && self.is_numeric || is_variant {
             true => Err(TableFault::SecondHeader.on_line(row.line)),
             false => Ok(is_copy),
         }

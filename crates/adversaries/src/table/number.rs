@@ -49,6 +49,7 @@ impl<'a> Losses<'a> {
         match (cell, self.options.decimal_comma) {
             (Cell::Text(text), Some(is_comma)) => self.read(&respelt(text, is_comma), line, column),
             (Cell::Text(text), None) => self.read(text, line, column),
+            (Cell::Number(number), _) if self.options.admits(number) => Ok(self.options.scaled(number)),
             _ => {
                 let value = cell.number().ok_or_else(|| TableFault::NotANumber(cell.to_string()));
                 value.and_then(|value| self.options.loss(value)).map_err(|it| it.in_cell(line, column, self.header))

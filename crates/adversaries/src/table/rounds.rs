@@ -24,7 +24,7 @@ pub(super) struct Rounds<'a> {
     pub(super) cells: Losses<'a>,
     pub(super) losses: Vec<f64>,
     entries: Entries,
-    labels: Vec<Cells>,
+    pub(super) labels: Vec<Cells>,
     /// The contexts met so far, the latest row's, and each row's number among them.
     contexts: (HashMap<String, u32>, String, Vec<u32>),
     pub(super) count: usize,

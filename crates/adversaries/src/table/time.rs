@@ -51,7 +51,8 @@ fn period(text: &str) -> Option<Moment> {
 }
 
 fn parsed(text: &str, dates: Dates) -> Option<Moment> {
-    let weekday = ["%A", "%a"].iter().find_map(|format| BrokenDownTime::parse_prefix(format, text).ok());
+    let mut weekdays = ["%A", "%a"].iter().filter(|_| text.starts_with(char::is_alphabetic));
+    let weekday = weekdays.find_map(|format| BrokenDownTime::parse_prefix(format, text).ok());
     let text = text[weekday.map_or(0, |found| found.1)..].trim_start_matches([',', ' ']);
     let spaced = text.replace(['-', '/', '.', ','], " ");
     let numeric = match dates {
@@ -133,7 +134,7 @@ fn agreed<T: PartialEq>(cells: &Cells, options: &TableOptions, judge: impl Fn(Da
     }
 }
 
-/// Whether a wide table's times fall, unless they rise too. The first column counts for most.
+/// How a wide table's times run.
 #[derive(PartialEq)]
 pub(super) enum Trend {
     Other,
@@ -142,6 +143,7 @@ pub(super) enum Trend {
     Falling,
 }
 
+/// Of the columns that tell the time, the first counts for most.
 pub(super) fn trend(columns: &[Cells], options: &TableOptions) -> Result<Trend, TableFault> {
     let Some(first) = columns.first() else { return Ok(Trend::Other) };
     agreed(first, options, |dates| {

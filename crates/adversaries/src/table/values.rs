@@ -97,7 +97,14 @@ impl TableValues {
         let mut hasher = crc32fast::Hasher::new();
         let contexts = self.contexts().into_iter();
         let rounds = contexts.clone().flat_map(|contexts| contexts.rounds()).map(|&context| f64::from(context));
-        self.values.iter().copied().chain(rounds).for_each(|number| hasher.update(&number.to_le_bytes()));
+        let mut bytes = Vec::new();
+        for number in self.values.iter().copied().chain(rounds) {
+            bytes.extend_from_slice(&number.to_le_bytes());
+            if bytes.len() == 1 << 16 {
+                hasher.update(&std::mem::take(&mut bytes));
+            }
+        }
+        hasher.update(&bytes);
         for name in self.names.iter().flatten().chain(contexts.flat_map(|contexts| contexts.names())) {
             hasher.update(format!("{name}\n").as_bytes());
         }

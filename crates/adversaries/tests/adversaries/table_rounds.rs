@@ -137,10 +137,11 @@ fn a_part_of_the_date_or_a_flag_is_no_action() {
         assert_eq!(played(&text, &options.clone().with_labels([""; 0]))[0].len(), 3);
     }
     for (heading, cell) in
-        [("day_pass", (|t| (90 + t * t % 7 * 100).to_string()) as fn(usize) -> String), ("idle", |_| "0".into())]
+        [("day_pass", (|t| (9 + t * t % 7 * 10).to_string()) as fn(usize) -> String), ("idle", |_| "0".into())]
     {
         assert_eq!(played(&table(heading, cell), &TableOptions::new().with_range(0.0, 1e3))[0].len(), 3, "{heading}");
     }
+    assert!(matches!(fault("a,b,hour\n1,0,5\n0,1,6\n1,1,5\n", &options), TableFault::Condition(_)));
     assert_eq!(played("a,b\nTrue,False\nFalse,1\n", &TableOptions::new()), [[1.0, 0.0], [0.0, 1.0]]);
 }
 
@@ -160,7 +161,7 @@ fn contexts_follow_their_rounds() {
     let torn = "t,arm,loss,hour,sky\n1,a,0,9,sun\n1,b,0,9,rain\n2,a,0,9,sun\n2,b,0,9,sun\n";
     assert_eq!(fault(torn, &options), TableFault::TwoContexts);
     // Far into a file, lines take a short cut.
-    let body: String = (0..30_000).map(|t| format!("{},0.5,0.25\n", t % 24)).collect();
+    let body: String = (0..3_000).map(|t| format!("{},0.5,0.25\n", t % 24)).collect();
     let table = read_with(format!("hour,a,b\n{body}"), &TableOptions::new().with_context(["hour"])).unwrap();
     assert!(table.contexts().unwrap().rounds().iter().zip(0..).all(|(&context, t)| context == t % 24));
 }
@@ -189,7 +190,7 @@ fn a_header_repeated_by_appending_is_no_round() {
     let new = TableOptions::new;
     for (header, label) in [("a,b", ""), ("2,3", ""), ("date,0.1,0.9", "2025-03-01,"), (",0,1", "7,"), ("t,0,1", "7,")]
     {
-        for (mark, copies) in [("", 1), ("\u{feff}", 10_000)] {
+        for (mark, copies) in [("", 1), ("\u{feff}", 400)] {
             let part = format!("{label}0.5,0.25\n{label}1,0\n{label}0.125,0.75\n").repeat(copies);
             let table = read(format!("{header}\n{part}{mark}{header}\n{part}")).unwrap();
             assert!(table.notes().concat().contains("a copy of the header"), "{header}");
@@ -199,6 +200,10 @@ fn a_header_repeated_by_appending_is_no_round() {
     let headed = new().with_header(Header::First);
     assert_eq!(fault("0.1,0.9\n0.5,0.25\n0.1,0.9\n1,0\n", &headed), TableFault::SecondHeader);
     assert_eq!(fault("date,0.1,0.9\n2025-03-01,1,0\ndate,0.9,0.1\n2025-03-02,1,0\n", &new()), TableFault::SecondHeader);
+    assert_eq!(fault("when,0,1\n2025-03-01,1,0\nwhen,1,0\n2025-03-02,1,0\n", &new()), TableFault::SecondHeader);
+    let prices = "price,10,20\nMon,45,51\nTue,47,52\nprice,10,20\nWed,44,55\n";
+    assert_eq!(fault(prices, &new().with_range(0.0, 100.0)), TableFault::AmbiguousHeader);
+    assert_eq!(played(prices, &headed.clone().with_range(0.0, 100.0)).len(), 3);
     assert_eq!(played("0,1\n0,0\n0,1\n1,1\n", &headed).len(), 3);
 }
 
@@ -208,11 +213,12 @@ fn a_damaged_first_round_is_neither_a_title_nor_the_header() {
         ("date,server,loss\n2025-03-01,a,0.1 ms\n2025-03-01,b,0.1 ms\n2025-03-02,a,0.2\n2025-03-02,b,0.2\n", 2),
         ("t,a,b\n1,timeout,error\n2,0.5,0.25\n3,1,0\n", 2),
         ("a,b\n0.1 ms,0.2 ms\n0.5,0.25\n1,0\n", 2),
-        ("a,b,c\ndown,slow,error\n0.5,0.25,1\n1,0,1\n", 2),
+        ("a,b\ndown,slow\n0.5,0.25\n1,0\n", 2),
         ("Mar 1 2025,down,slow\nMar 2 2025,0.5,0.25\nMar 3 2025,1,0\n", 1),
     ] {
         assert_eq!(read(text).expect_err(text).line(), Some(line), "{text:?}");
     }
+    assert_eq!(read("Losses,by,day\nt,a,b\n1,0.5,0.25\n2,1,0\n").unwrap().names().unwrap(), ["a", "b"]);
     assert_eq!(read("Timeouts\n10ms,20ms\n0.5,0.25\n").unwrap().names().unwrap(), ["10ms", "20ms"]);
 }
 

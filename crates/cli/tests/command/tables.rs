@@ -148,3 +148,53 @@ fn chosen_learners_are_compared_with_stay() {
     desk.refuse("run --losses t.csv --learner exp4", &["did you mean `exp3`"]);
     desk.refuse("run --losses t.csv --switching-cost -1", &["switching cost"]);
 }
+
+#[test]
+fn a_table_that_is_turned_round_takes_its_availability_along_or_is_refused() {
+    let dated = |order: [usize; 3], rows: [&str; 3]| {
+        order.iter().fold("date,a,b\n".to_owned(), |text, &day| text + &format!("2025-03-0{},{}\n", day + 1, rows[day]))
+    };
+    let (losses, open) = (["0,0.5", "0.25,1", "1,0.125"], ["0,1", "1,1", "1,0"]);
+    let experiment = |keys: &str| {
+        format!(
+            "repeats = 2\ndecisions = {{ kind = 'top-m', d = 2, m = 1 }}\nlearners = [{{ kind = 'sleeping-cat' }}]\n\
+             adversary = {{ kind = 'table', path = 't.csv' }}\navailability = {{ kind = 'table', path = 'open.csv'{keys} }}"
+        )
+    };
+    let played = |order, open: &str, keys| {
+        let desk = Desk::with(&[("t.csv", &dated(order, losses)), ("open.csv", open), ("x.toml", &experiment(keys))]);
+        desk.run("run x.toml --out out");
+        desk.results("out")
+    };
+    let (rising, falling, undated) = ([0, 1, 2], [2, 1, 0], "a,b\n1,0\n1,1\n0,1\n");
+    let expected = played(rising, &dated(rising, open), "");
+    assert_eq!(played(falling, &dated(falling, open), ""), expected);
+    assert_eq!(played(falling, &dated(rising, open), ""), expected);
+    assert_eq!(played(falling, undated, ", order = 'reversed'"), expected);
+    assert_ne!(played(falling, undated, ", order = 'written'"), expected);
+    let desk = Desk::with(&[("t.csv", &dated(falling, losses)), ("open.csv", undated), ("x.toml", &experiment(""))]);
+    desk.refuse("run x.toml --out out", &["newest to oldest", "[availability]", "order = \"reversed\""]);
+}
+
+#[cfg(unix)]
+#[test]
+fn pipes_are_read_as_files_are() {
+    let desk = Desk::with(&[("graph.csv", GRAPH), ("clean.csv", &clean())]);
+    desk.run(&format!("{RUN} clean.csv"));
+    let script = format!("\"$0\" graph <(gzip < graph.csv) && \"$0\" {RUN} <(cat clean.csv)");
+    let script = script.replace("--graph graph.csv", "--graph <(gzip < graph.csv)").replace("--out out", "--out piped");
+    let mut shell = std::process::Command::new("bash");
+    let output =
+        shell.args(["-c", &script, env!("CARGO_BIN_EXE_sidelong")]).current_dir(desk.path("")).output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    assert_eq!(desk.results("piped"), desk.results("out"));
+}
+
+#[test]
+fn names_cannot_steer_the_terminal() {
+    let desk = Desk::with(&[("t.csv", "a\u{202e}\u{200f}\u{9b}z,b\u{1b}[2J\n0,1\n0,0.5\n")]);
+    let output = desk.command("run --losses t.csv --repeats 2 --out out").output().unwrap();
+    for text in [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap()) {
+        assert!(text.contains("a\\u{202e}") && !text.contains(['\u{202e}', '\u{200f}', '\u{9b}', '\u{1b}']), "{text}");
+    }
+}

@@ -121,7 +121,10 @@ fn is_metis(text: &str, extension: &str) -> Result<bool, Located> {
         return Ok(false);
     }
     let (vertices, has_body) = (sizes[0].parse().unwrap_or(usize::MAX), content(text).nth(1).is_some());
-    let has_rows = || lines(text).nth(vertices).is_some() && content(text).nth(vertices + 1).is_none();
+    let has_rows = || {
+        (lines(text).nth(vertices).is_some() || sizes[2..] == ["0"])
+            && content(text).nth(vertices.saturating_add(1)).is_none()
+    };
     let reads =
         |directed| metis::read(text, &ReadOptions::new().with_directed(directed), &mut Findings::default()).is_ok();
     if ["graph", "metis"].contains(&extension) && (vertices > 0 || !has_body) {

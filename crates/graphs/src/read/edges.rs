@@ -2,7 +2,9 @@
 
 use std::collections::HashMap;
 
-use sidelong_text::{Row, Separator, Tally, decimal, find_column, is_digits, left_out, look_alikes, number, quote};
+use sidelong_text::{
+    Row, Separator, Tally, decimal, find_column, is_digits, is_word, left_out, look_alikes, number, quote,
+};
 
 use super::columns::Columns;
 use super::header::{self, is_marked};
@@ -186,12 +188,17 @@ pub(super) fn list(text: &str, options: &ReadOptions, notes: &mut Vec<String>) -
         let [from, to] = ends.map(|column| row.cell(column));
         let mut vertex = |cell: &str| {
             let (name, known) = (write::unguarded(cell), names.names.len());
-            if options.skips_missing == Some(true) && MISSING.contains(&name) {
+            // Beside a number, `-` and `na` are no names either.
+            let is_missing = || {
+                MISSING.contains(&name)
+                    || !is_word(name) && number(name).is_none() && (is_digits(from) || is_digits(to))
+            };
+            if options.skips_missing == Some(true) && is_missing() {
                 return Ok(None);
             }
             let vertex = names.number(name).map_err(at)?;
             let is_new = vertex as usize == known && options.skips_missing.is_none();
-            if is_new && MISSING.contains(&name) && !text.contains(&format!("\"{name}\"")) {
+            if is_new && is_missing() && !text.contains(&format!("\"{name}\"")) {
                 let problem = "may be a vertex or a missing value: pass --missing name or --missing nothing";
                 return Err(Located::ambiguous(row.line, format!("{} {problem}", quote(name))));
             }

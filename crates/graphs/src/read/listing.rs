@@ -19,7 +19,7 @@ pub(super) fn content(text: &str) -> impl Iterator<Item = (usize, &str)> + Clone
 }
 
 /// The text without the comments that end its rows, and a note if there were any. Such a comment starts with a `#`
-/// that has space on both sides, or that follows two numbers and a space.
+/// that has space on both sides, or that follows two numbers.
 pub(super) fn without_remarks(text: &str) -> (Cow<'_, str>, Option<String>) {
     let (mut kept, mut copied, mut first) = (String::new(), 0, None);
     let mut next = 0;
@@ -45,14 +45,15 @@ fn remark(line: &str) -> Option<usize> {
         return None;
     }
     let (mut is_quoted, mut are_numbers, has_marks) = (false, true, line.contains(MARKS));
-    for (place, letter) in line.char_indices() {
+    for (place, letter) in line.split(" {").next()?.char_indices() {
         let (before, after) = (&line[..place], &line[place + letter.len_utf8()..]);
-        if letter == '#' && !is_quoted && before.ends_with([' ', '\t']) {
+        if letter == '#' && !is_quoted {
             let is_edge = are_numbers
                 && before.trim_end().trim_end_matches(MARKS).trim().contains(|it: char| !it.is_ascii_digit());
             // `Store # 4` is a name.
             let is_name = after.trim_start().starts_with(|it: char| it.is_ascii_digit()) && has_marks;
-            if is_edge || !is_name && (after.is_empty() || after.starts_with(' ')) {
+            let is_spaced = before.ends_with([' ', '\t']) && (after.is_empty() || after.starts_with(' '));
+            if is_edge && !before.ends_with([',', ';', '|']) || is_spaced && !is_name {
                 return Some(before.trim_end().len());
             }
         }

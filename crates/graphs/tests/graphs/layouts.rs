@@ -169,6 +169,7 @@ fn a_missing_end_is_no_vertex() {
         assert_eq!(read_with(&text, skipping(false)).unwrap().graph().vertex_count(), 4);
         assert_eq!(read(&format!("from,to\noak,\"{word}\"\n")).graph().name(1), word);
     }
+    assert!(read_with("from,to\n1,2\n3,-\n", ReadOptions::new()).is_err());
     assert!(read_with("a b NA\n", ReadOptions::new().with_format(Format::AdjacencyList)).is_err());
 }
 
@@ -177,7 +178,7 @@ fn a_comment_may_end_a_row() {
     for (text, expected) in [
         ("oak elm # the trunk, and more\nelm ash\t# 2\nelm fir #last\n", TREE),
         ("from,to # by hand\noak,elm # the trunk, and more\nelm,ash\nelm,fir #\n", TREE),
-        ("1,2 #first\n2,3 # 2 of them\n", "1 2 3: 1-2 2-3"),
+        ("1,2#first\n2,3 # 2 of them\n", "1 2 3: 1-2 2-3"),
         ("0 1 0 # a\n1 0 1\n0 1 0 # c\n", "0 1 2: 0-1 1-2"),
         ("3 2 # sizes\n2\n1 3 # the middle\n2\n", "1 2 3: 1-2 2-3"),
         ("from,to\nStore # 4,Store #5\n\"a # b\",C#\n", "Store # 4 Store #5 a # b C#: Store # 4-Store #5 a # b-C#"),

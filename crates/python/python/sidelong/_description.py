@@ -1,6 +1,7 @@
 """An experiment that holds Python objects, as plain values and a registry in which Rust finds the objects."""
 
 import os
+import pickle
 from collections.abc import Mapping
 from typing import Any
 
@@ -80,7 +81,11 @@ class Description:
 
     def _data(self, losses: Any) -> str:
         found = _table.table(losses, self._vertices)
-        self._tables[name := str(found)] = found
+        name = str(found)
+        # The name covers only the numbers, and two tables of a sweep may differ elsewhere.
+        if name in self._tables and pickle.dumps(self._tables[name].columns) != pickle.dumps(found.columns):
+            name += f" ({len(self._tables) + 1})"
+        self._tables[name] = found
         return name
 
     def _learners(self, learners: Any) -> list[Any]:

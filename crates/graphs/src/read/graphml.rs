@@ -121,9 +121,13 @@ fn attributes<'a, const N: usize>(
     names: [&str; N],
 ) -> quick_xml::Result<[Option<Cow<'a, str>>; N]> {
     let mut values = [const { None }; N];
-    for attribute in tag.attributes() {
+    // The reader has looked through them once already, so repeats are sought only if one of ours comes twice.
+    for attribute in tag.attributes().with_checks(false) {
         let attribute = attribute?;
         if let Some(place) = names.iter().position(|name| *name == attribute.key.as_ref()) {
+            if values[place].is_some() {
+                tag.attributes().try_for_each(|attribute| attribute.map(drop))?;
+            }
             values[place] = Some(attribute.normalized_value(XmlVersion::Implicit1_0)?);
         }
     }

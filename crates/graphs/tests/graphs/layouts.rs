@@ -119,6 +119,7 @@ fn graphml_and_gml_keep_their_direction_and_lone_vertices() {
         (entity, "entity"),
         (graphml("directed", "<edge source='a' target='z'/>"), "no node has the id `z`"),
         (graphml("directed", "<node id='a'/>"), "earlier node"),
+        (graphml("directed", "<node id='x' id='y'/>"), "duplicate"),
         (graphml("directed", "<hyperedge/>"), "hyperedge"),
         (graphml("directed", "").replace("</graph></graphml>", ""), "cut short"),
         (gml("edge [ source 0 target 1"), "cut short"),

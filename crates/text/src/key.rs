@@ -13,6 +13,20 @@ pub struct Key<O> {
     pub takes: Takes<O>,
 }
 
+impl<O> Key<O> {
+    /// The key for a [`Separator`](crate::Separator).
+    pub const fn separator(set: fn(&mut O, &str) -> Result<(), String>) -> Self {
+        let about = "what separates the cells: one mark, or comma, semicolon, bar, tab or space; recognised by default";
+        Self { name: "separator", about, takes: Takes::Word("S", set) }
+    }
+
+    /// The key for a [`Header`](crate::Header).
+    pub const fn header(set: fn(&mut O, &str) -> Result<(), String>) -> Self {
+        let about = "whether there is a header: yes, no, or its line's number; recognised by default";
+        Self { name: "header", about, takes: Takes::Word("H", set) }
+    }
+}
+
 /// The type of an option's value, and what sets it or says what is wrong. The text stands for the value in `--help`.
 pub enum Takes<O> {
     /// True or false.

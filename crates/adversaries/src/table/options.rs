@@ -52,16 +52,8 @@ pub struct TableOptions {
 impl TableOptions {
     /// The options for the layout, by name.
     pub const KEYS: &[Key<Self>] = &[
-        Key {
-            name: "separator",
-            about: "what separates the cells: one mark, or comma, semicolon, bar, tab or space; recognised by default",
-            takes: Takes::Word("S", |options, word| set_parsed(&mut options.separator, word)),
-        },
-        Key {
-            name: "header",
-            about: "whether there is a header: yes, no, or its line's number; recognised by default",
-            takes: Takes::Word("H", |options, word| set_parsed(&mut options.header, word)),
-        },
+        Key::separator(|options, word| set_parsed(&mut options.separator, word)),
+        Key::header(|options, word| set_parsed(&mut options.header, word)),
         Key {
             name: "decimal",
             about: "the decimal mark, point or comma; the other may then separate thousands",

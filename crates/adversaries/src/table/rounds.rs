@@ -25,11 +25,29 @@ pub(super) struct Rounds<'a> {
     pub(super) losses: Vec<f64>,
     entries: Entries,
     pub(super) labels: Vec<Cells>,
-    /// The contexts met so far, the latest row's, and each row's number among them.
-    contexts: (HashMap<String, u32>, String, Vec<u32>),
+    contexts: Contexts,
     pub(super) count: usize,
-    /// Of the rows whose label has no digit: the first one's label, the last one's, with its count and line, and how many.
-    worded: (String, (String, usize, usize), usize),
+    worded: Worded,
+}
+
+/// The contexts met so far, and each row's number among them.
+#[derive(Default)]
+struct Contexts {
+    known: HashMap<String, u32>,
+    latest: String,
+    rows: Vec<u32>,
+}
+
+/// The rows whose label has no digit.
+#[derive(Default)]
+struct Worded {
+    count: usize,
+    /// The label of the table's first row, if that is one of them.
+    first: String,
+    /// The latest one's label, its place among all the rows from 1, and its line.
+    label: String,
+    row: usize,
+    line: usize,
 }
 
 impl<'a> Rounds<'a> {
@@ -57,7 +75,7 @@ impl<'a> Rounds<'a> {
         layout.check(line, &cell, self.header, self.options)?;
         self.describe(line, &cell);
         if let Some(keys) = layout.keys {
-            let (context, loss) = (self.contexts.2.pop().unwrap_or(0), loss(&mut self.cells, layout.actions[0])?);
+            let (context, loss) = (self.contexts.rows.pop().unwrap_or(0), loss(&mut self.cells, layout.actions[0])?);
             return self.entries.push(keys.map(|column| (cell(column), column)), context, line, loss);
         }
         make_room(&mut self.losses, layout.actions.len()).map_err(|fault| fault.on_line(line))?;
@@ -70,13 +88,13 @@ impl<'a> Rounds<'a> {
         self.count += 1;
         self.labels.iter_mut().zip(&self.layout.labels).for_each(|(labels, &column)| labels.push(cell(column)));
         if let Some(label) = self.layout.heads.first().map(|&column| cell(column)).filter(|label| !label.has_digit()) {
-            let (first, last, count) = &mut self.worded;
-            first.push_str(if self.count == 1 { label.text() } else { "" });
-            last.0.replace_range(.., label.text());
-            (last.1, last.2, *count) = (self.count, line, *count + 1);
+            let worded = &mut self.worded;
+            worded.first.push_str(if self.count == 1 { label.text() } else { "" });
+            worded.label.replace_range(.., label.text());
+            (worded.row, worded.line, worded.count) = (self.count, line, worded.count + 1);
         }
         if let Some((&first, others)) = self.layout.context.split_first() {
-            let (known, name, rows) = &mut self.contexts;
+            let Contexts { known, latest: name, rows } = &mut self.contexts;
             name.clear();
             write!(name, "{}", cell(first))
                 .and_then(|()| others.iter().try_for_each(|&it| write!(name, ", {}", cell(it))))
@@ -89,10 +107,10 @@ impl<'a> Rounds<'a> {
     /// Refuses a last row that is no round. A pivot table's margin has one name for its row and its column, and other
     /// footers end a run of dates or numbers.
     fn check_footer(&self) -> Result<(), TableError> {
-        let (first, (label, count, line), worded) = &self.worded;
+        let Worded { count, first, label, row, line } = &self.worded;
         let margin = self.header.map(|top| top.cell((top.width() - self.layout.index).saturating_sub(1)));
         let is_margin = (margin == Some(label) || is_among("all", label)) && label != first;
-        match *count == self.count && self.options.rows.is_none() && (is_margin || *count > 2 && *worded == 1) {
+        match *row == self.count && self.options.rows.is_none() && (is_margin || *row > 2 && *count == 1) {
             true => Err(TableFault::SummaryRow(excerpt(label)).on_line(*line)),
             false => Ok(()),
         }
@@ -101,7 +119,7 @@ impl<'a> Rounds<'a> {
     pub(super) fn finish(self, mut notes: Vec<String>) -> Result<TableValues, TableError> {
         let footer = self.check_footer();
         let Self { layout, options, header, mut names, cells, losses: mut values, mut labels, contexts, .. } = self;
-        let (known, _, mut contexts) = contexts;
+        let Contexts { known, rows: mut contexts, .. } = contexts;
         cells.finish().and(footer)?;
         let mut order = if layout.is_dated || options.order.is_some() { RowOrder::Known } else { RowOrder::Undated };
         if layout.keys.is_some() {

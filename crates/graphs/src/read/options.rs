@@ -38,16 +38,8 @@ impl ReadOptions {
             about: "the attribute that names the vertices in GraphML or GML, such as id or label",
             takes: Takes::Word("ATTRIBUTE", |options, word| set_parsed(&mut options.names, word)),
         },
-        Key {
-            name: "separator",
-            about: "what separates the cells: one mark, or comma, semicolon, bar, tab or space; recognised by default",
-            takes: Takes::Word("S", |options, word| set_parsed(&mut options.separator, word)),
-        },
-        Key {
-            name: "header",
-            about: "whether there is a header: yes, no, or its line's number; recognised by default",
-            takes: Takes::Word("H", |options, word| set_parsed(&mut options.header, word)),
-        },
+        Key::separator(|options, word| set_parsed(&mut options.separator, word)),
+        Key::header(|options, word| set_parsed(&mut options.header, word)),
         Key {
             name: "ends",
             about: "the columns of an edge's two ends, by heading or by number from 1; recognised by default",

@@ -21,6 +21,10 @@ impl Failure {
         Self { status: 1, message: message.to_string() }
     }
 
+    pub(crate) fn followed_by(self, advice: &str) -> Self {
+        Self { message: self.message + advice, ..self }
+    }
+
     pub(crate) fn report(self) -> ExitCode {
         crate::tell(&format!("error: {}", self.message));
         ExitCode::from(self.status)

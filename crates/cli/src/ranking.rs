@@ -1,15 +1,18 @@
 //! The terminal's table of results.
 
 use sidelong_eval::Results;
-use sidelong_eval::report::Ranking;
+use sidelong_eval::report::{Answer, Ranking};
 
 /// The most sweep points that each get a table of their own.
 const MAX_POINTS: usize = 4;
 /// The most rows in a table.
 const MAX_ROWS: usize = 20;
 
-/// The learners in order at the longest horizon or, for a long sweep, the first of them at each point.
+/// A backtest's answer. Otherwise the learners in order at the longest horizon or, for a long sweep, the first of them at each point.
 pub(crate) fn ranking(results: &Results) -> String {
+    if let Some(answer) = Answer::of(results) {
+        return answer.to_string();
+    }
     let rankings = Ranking::all(results);
     if rankings.len() <= MAX_POINTS {
         let show = |ranking: &Ranking<'_>| {

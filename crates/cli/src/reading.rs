@@ -71,7 +71,7 @@ impl<O: Reading> Args for Flags<O> {
             let flag = Arg::new(name).long(name).help(help).requires(O::FILE);
             let flag = flag.value_parser(|word: &str| value(&key.takes, word));
             match key.takes {
-                Takes::Switch(_) => flag.num_args(0).default_missing_value("true"),
+                Takes::Switch(_) => flag.action(ArgAction::Set).num_args(0).default_missing_value("true"),
                 Takes::Count(_) => flag.value_name("N"),
                 Takes::Word(name, _) => flag.value_name(name),
                 Takes::Columns(name, _) if name.ends_with("...") => flag.value_name(name).action(ArgAction::Append),

@@ -4,9 +4,12 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
-use sidelong_eval::{Experiment, ExperimentError, ExperimentFile, Registry, Results, RunOptions, Shard, Stale};
+use sidelong_eval::{
+    Experiment, ExperimentError, ExperimentFile, FolderError, OpenDirection, Registry, Results, RunError, RunOptions,
+    Shard, Stale,
+};
 
-use crate::table_experiment::TableExperiment;
+use crate::table_experiment::{TableExperiment, reopening};
 use crate::{Failure, ranking, seconds, tell};
 
 const EXAMPLE: &str = include_str!("example.toml");
@@ -58,11 +61,20 @@ enum StaleRuns {
 }
 
 pub(crate) fn run(arguments: &Arguments, registry: &Registry) -> Result<String, Failure> {
-    let experiment = experiment(arguments, registry)?;
-    experiment.notes().iter().for_each(|note| tell(note));
     let source = arguments.experiment.as_deref().or(arguments.table.losses());
     let name = source.and_then(Path::file_stem).unwrap_or("example".as_ref());
     let out = arguments.out.clone().unwrap_or_else(|| Path::new("sidelong-out").join(name));
+    let comparison = arguments.table.comparison(arguments.seed)?;
+    let reopening = || comparison.as_ref().map(|comparison| reopening(comparison, &out)).unwrap_or_default();
+    let experiment = match comparison.as_ref().map(|comparison| comparison.experiment(registry)) {
+        Some(Err(error)) if error.fault().is::<OpenDirection>() => {
+            let options = "Give --directed if `u,v` means only that u shows v, or --undirected if each shows the other";
+            return Err(Failure::input(format!("{error}. {options}{}", reopening())));
+        }
+        Some(checked) => checked.map_err(ExperimentError::without_place)?,
+        None => from_file(arguments, registry)?,
+    };
+    experiment.notes().iter().for_each(|note| tell(note));
 
     // It draws on standard error, and only if that is a terminal.
     let bar = ProgressBar::new(STEPS);
@@ -90,7 +102,10 @@ pub(crate) fn run(arguments: &Arguments, registry: &Registry) -> Result<String, 
     let options = arguments.replay.iter().fold(options, RunOptions::with_replay);
     let outcome = experiment.run_in(&out, &options);
     bar.finish_and_clear();
-    let (results, tally) = outcome?;
+    let (results, tally) = outcome.map_err(|error| match error {
+        RunError::Folder(FolderError::OtherExperiment { .. }) => Failure::from(error).followed_by(&reopening()),
+        _ => error.into(),
+    })?;
     Ok(match results {
         Some(results) => conclusion(&results, &tally.to_string(), &out),
         None => {
@@ -99,16 +114,13 @@ pub(crate) fn run(arguments: &Arguments, registry: &Registry) -> Result<String, 
     })
 }
 
-/// The ranked table, where its runs came from, and where the rest is.
+/// The answer or the ranked table, where its runs came from, and where the rest is.
 pub(crate) fn conclusion(results: &Results, origin: &str, out: &Path) -> String {
     results.notes().iter().for_each(|note| tell(note));
     format!("{}\n{origin}\nReport: {}\n", ranking::ranking(results), out.join("report.html").display())
 }
 
-fn experiment(arguments: &Arguments, registry: &Registry) -> Result<Experiment, Failure> {
-    if let Some(comparison) = arguments.table.comparison(arguments.seed)? {
-        return Ok(comparison.experiment(registry).map_err(ExperimentError::without_place)?);
-    }
+fn from_file(arguments: &Arguments, registry: &Registry) -> Result<Experiment, Failure> {
     let file = arguments.experiment.as_ref().map_or_else(|| ExperimentFile::parse(EXAMPLE), ExperimentFile::read)?;
     Ok(Experiment::new(arguments.seed.into_iter().fold(file, ExperimentFile::with_seed), registry)?)
 }

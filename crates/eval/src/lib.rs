@@ -43,8 +43,8 @@ mod experiment;
 pub mod conformance;
 
 pub use description::{BuildError, ExperimentError, ExperimentFile, Parameters};
-pub use experiment::{Comparison, Experiment, FailedRun, RunError, RunOptions, Tally};
+pub use experiment::{Comparison, Experiment, FailedRun, OpenDirection, Reopening, RunError, RunOptions, Tally};
 pub use folder::{FolderError, Shard, ShardError, Stale, merge};
 pub use game::{Changes, Choice, ContextSequence, GameError, Run, play};
 pub use registry::{AdversaryContext, Kind, Registry, options_from};
-pub use results::{MAX_RUNS, Point, Results, Series, UNKNOWN_VERSION};
+pub use results::{MAX_RUNS, Point, Results, Saving, Series, UNKNOWN_VERSION};

@@ -10,6 +10,12 @@ pub(crate) fn rounded(value: f64) -> String {
     }
 }
 
+/// The nearest number of 12 figures, if only the rounding of a product or a quotient parts it from this one.
+pub(crate) fn tidied(value: f64) -> f64 {
+    let short: f64 = format!("{value:.11e}").parse().unwrap_or(value);
+    if (short - value).abs() <= 2.0 * f64::EPSILON * value.abs() { short } else { value }
+}
+
 /// "1 round", or "1,000 rounds".
 pub(crate) fn counted(count: u64, noun: &str) -> String {
     format!("{} {noun}{}", fixed(count as f64, 0), if count == 1 { "" } else { "s" })

@@ -8,7 +8,8 @@ use std::time::Duration;
 
 use pyo3::prelude::*;
 use sidelong_eval::{
-    self as eval, Comparison, ExperimentFile, FolderError, GameError, RunError, RunOptions, Shard, Stale,
+    self as eval, Comparison, ExperimentError, ExperimentFile, FolderError, GameError, OpenDirection, Reopening,
+    RunError, RunOptions, Shard, Stale,
 };
 
 use crate::errors::{guarded, keep, our_fault, refused, system_error};
@@ -18,7 +19,10 @@ use crate::values::{self, Document};
 use crate::waiting::{wait, watch};
 
 #[pyclass(frozen, module = "sidelong._native")]
-pub(crate) struct Experiment(Arc<eval::Experiment>);
+pub(crate) struct Experiment(Arc<eval::Experiment>, Advice);
+
+/// What to add if the folder is refused as another experiment's.
+type Advice = String;
 
 /// How to play it: the keywords of `sidelong.run`.
 #[derive(FromPyObject)]
@@ -64,15 +68,28 @@ impl Experiment {
     #[new]
     fn new(py: Python<'_>, document: &Document, seed: Option<u64>, kinds: &Registry) -> PyResult<Self> {
         let file = seed.into_iter().fold(document.0.clone(), ExperimentFile::with_seed);
-        checked(py, kinds, move |registry| eval::Experiment::new(file, registry))
+        checked(py, kinds, move |registry| eval::Experiment::new(file, registry).map_err(unread), Advice::new())
     }
 
     /// The experiment for `compare`, whose keywords are the fields of a [`Comparison`].
     #[staticmethod]
-    fn comparing(keywords: &Bound<'_, PyAny>, seed: Option<u64>, kinds: &Registry) -> PyResult<Self> {
+    fn comparing(
+        keywords: &Bound<'_, PyAny>,
+        seed: Option<u64>,
+        kinds: &Registry,
+        out: Option<PathBuf>,
+    ) -> PyResult<Self> {
         let misread = |error: toml::de::Error| refused(error.to_string().trim().replace('\n', " "));
         let comparison = Comparison { seed, ..values::table(keywords)?.try_into().map_err(misread)? };
-        checked(keywords.py(), kinds, move |registry| comparison.experiment(registry))
+        let advice = out.and_then(|out| comparison.reopening(&out)).map(reopening).unwrap_or_default();
+        let options =
+            "Give directed=True if `u,v` means only that u shows v, or directed=False if each shows the other";
+        let options = format!("{options}{advice}");
+        let explained = move |error: ExperimentError| match error.fault().is::<OpenDirection>() {
+            true => refused(format!("{error}. {options}")),
+            false => unread(error),
+        };
+        checked(keywords.py(), kinds, move |registry| comparison.experiment(registry).map_err(explained), advice)
     }
 
     fn notes(&self) -> Vec<String> {
@@ -86,7 +103,7 @@ impl Experiment {
     /// Plays on other threads, while this one calls `progress` with the share that is done.
     fn play(&self, py: Python<'_>, manner: Manner, progress: Py<PyAny>) -> PyResult<Outcome> {
         let (options, show) = shown_by(progress, manner.options(&[])?);
-        let experiment = self.0.clone();
+        let experiment = Self(self.0.clone(), self.1.clone());
         watch(
             py,
             move |stop| play(&experiment, manner.out, options.with_cancel(move || stop.load(Ordering::Relaxed))),
@@ -102,19 +119,28 @@ impl Experiment {
             py.detach(|| ());
             py.check_signals().and_then(|()| show(py)).map_err(keep).is_err()
         };
-        guarded(|| play(&self.0, manner.out, options.with_cancel(move || Python::attach(&look_up))))
+        guarded(|| play(self, manner.out, options.with_cancel(move || Python::attach(&look_up))))
     }
 }
 
 /// Checks an experiment. That builds each of its kinds, so with a class of the user's it stays on the caller's thread.
-fn checked<E: Into<eval::BuildError>>(
+fn checked(
     py: Python<'_>,
     kinds: &Registry,
-    check: impl FnOnce(&eval::Registry) -> Result<eval::Experiment, E> + Send + 'static,
+    check: impl FnOnce(&eval::Registry) -> PyResult<eval::Experiment> + Send + 'static,
+    advice: Advice,
 ) -> PyResult<Experiment> {
     let (registry, has_classes) = (kinds.0.clone(), kinds.1);
-    let check = move || Ok(Experiment(Arc::new(check(&registry).map_err(unread)?)));
+    let check = move || Ok(Experiment(Arc::new(check(&registry)?), advice));
     if has_classes { py.detach(|| guarded(check)) } else { wait(py, check) }
+}
+
+fn reopening(Reopening { switching_cost, directed, .. }: Reopening) -> Advice {
+    let direction = directed.map_or("", |is_directed| if is_directed { ", directed=True" } else { ", directed=False" });
+    format!(
+        ". `out` holds a backtest of an earlier release, which played another game. To reopen it whole, give no \
+         `current`, and histories=\"fixed\", switching_cost={switching_cost}{direction}"
+    )
 }
 
 /// Options that record the share that is done, and what hands the latest to `progress`.
@@ -126,9 +152,9 @@ fn shown_by(progress: Py<PyAny>, options: RunOptions) -> (RunOptions, impl Fn(Py
     (options, move |py| progress.call1(py, (f64::from_bits(seen.load(Ordering::Relaxed)),)).map(drop))
 }
 
-fn play(experiment: &eval::Experiment, out: Option<PathBuf>, options: RunOptions) -> PyResult<Outcome> {
+fn play(Experiment(experiment, advice): &Experiment, out: Option<PathBuf>, options: RunOptions) -> PyResult<Outcome> {
     let failed = |error| match error {
-        RunError::Folder(error) => unusable(error),
+        RunError::Folder(error) => unusable(error, advice),
         RunError::Threads(_) => system_error(error),
         RunError::Failed(run) if !run.fault().is::<GameError>() => our_fault(&run.to_string()),
         RunError::Cancelled => our_fault(""),
@@ -154,11 +180,11 @@ fn run_count(results: &eval::Results) -> u64 {
     results.series().iter().map(|series| series.runs().len() as u64).sum()
 }
 
-fn unusable(error: FolderError) -> PyErr {
+fn unusable(error: FolderError, advice: &str) -> PyErr {
     match error {
         FolderError::Io { .. } | FolderError::InUse(_) => system_error(error),
         FolderError::OtherExperiment { .. } => {
-            refused(format!("{error}. Choose another `out`, or give overwrite=True"))
+            refused(format!("{error}. Choose another `out`, or give overwrite=True{advice}"))
         }
         FolderError::Stale { .. } => {
             refused(format!("{error}. Give stale=\"replay\" to play them again, or stale=\"keep\""))
@@ -170,7 +196,7 @@ fn unusable(error: FolderError) -> PyErr {
 /// The joined results, and how many runs they have.
 #[pyfunction]
 pub(crate) fn merge(py: Python<'_>, folders: Vec<PathBuf>, out: PathBuf) -> PyResult<(Results, u64)> {
-    let results = wait(py, move || eval::merge(&folders, out).map_err(unusable))?;
+    let results = wait(py, move || eval::merge(&folders, out).map_err(|error| unusable(error, "")))?;
     let runs = run_count(&results);
     Ok((Results(Arc::new(results)), runs))
 }

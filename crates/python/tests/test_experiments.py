@@ -28,12 +28,14 @@ sweep = { "graph.leaves" = [2, 5], switching_cost = [0.5, 2] }
 def test_compare_is_the_command_line(frame: pd.DataFrame, command: Callable[[str], str]) -> None:
     frame.to_csv("losses.csv", index=False)
     Path("graph.txt").write_text("hub a\nhub b\nhub c\n")
-    command("run --losses losses.csv --graph graph.txt --switching-cost 0.5 --seed 3 --out out")
+    command("run --losses losses.csv --graph graph.txt --undirected --switching-cost 0.5 --seed 3 --out out")
     results = sl.compare(frame[["c", "hub", "b", "a"]], graph=STAR, switching_cost=0.5, seed=3)
     for name in TABLES:
         assert results.files[f"{name}.csv"] == Path(f"out/{name}.csv").read_text()
         pd.testing.assert_frame_equal(getattr(results, name), pd.read_csv(f"out/{name}.csv"))
-    assert sl.compare("losses.csv", graph="graph.txt", switching_cost=0.5, seed=3).runs.equals(results.runs)
+    assert sl.compare("losses.csv", graph="graph.txt", directed=False, switching_cost=0.5, seed=3).runs.equals(
+        results.runs
+    )
     assert not Path("sidelong-out").exists()
 
 

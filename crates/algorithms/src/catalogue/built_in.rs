@@ -2,7 +2,9 @@
 
 use super::options::at_its_key;
 use super::{Kind, Options, Visitor};
-use crate::baselines::{Counting, Exp3, Exp3G, Exp3Ix, Exp3Set, Hedge, ShrinkingDartboard, Stay, TsallisInf, Uniform};
+use crate::baselines::{
+    Counting, Exp3, Exp3G, Exp3Ix, Exp3Set, Hedge, ShrinkingDartboard, Stay, TryThenHold, TsallisInf, Uniform,
+};
 use crate::{
     Batch, CombScout, ComparisonProbing, Corral, FplGr, FplTrix, GraphBatch, LearnerError, PrintedBatch, Scout,
     SelfTuning, Setting, SleepingCat, SlowlyMoving, TrixTuning, Tuning,
@@ -140,7 +142,19 @@ fn baselines(visitor: &mut impl Visitor) {
     );
     visitor
         .kind(Kind::new("uniform", "A control that draws afresh in every round"), |_, setting| Uniform::new(setting));
-    visitor.kind(Kind::new("stay", "A control that draws once and never moves"), |_, setting| Stay::new(setting));
+    visitor.kind(
+        Kind::new("try-then-hold", "Tries each action for a while, or each hub of a graph, and then holds the best")
+            .with_parameter("rounds", "the length of each one's turn; (T/|R|)^(2/3) by default"),
+        |options, setting| match options.count("rounds")? {
+            Some(rounds) => TryThenHold::with_rounds(setting, rounds),
+            None => TryThenHold::new(setting),
+        },
+    );
+    visitor.kind(
+        Kind::new("stay", "A control that never moves")
+            .with_parameter("action", "what it holds; a random one by default"),
+        |options, setting| options.name("action")?.map_or_else(|| Stay::new(setting), |name| Stay::at(setting, &name)),
+    );
 }
 
 fn semi_bandits(visitor: &mut impl Visitor) {

@@ -86,6 +86,14 @@ impl Options {
         }
     }
 
+    /// An action's name, which may be written as a number.
+    pub(crate) fn name(&self, key: &str) -> Result<Option<String>, LearnerError> {
+        match self.0.get(key) {
+            Some(Value::Text(name)) => Ok(Some(name.clone())),
+            _ => Ok(self.number(key)?.map(|number| number.to_string())),
+        }
+    }
+
     pub(crate) fn flag(&self, key: &str, default: bool) -> Result<bool, LearnerError> {
         match self.0.get(key) {
             None => Ok(default),

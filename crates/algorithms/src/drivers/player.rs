@@ -71,6 +71,17 @@ impl<L: Learner> Player<L> {
         Ok(Self { setting, learner, state, paid_by_pair: added.paid_by_pair, scratch: Scratch::default() })
     }
 
+    /// Says that this action is being played already, so that a first stretch at it is no switch. Call it before the
+    /// first [`act`](Self::act), in the graph game. The learner is not told.
+    pub fn start_at(&mut self, action: usize) -> Result<(), PlayError> {
+        if !self.state.played.is_empty() || self.setting.space().decisions().is_some() {
+            return Err(PlayError::Unwanted("only a graph game that has not begun can be given an action to start at"));
+        }
+        check_move(self.setting.space(), &[action], 1, Watch::Nothing)?;
+        (self.state.played, self.state.rounds) = (vec![action], 1);
+        Ok(())
+    }
+
     /// Whether the next call, of [`act`](Self::act) or of [`learn`](Self::learn), waits for this round's graph.
     pub fn needs_graph(&self) -> bool {
         let space = self.setting.space();

@@ -109,7 +109,7 @@ fn each_flag_has_a_key_that_reads_the_same_graph() {
     let desk = Desk::with(&[("g.txt", graph), ("t.csv", losses)]);
     let flags = "--graph-separator : --graph-header 2 --ends p,3 --weight w --blind unlisted";
     assert!(desk.run(&format!("graph g.txt {flags}")).contains("3 vertices, 2 edges"));
-    let mut run = desk.command(&format!("run --losses t.csv --graph g.txt {flags} --repeats 2"));
+    let mut run = desk.command(&format!("run --losses t.csv --graph g.txt {flags} --undirected --repeats 2"));
     let said = String::from_utf8(run.output().unwrap().stderr).unwrap();
     assert!(said.contains("3 vertices, 2 edges") && said.contains("2 blind") && !said.contains("error"), "{said}");
     desk.refuse("graph g.txt --separator : --header 2 --ends p,r", &["no column `r`"]);

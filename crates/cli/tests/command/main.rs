@@ -1,5 +1,6 @@
 //! Experiments, run folders and loss tables, through the binary.
 
+mod backtests;
 mod costs;
 mod folders;
 mod graph;

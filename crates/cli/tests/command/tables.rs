@@ -5,7 +5,7 @@ use std::io::Write;
 use crate::Desk;
 
 const GRAPH: &str = "source,target\nlow,mid\nmid,high\n";
-const RUN: &str = "run --graph graph.csv --repeats 3 --overwrite --out out --losses";
+const RUN: &str = "run --graph graph.csv --undirected --histories fixed --repeats 3 --overwrite --out out --losses";
 
 /// Sixty rows of three losses, in eighths so that every spelling is exact. `mid` is best.
 fn rows() -> impl Iterator<Item = (usize, [f64; 3])> {

@@ -1,6 +1,7 @@
 //! An experiment, checked against a registry, and the playing of its games.
 
 mod alone;
+mod backtest;
 mod comparison;
 mod failure;
 mod options;
@@ -8,7 +9,7 @@ mod record;
 mod runner;
 mod sweep_point;
 
-pub use comparison::Comparison;
+pub use comparison::{Comparison, OpenDirection, Reopening};
 pub use failure::{FailedRun, RunError};
 use failure::{caught, describe};
 pub use options::{RunOptions, Tally};
@@ -65,7 +66,8 @@ impl Experiment {
         }
         let (first, outline) = (experiment.variant(0)?, &experiment.outline);
         let top = Parameters::top(&experiment.file, &first, &experiment.inputs);
-        experiment.outline.request = record::request(&top, &outline.series, outline.repeats)?;
+        let backtest = experiment.points[0].histories.as_ref().map(|histories| &histories.backtest);
+        experiment.outline.request = record::request(&top, &outline.series, outline.repeats, backtest)?;
         (experiment.outline.checksums, experiment.outline.axes) =
             (experiment.inputs.checksums(), experiment.sweep.axes());
         if top.has("record") {
@@ -139,7 +141,8 @@ impl Experiment {
         let top = Parameters::top(&self.file, variant, &self.inputs);
         let mut game =
             self.points[series.point].start(&top, &self.registry, (series.learner, series.horizon, repeat))?;
-        game.record(self.outline.recording(run)).map_err(|cause| top.error("record", cause))?;
+        game.record(self.outline.recording(run), self.points[series.point].ledger(repeat))
+            .map_err(|cause| top.error("record", cause))?;
         Ok(game)
     }
 }

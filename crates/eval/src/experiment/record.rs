@@ -3,9 +3,10 @@
 use crate::ExperimentError;
 use crate::description::{Parameters, first_repeat, unknown};
 use crate::game::{Phase, Recording, Spacing};
-use crate::results::{MAX_RUNS, Request, SeriesOutline};
+use crate::results::{Backtest, MAX_RUNS, Request, SeriesOutline};
 
-const KEYS: [&str; 8] = ["realised", "dynamic", "switches", "quantiles", "each_run", "spacing", "points", "trace"];
+const KEYS: [&str; 9] =
+    ["realised", "dynamic", "switches", "quantiles", "each_run", "spacing", "points", "trace", "savings"];
 
 /// The most recorded rounds in a curve, and the most quantiles.
 const MAX_POINTS: u64 = 1_000_000;
@@ -22,6 +23,7 @@ pub(super) fn request(
     top: &Parameters<'_>,
     series: &[SeriesOutline],
     repeats: u64,
+    backtest: Option<&Backtest>,
 ) -> Result<Request, ExperimentError> {
     let Some(record) = top.table("record")? else { return Ok(Request::default()) };
     record.allow(KEYS.into_iter())?;
@@ -32,11 +34,16 @@ pub(super) fn request(
         return Err(record.error("points", format!("`points` must be from 2 to {MAX_POINTS}")));
     }
     let (switches, realised, dynamic) = (flag("switches")?, flag("realised")?, phase(&record)?);
+    let wants_savings = flag("savings")?;
+    if wants_savings && series.iter().any(|series| series.point > 0) {
+        return Err(record.error("savings", "savings are given for one game, and not for a sweep"));
+    }
     let request = Request {
         recording: Recording { spacing: Spacing { even, points }, switches, realised, dynamic, trace: false },
         quantiles: record.optional("quantiles")?.unwrap_or_default(),
         each_run: flag("each_run")?,
         traced: traced(&record, series, repeats)?,
+        backtest: backtest.filter(|_| wants_savings).cloned(),
     };
     if request.quantiles.len() > MAX_QUANTILES
         || !request.quantiles.iter().all(|level| (0.0..=1.0).contains(level))

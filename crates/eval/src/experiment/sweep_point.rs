@@ -3,17 +3,18 @@
 use std::collections::HashSet;
 use std::sync::OnceLock;
 
-use sidelong_adversaries::Adversary as _;
+use sidelong_adversaries::{Adversary as _, LossTable};
 use sidelong_algorithms::{ActionSpace, Batch, LearnerError, MAX_HORIZON, Setting};
 use sidelong_graphs::{StarCover, generate};
 use toml::Value;
 
+use super::backtest::Histories;
 use crate::description::{Parameters, first_repeat};
-use crate::game::{AnyGame, Changes};
+use crate::game::{AnyGame, Changes, ContextSequence, Ledger};
 use crate::registry::{Actions, Entry, with_names};
 use crate::{AdversaryContext, BuildError, ExperimentError, Registry};
 
-const KEYS: [&str; 12] = [
+const KEYS: [&str; 14] = [
     "horizons",
     "repeats",
     "seed",
@@ -26,6 +27,8 @@ const KEYS: [&str; 12] = [
     "learners",
     "sweep",
     "record",
+    "histories",
+    "current",
 ];
 
 /// The version of the experiment format, which a file may state as `version`.
@@ -54,6 +57,9 @@ pub(super) struct SweepPoint {
     pub(super) seed: u64,
     /// Without its horizon.
     pub(super) setting: Setting,
+    pub(super) histories: Option<Histories>,
+    /// Those of the loss table's own columns.
+    contexts: Option<ContextSequence>,
     /// The actions, if the file gave them, and did not leave them to the adversary.
     declared: Option<Actions>,
     greedy: OnceLock<Result<Setting, LearnerError>>,
@@ -78,7 +84,8 @@ impl SweepPoint {
         let cost = if pairs.is_some() { 1.0 } else { top.optional("switching_cost")?.unwrap_or(1.0) };
         let first_horizon = horizons.as_ref().map(|horizons| horizons[0]);
         let context = AdversaryContext::new(registry, space, first_horizon, cost, stream(seed, Role::Adversary, 0));
-        let adversary = context.build(top, "adversary")?;
+        let mut adversary = context.build(top, "adversary")?;
+        let table = context.table().cloned();
         let unfit = |cause: BuildError| top.error("adversary", cause);
         let space = match (space, context.into_names()) {
             (Some(space), None) => space.clone(),
@@ -116,7 +123,14 @@ impl SweepPoint {
             .map_err(|cause| top.error("switching_cost", cause))?
             .with_memory(adversary.memory())
             .map_err(|cause| unfit(cause.into()))?;
-        Ok(Self { horizons, repeats, seed, setting, declared, greedy: OnceLock::new() })
+        let contexts = contexts_in(table.as_ref(), top).map_err(unfit)?;
+        let histories = Histories::read(top, (setting.space(), &horizons), (&mut adversary, table))?;
+        Ok(Self { horizons, repeats, seed, setting, histories, contexts, declared, greedy: OnceLock::new() })
+    }
+
+    /// The empty ledger of one repeat of a backtest.
+    pub(super) fn ledger(&self, repeat: u64) -> Option<Ledger> {
+        self.histories.as_ref().map(|histories| histories.ledger(repeat))
     }
 
     /// The game of one learner, horizon and repeat, before its first round.
@@ -135,7 +149,12 @@ impl SweepPoint {
         }
         let seed = stream(self.seed, Role::Changes, repeat);
         let changes = changes(top, registry, self.declared.as_ref(), self.setting.space(), seed)?;
+        let changes = self.contexts.iter().cloned().fold(changes, Changes::with_contexts);
         changes.check_reaches(horizon).map_err(|cause| top.error("horizons", cause))?;
+        let (adversary, changes) = match self.ledger(repeat) {
+            Some(Ledger { rotation, .. }) => (rotation.applied_to(adversary), changes.rotated(rotation)),
+            None => (adversary, changes),
+        };
         let parameters = &top.table_at("learners", learner)?;
         let start = || -> Result<_, BuildError> {
             let setting = self.setting_for(parameters)?.with_horizon(horizon)?;
@@ -212,6 +231,17 @@ fn changes(
         changes = changes.with_contexts(registry.context_sequence(&table)?);
     }
     Ok(changes)
+}
+
+/// The contexts that a loss table has in its own columns. Points that agree on the table share them.
+fn contexts_in(table: Option<&LossTable>, top: &Parameters<'_>) -> Result<Option<ContextSequence>, BuildError> {
+    let Some((columns, losses)) = table.and_then(LossTable::contexts).zip(top.table("adversary")?) else {
+        return Ok(None);
+    };
+    if top.has("context") {
+        return Err("the table has columns of contexts, so leave out [context]".into());
+    }
+    losses.once("contexts", || Ok(ContextSequence::listed(columns.rounds().iter().copied())?)).map(Some)
 }
 
 /// Plain bandit feedback on the adversary's actions.

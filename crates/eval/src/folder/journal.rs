@@ -14,9 +14,10 @@ use super::owned;
 use super::record::Record;
 use super::sorter::{Place, Sorter};
 use super::version_1::{self, Numbering};
-use crate::FolderError;
+use super::version_2;
+use crate::{FolderError, Run};
 
-const FORMAT: Format = Format::new(*b"SDLGRUNS", 2);
+const FORMAT: Format = Format::new(*b"SDLGRUNS", 3);
 
 /// The log, open for more runs.
 #[derive(Debug)]
@@ -39,7 +40,7 @@ impl Journal {
     }
 
     pub(super) fn append(&mut self, record: &Record) -> Result<(), FolderError> {
-        let sealed = FORMAT.seal(record).map_err(FolderError::unwritable(&self.path))?;
+        let sealed = FORMAT.seal(&(record, &record.run.savings)).map_err(FolderError::unwritable(&self.path))?;
         let length = sealed.len() as u32;
         let entry = [&length.to_le_bytes()[..], &(!length).to_le_bytes(), &sealed].concat();
         let written = self.file.seek(SeekFrom::Start(self.length)).and_then(|_| self.file.write_all(&entry));
@@ -88,7 +89,9 @@ pub(super) fn read(path: &Path, numbering: Option<&Numbering>, sorter: &mut Sort
             return if is_torn(&header, reader) { Ok(end) } else { Err(damaged(SavedError::Damaged)) };
         }
         let Some(sealed) = take(&mut reader, length).map_err(FolderError::io(path))? else { break };
-        let record = match (FORMAT.open(&sealed), numbering) {
+        let with_savings = |(Record { origin, run }, savings)| Record { origin, run: Run { savings, ..run } };
+        let record = match (FORMAT.open(&sealed).map(with_savings), numbering) {
+            (Err(SavedError::Version { found: 2, .. }), _) => version_2::RECORD.open(&sealed),
             (Err(SavedError::Version { found: 1, .. }), Some(numbering)) => version_1::record(&sealed, numbering),
             (Err(SavedError::Damaged | SavedError::OtherFormat), _) if is_torn(&sealed, &mut reader) => break,
             (opened, _) => opened,

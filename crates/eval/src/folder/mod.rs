@@ -143,6 +143,11 @@ impl Folder {
     }
 }
 
+/// The experiment that was last run in a folder, if it can be read. Nothing is changed.
+pub(crate) fn outline(path: &Path) -> Option<Outline> {
+    Some(Manifest::read(path, &|_| None).ok()??.outline)
+}
+
 /// The results of an outline, given all its runs.
 pub(crate) fn results(outline: Outline, finished: Finished) -> Results {
     Results::new(outline, finished.into_values().map(|record| (record.run, record.origin.build)))

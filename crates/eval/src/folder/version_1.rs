@@ -173,6 +173,7 @@ pub(super) fn record(bytes: &[u8], numbering: &Numbering) -> Result<Record, Save
         choices: run.choices.into_iter().map(choice).collect(),
         spacing: SPACING,
         extras: None,
+        savings: Vec::new(),
     };
     Ok(Record { origin: numbering.origin(number)?.0, run })
 }
@@ -201,6 +202,7 @@ pub(super) fn checkpoint(bytes: &[u8], numbering: &Numbering) -> Result<(Origin,
         next_mark: account.next_mark,
         progress: Vec::new(),
         recorder: None,
+        ledger: None,
     };
     Ok((origin, game::Checkpoint { hubs, account, player, open: None }))
 }

@@ -10,7 +10,7 @@ use sidelong_algorithms::{Learner, Player, Setting, Watch};
 use super::comparator::{self, Sum};
 use super::marks::{Spacing, timeline_rounds};
 use super::recorder::{Recorder, Recording};
-use super::{Choice, GameError, LONG, Run};
+use super::{Choice, GameError, LONG, Ledger, Run};
 
 /// Everything about a game in progress but its learner. It is counted on the adversary's mean losses.
 ///
@@ -33,11 +33,14 @@ pub(crate) struct Account {
     pub(crate) curve: Vec<f64>,
     pub(crate) timeline_rounds: Vec<u64>,
     pub(crate) timeline: Vec<Vec<usize>>,
-    /// The next round that either list records.
+    /// The next round that either list, or the ledger, records.
     pub(crate) next_mark: u64,
     /// How far the adversary has got with a slow total.
     pub(crate) progress: Vec<f64>,
     pub(crate) recorder: Option<Box<Recorder>>,
+    /// A checkpoint stores this after the rest.
+    #[serde(skip)]
+    pub(crate) ledger: Option<Box<Ledger>>,
 }
 
 /// What the account needs of the player during a stretch.
@@ -74,6 +77,7 @@ impl Account {
             next_mark: 1,
             progress: Vec::new(),
             recorder: Recorder::new(recording, actions).map(Box::new),
+            ledger: None,
         }
     }
 
@@ -88,6 +92,7 @@ impl Account {
             && is_current(&self.curve_rounds, self.curve.len())
             && is_current(&self.timeline_rounds, self.timeline.len())
             && self.timeline.iter().all(is_played)
+            && self.ledger.iter().zip(&fresh.ledger).all(|(saved, fresh)| saved.can_replace(fresh, self.next_mark))
             && self.next_mark == self.find_next_mark()
     }
 
@@ -186,6 +191,8 @@ impl Account {
     #[cold]
     fn mark<A: Adversary + ?Sized>(&mut self, adversary: &mut A, held: Holding<'_>) -> Result<bool, GameError> {
         let Holding { setting, played, paid_by_pair } = held;
+        let cost = setting.cost();
+        let switching = if cost.is_constant() { cost.greatest() * self.switches as f64 } else { paid_by_pair };
         if self.curve_rounds.get(self.curve.len()) == Some(&self.round) {
             let (space, progress) = (setting.space(), &mut self.progress);
             let since = self.curve.len().checked_sub(1).map_or(0, |last| self.curve_rounds[last]);
@@ -204,8 +211,6 @@ impl Account {
                 return Err(GameError::Means(self.round));
             }
             comparator::find_best(space, &self.totals, &mut self.best, &mut Scratch::default());
-            let cost = setting.cost();
-            let switching = if cost.is_constant() { cost.greatest() * self.switches as f64 } else { paid_by_pair };
             self.curve.push(loss - self.best_loss() + switching);
             if let Some(recorder) = &mut self.recorder {
                 recorder.mark(space, loss, self.switches, switching);
@@ -214,13 +219,20 @@ impl Account {
         if self.timeline_rounds.get(self.timeline.len()) == Some(&self.round) {
             self.timeline.push(played.to_vec());
         }
+        if let Some(ledger) = self.ledger.as_mut().filter(|ledger| ledger.next_mark() == Some(self.round)) {
+            match self.policy_loss {
+                Some(policy) => ledger.mark(self.loss.total + switching - policy.total, adversary, &[]),
+                None => ledger.mark(self.loss.total + switching, adversary, &self.best),
+            }
+        }
         self.next_mark = self.find_next_mark();
         Ok(true)
     }
 
     fn find_next_mark(&self) -> u64 {
         let next = |rounds: &[u64], done: usize| rounds.get(done).copied().unwrap_or(u64::MAX);
-        next(&self.curve_rounds, self.curve.len()).min(next(&self.timeline_rounds, self.timeline.len()))
+        let ledger = self.ledger.as_ref().and_then(|ledger| ledger.next_mark()).unwrap_or(u64::MAX);
+        next(&self.curve_rounds, self.curve.len()).min(next(&self.timeline_rounds, self.timeline.len())).min(ledger)
     }
 
     fn best_loss(&self) -> f64 {
@@ -250,6 +262,7 @@ impl Account {
             choices: distinct.into_iter().map(|played| Choice::new(space, played)).collect(),
             spacing: self.spacing,
             extras: self.recorder.as_ref().map(|recorder| Box::new(recorder.close(space))),
+            savings: self.ledger.as_ref().map(|ledger| ledger.savings.clone()).unwrap_or_default(),
         }
     }
 }

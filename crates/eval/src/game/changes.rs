@@ -7,7 +7,7 @@ use sidelong_adversaries::{Adversary, Availability, GraphSequence};
 use sidelong_algorithms::decisions::Scratch;
 use sidelong_algorithms::{Feature, Learner, Player, Watch};
 
-use super::{ContextSequence, GameError, LONG, OpenStretch};
+use super::{ContextSequence, GameError, LONG, OpenStretch, Rotation};
 
 /// Each round's graph, available actions and context, for [`play`](crate::play). The default changes nothing.
 ///
@@ -35,6 +35,9 @@ pub struct Changes {
     contexts: Option<ContextSequence>,
     /// Whether the learner's stretches end where the context changes.
     is_followed: bool,
+    rotation: Rotation,
+    /// Each context's number in a rotated history, where they are first met in another order.
+    renumbered: Vec<Option<usize>>,
 }
 
 /// The best fixed policy: in each round, the available decision of least total loss over the whole horizon.
@@ -71,6 +74,18 @@ impl Changes {
     /// These [contexts](sidelong_algorithms::Round::context), which any game may have.
     pub fn with_contexts(self, contexts: ContextSequence) -> Self {
         Self { contexts: Some(contexts), ..self }
+    }
+
+    /// The same changes in a history that starts at another row. They must reach the last.
+    pub(crate) fn rotated(self, rotation: Rotation) -> Self {
+        let (mut renumbered, mut met) = (Vec::new(), 0..);
+        if let Some(contexts) = &self.contexts {
+            for context in (0..rotation.rows).map(|round| contexts.at(rotation.row(round))) {
+                renumbered.resize(renumbered.len().max(context + 1), None);
+                renumbered[context] = renumbered[context].or_else(|| met.next());
+            }
+        }
+        Self { rotation, renumbered, ..self }
     }
 
     /// The part that ends first, and the number of rounds that it covers.
@@ -123,13 +138,15 @@ impl Changes {
         adversary: &mut A,
         round: u64,
     ) -> Result<Opening, GameError> {
-        let context = self.contexts.as_ref().map(|contexts| contexts.at(round));
+        let row = self.rotation.row(round);
+        let context = self.contexts.as_ref().map(|contexts| contexts.at(row));
+        let context = context.and_then(|context| self.renumbered.get(context).copied().unwrap_or(Some(context)));
         player.set_context(context).map_err(|cause| GameError::Play { round, cause })?;
         self.show(player, round)?;
         let Some((availability, Policy { totals, decision, scratch })) = &mut self.availability else {
             return Ok(Opening::Play);
         };
-        let is_playable = player.offer(availability.available(round));
+        let is_playable = player.offer(availability.available(row));
         let is_playable = is_playable.map_err(|cause| GameError::Play { round, cause })?;
         let Some(offered) = player.setting().space().round().decisions().filter(|_| is_playable) else {
             return Ok(Opening::Idle);
@@ -149,7 +166,11 @@ impl Changes {
     #[inline(never)]
     pub(super) fn end_of(&self, player: &mut Player<impl Learner>, rounds: Range<u64>) -> u64 {
         let Some(contexts) = self.contexts.as_ref().filter(|_| self.is_followed) else { return rounds.end };
-        let end = contexts.first_change(rounds.clone());
+        let (rows, wrapped) = self.rotation.rows_of(rounds.clone());
+        let mut end = rounds.start + (contexts.first_change(rows.clone()) - rows.start);
+        if !wrapped.is_empty() && end + wrapped.end == rounds.end && contexts.at(0) == contexts.at(rows.start) {
+            end += contexts.first_change(wrapped);
+        }
         if end < rounds.end {
             player.cut(end - rounds.start);
         }
@@ -160,7 +181,9 @@ impl Changes {
     fn show(&self, player: &mut Player<impl Learner>, round: u64) -> Result<(), GameError> {
         match &self.graphs {
             Some((sequence, seed)) if player.needs_graph() => {
-                let graph = sequence.graph(*seed, round).map_err(|cause| GameError::Graph { round, cause })?;
+                let graph = sequence
+                    .graph(*seed, self.rotation.row(round))
+                    .map_err(|cause| GameError::Graph { round, cause })?;
                 player.show_graph(graph).map_err(|cause| GameError::Play { round, cause })
             }
             _ => Ok(()),

@@ -8,13 +8,13 @@ use sidelong_adversaries::Adversary;
 use sidelong_algorithms::saved::SavedError;
 use sidelong_algorithms::{Learner, Player};
 
-use super::{Account, Changes, Game, GameError, OpenStretch, Recording, Run, Stop};
+use super::{Account, Changes, Game, GameError, Ledger, OpenStretch, Recording, Run, Stop};
 
 pub(crate) trait AnyGame {
     /// Plays up to `stretches` more stretches.
     fn advance(&mut self, stretches: u64) -> Result<Stop, GameError>;
-    /// Chooses what is recorded, before the first round.
-    fn record(&mut self, recording: Recording) -> Result<(), GameError>;
+    /// Chooses what is recorded, before the first round. A ledger also says which action is held then.
+    fn record(&mut self, recording: Recording, ledger: Option<Ledger>) -> Result<(), GameError>;
     fn round(&self) -> u64;
     fn outcome(&self) -> Run;
     fn checkpoint(&self) -> Result<Checkpoint, SavedError>;
@@ -48,13 +48,18 @@ impl<L: Learner + Serialize + DeserializeOwned> AnyGame for BoxedGame<L> {
         Game::advance(self, stretches)
     }
 
-    fn record(&mut self, recording: Recording) -> Result<(), GameError> {
+    fn record(&mut self, recording: Recording, ledger: Option<Ledger>) -> Result<(), GameError> {
         if self.account.policy_loss.is_some() && (recording.realised || recording.dynamic.is_some()) {
             return Err(GameError::Changes("realised and dynamic regret are not defined where availability changes"));
         }
         if recording != Recording::default() {
             self.account = Account::new(self.player.setting(), self.player.setting().horizon()?, recording);
         }
+        if let Some(current) = ledger.as_ref().and_then(|ledger| ledger.current) {
+            self.player.start_at(current).map_err(|cause| GameError::Play { round: 0, cause })?;
+            self.account.history.push(current, self.player.setting().memory());
+        }
+        self.account.ledger = ledger.map(Box::new);
         Ok(())
     }
 

@@ -23,6 +23,9 @@ pub struct Run {
     pub(crate) spacing: Spacing,
     #[serde(default)]
     pub(crate) extras: Option<Box<Extras>>,
+    /// In a backtest, what it saved on each part of the table. A run folder stores this after the rest.
+    #[serde(skip)]
+    pub(crate) savings: Vec<f64>,
 }
 
 /// What a run holds only on request. A curve has a value for each recorded round, or none.
@@ -76,7 +79,7 @@ impl Run {
         self.extras.as_ref()?.dynamic.last().copied()
     }
 
-    /// The number of switches. The first round counts as one.
+    /// The number of switches. The first round counts as one, unless it plays a backtest's current action.
     pub fn switches(&self) -> u64 {
         self.switches
     }
@@ -134,7 +137,7 @@ pub struct Choice {
 }
 
 impl Choice {
-    pub(super) fn new(space: &ActionSpace, actions: &[usize]) -> Self {
+    pub(crate) fn new(space: &ActionSpace, actions: &[usize]) -> Self {
         let listed = || actions.iter().map(|&action| space.graph().name(action)).collect::<Vec<_>>().join(", ");
         let name = match actions {
             [] => "nothing available".into(),

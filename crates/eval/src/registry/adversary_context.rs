@@ -2,7 +2,7 @@
 
 use std::cell::OnceCell;
 
-use sidelong_adversaries::Adversary;
+use sidelong_adversaries::{Adversary, LossTable};
 use sidelong_algorithms::ActionSpace;
 
 use crate::{BuildError, ExperimentError, Parameters, Registry};
@@ -16,6 +16,7 @@ pub struct AdversaryContext<'a> {
     switching_cost: f64,
     seed: u64,
     names: OnceCell<Vec<String>>,
+    table: OnceCell<LossTable>,
 }
 
 impl<'a> AdversaryContext<'a> {
@@ -26,7 +27,7 @@ impl<'a> AdversaryContext<'a> {
         switching_cost: f64,
         seed: u64,
     ) -> Self {
-        Self { registry, space, horizon, switching_cost, seed, names: OnceCell::new() }
+        Self { registry, space, horizon, switching_cost, seed, names: OnceCell::new(), table: OnceCell::new() }
     }
 
     /// This repeat's seed, which is the same for every learner.
@@ -60,6 +61,15 @@ impl<'a> AdversaryContext<'a> {
     /// Names the actions of an experiment that has no graph to name them.
     pub(super) fn name_actions(&self, names: &[String]) {
         self.names.get_or_init(|| names.to_vec());
+    }
+
+    /// Says that the losses come from this table, which may also have its rows' labels and contexts.
+    pub(super) fn plays_table(&self, table: &LossTable) {
+        self.table.get_or_init(|| table.clone());
+    }
+
+    pub(crate) fn table(&self) -> Option<&LossTable> {
+        self.table.get()
     }
 
     pub(crate) fn into_names(self) -> Option<Vec<String>> {

@@ -27,6 +27,7 @@ impl Registry {
                 given.summarise(format!("{}: {rounds} rounds of {actions} actions, {named}", source(given)?));
                 Ok(table)
             })?;
+            context.plays_table(&table);
             Ok(noted(given, matched(table, given, context)?)?)
         })
     }

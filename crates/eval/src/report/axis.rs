@@ -1,7 +1,7 @@
 //! Axes: their ranges, their ticks, and where a value falls.
 
-use super::canvas::{Anchor, Canvas, GREY, GRID, WIDTH};
-use super::number;
+use super::canvas::{Anchor, Canvas, FONT, GREY, GRID, WIDTH};
+use super::{number, text};
 
 /// Values past this size are left out, and ranges under its inverse are widened, so that no arithmetic overflows.
 const LARGEST: f64 = 1e290;
@@ -11,17 +11,30 @@ const LARGEST: f64 = 1e290;
 pub struct Axis {
     pub(super) label: String,
     pub(super) log: bool,
+    /// Ticks in place of the round numbers, such as dates.
+    names: Vec<(f64, String)>,
 }
 
 impl Axis {
     /// An axis on which equal differences take equal space.
     pub fn linear(label: impl Into<String>) -> Self {
-        Self { label: label.into(), log: false }
+        Self::named(label, Vec::new())
     }
 
     /// An axis on which equal ratios take equal space. It has no place for zero or less.
     pub fn log(label: impl Into<String>) -> Self {
-        Self { label: label.into(), log: true }
+        Self { log: true, ..Self::linear(label) }
+    }
+
+    /// A linear axis with these ticks, if there are any.
+    pub(super) fn named(label: impl Into<String>, names: Vec<(f64, String)>) -> Self {
+        Self { label: label.into(), log: false, names }
+    }
+
+    /// The values that are marked on a scale of this axis, with their labels.
+    pub(super) fn ticks(&self, scale: Scale) -> Vec<(f64, String)> {
+        let fitted = |(value, name): &(f64, String)| (*value, text::shortened(name, FONT, WIDTH / 5.0));
+        if self.names.is_empty() { scale.ticks() } else { self.names.iter().map(fitted).collect() }
     }
 
     /// Whether the value has a place on the axis.
@@ -72,7 +85,7 @@ impl Scale {
     }
 
     /// Round values in the range, with their labels: from two to nine of them.
-    pub(super) fn ticks(&self) -> Vec<(f64, String)> {
+    fn ticks(&self) -> Vec<(f64, String)> {
         let decades = self.high - self.low;
         if !self.log {
             return even_ticks(self.low, self.high);
@@ -97,15 +110,16 @@ impl Scale {
     }
 
     /// Draws this scale as the horizontal axis of the area from `top` to `bottom`, and returns where its text ends.
-    pub(super) fn draw_below(&self, canvas: &mut Canvas, top: f64, bottom: f64, label: &str) -> f64 {
-        for (value, text) in self.ticks() {
+    pub(super) fn draw_below(&self, canvas: &mut Canvas, top: f64, bottom: f64, axis: &Axis) -> f64 {
+        for (value, label) in axis.ticks(*self) {
             let x = self.place(value);
             canvas.line(&[(x, top), (x, bottom + 4.0)], GRID, 1.0);
-            canvas.text((x, bottom + 15.0), Anchor::Middle, WIDTH, &text);
+            let middle = x.min(WIDTH - text::width(&label, FONT) / 2.0);
+            canvas.text((middle, bottom + 15.0), Anchor::Middle, WIDTH, &label);
         }
         canvas.line(&[(self.start, bottom), (self.end, bottom)], GREY, 1.0);
-        canvas.text(((self.start + self.end) / 2.0, bottom + 36.0), Anchor::Middle, self.end - self.start, label);
-        bottom + 50.0
+        canvas.text(((self.start + self.end) / 2.0, bottom + 36.0), Anchor::Middle, self.end - self.start, &axis.label);
+        bottom + if axis.label.is_empty() { 32.0 } else { 50.0 }
     }
 }
 
@@ -171,7 +185,7 @@ mod tests {
             log: bool,
         ) {
             let values = [first, other.unwrap_or(first * (1.0 + libm::exp10(closeness)))];
-            let mut labels = labels(&Axis { label: String::new(), log }, values);
+            let mut labels = labels(&Axis { log, ..Axis::linear("") }, values);
             let count = labels.len();
             labels.dedup();
             prop_assert!((2..=9).contains(&count) && labels.len() == count, "{values:?}: {labels:?}");

@@ -17,6 +17,7 @@
 //! ```
 
 mod axis;
+mod backtest;
 mod canvas;
 pub(crate) mod experiment;
 mod files;
@@ -29,9 +30,16 @@ mod table;
 mod text;
 
 pub use axis::Axis;
+pub use backtest::Answer;
 pub use page::Page;
 pub use plot::Plot;
 pub use ranking::Ranking;
 pub use table::Table;
 
 use crate::number;
+
+/// All the items, or `most` of them at even steps from the first to the last.
+fn evenly_chosen<T>(items: &[T], most: usize) -> impl Iterator<Item = &T> {
+    let chosen = items.len().min(most);
+    (0..chosen).map(move |step| &items[step * (items.len() - 1) / (chosen - 1).max(1)])
+}

@@ -13,6 +13,8 @@ const PAGE_FILE: &str = "report.html";
 #[derive(Debug, Clone)]
 pub struct Page {
     title: String,
+    /// What comes before the links to the sections.
+    lead: String,
     headings: Vec<String>,
     body: String,
     figures: Vec<Figure>,
@@ -21,7 +23,14 @@ pub struct Page {
 impl Page {
     /// An empty page.
     pub fn new(title: &str) -> Self {
-        Self { title: escaped(title), headings: Vec::new(), body: String::new(), figures: Vec::new() }
+        let (lead, headings, body, figures) = Default::default();
+        Self { title: escaped(title), lead, headings, body, figures }
+    }
+
+    /// Puts a paragraph straight under the title.
+    pub(super) fn lead(&mut self, text: &str) -> &mut Self {
+        self.lead = format!("<p class=\"lead\">{}</p>\n", escaped(text));
+        self
     }
 
     /// Starts a section. The top of the page links to each.
@@ -47,6 +56,10 @@ impl Page {
         let (caption, text) = (escaped(caption), escaped(&text.replace("\r\n", "\n")));
         self.body += &format!("<details><summary>{caption}</summary><pre>{}</pre></details>\n", text.trim());
         self
+    }
+
+    pub(super) fn code(&mut self, text: &str) {
+        self.body += &format!("<pre>{}</pre>\n", escaped(text.trim()));
     }
 
     /// Adds a table.
@@ -93,14 +106,14 @@ impl Page {
     }
 
     pub(super) fn html(&self) -> String {
-        let Self { title, body, .. } = self;
+        let Self { title, lead, body, .. } = self;
         let link = |(heading, section): (&String, usize)| format!("<a href=\"#section-{section}\">{heading}</a>\n");
         let links: String = self.headings.iter().zip(1..).map(link).collect();
         let style = include_str!("page.css");
         format!(
             "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n\
              <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n<title>{title}</title>\n\
-             <style>\n{style}</style>\n</head>\n<body>\n<h1>{title}</h1>\n<nav>\n{links}</nav>\n{body}</body>\n</html>\n"
+             <style>\n{style}</style>\n</head>\n<body>\n<h1>{title}</h1>\n{lead}<nav>\n{links}</nav>\n{body}</body>\n</html>\n"
         )
     }
 }

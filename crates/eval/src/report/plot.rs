@@ -59,6 +59,13 @@ impl Plot {
         self.add(Kind::Line(Style(self.series())), label.into(), means, band.collect())
     }
 
+    /// Adds a series, joined, in a band between the two ends that a point may have.
+    pub(super) fn banded(&mut self, label: String, points: impl Iterator<Item = (f64, f64, Option<[f64; 2]>)>) {
+        let points: Vec<_> = points.collect();
+        let band = points.iter().filter_map(|&(x, _, ends)| ends.map(|[low, high]| (x, low, high))).collect();
+        self.add(Kind::Line(Style(self.series())), label, points.iter().map(|&(x, y, _)| (x, y)), band);
+    }
+
     /// Adds a series that is not joined.
     pub fn points(&mut self, label: impl Into<String>, points: impl IntoIterator<Item = (f64, f64)>) -> &mut Self {
         self.add(Kind::Points(Style(self.series())), label.into(), points, Vec::new())
@@ -119,7 +126,7 @@ impl Plot {
         let bands = self.layers.iter().flat_map(|layer| &layer.band).filter(|(x, ..)| self.x.holds(*x));
         let edges = bands.flat_map(|&(_, low, high)| [low, high]).filter(|&edge| edge >= floor);
         let y = self.y.scale(heights.chain(edges)).along(BOTTOM, TOP);
-        let ticks = y.ticks();
+        let ticks = self.y.ticks(y);
         let left = MARGIN + 30.0 + ticks.iter().map(|(_, label)| text::width(label, FONT)).fold(0.0, f64::max);
         for (value, label) in ticks {
             canvas.line(&[(left - 4.0, y.place(value)), (RIGHT, y.place(value))], GRID, 1.0);
@@ -129,7 +136,7 @@ impl Plot {
         let side = (MARGIN + 7.0, (TOP + BOTTOM) / 2.0);
         canvas.turned(side, -90.0, |canvas| canvas.text(side, Anchor::Middle, BOTTOM - TOP + 20.0, &self.y.label));
         let x = self.x.scale(points.map(|&(x, _)| x)).along(left, RIGHT);
-        (x, y, x.draw_below(canvas, TOP, BOTTOM, &self.x.label))
+        (x, y, x.draw_below(canvas, TOP, BOTTOM, &self.x))
     }
 
     fn draw_band(&self, canvas: &mut Canvas, layer: &Layer, x: Scale, y: Scale) {

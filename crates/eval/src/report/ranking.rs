@@ -3,7 +3,7 @@
 use sidelong_algorithms::Feature;
 
 use super::{Table, number, text};
-use crate::results::{Measure, Outline};
+use crate::results::{Measure, Outline, held_action};
 use crate::statistics::Estimate;
 use crate::{Point, Results, Run, Series};
 
@@ -93,6 +93,10 @@ impl<'a> Ranking<'a> {
             )),
             _ => {}
         }
+        let is_random = |series: &Series| series.kind() == "stay" && !self.is_given_action(series);
+        if let Some(stay) = self.ranked.iter().find(|&&stay| is_random(stay)).filter(|_| !self.stay_is_unbeaten()) {
+            remarks.push(format!("The learner {} holds an action drawn at random.", text::name(stay.label())));
+        }
         if let Some(stay) = self.unbeaten_stay() {
             remarks.push(self.advice(stay));
             let scout = if self.point.hub_count.is_some() { "scout" } else { "comb-scout" };
@@ -110,6 +114,7 @@ impl<'a> Ranking<'a> {
     fn advice(&self, stay: &Series) -> String {
         let others = || self.ranked.iter().filter(|series| series.kind() != "stay");
         let habit = match stay.runs().iter().all(|run| run.switches() <= 1) {
+            _ if self.is_given_action(stay) => "holds the action that it was given",
             true => "picks once at random and never moves",
             false => "picks at random and moves only when it must",
         };
@@ -129,6 +134,13 @@ impl<'a> Ranking<'a> {
         } else {
             format!("{opening}. None had clearly lower losses either, even with its switches left out.")
         }
+    }
+
+    /// Whether the experiment, or its sweep, says which action this `stay` holds.
+    fn is_given_action(&self, stay: &Series) -> bool {
+        let keys = ["learners.action".into(), format!("learners.{}.action", stay.label())];
+        self.point.swept().any(|(key, _)| keys.iter().any(|known| known == key))
+            || held_action(self.outline.table().get("learners"), stay).is_some()
     }
 
     /// Whether `stay` ran beside other learners, and none of them beat it.

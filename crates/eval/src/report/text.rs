@@ -31,6 +31,19 @@ pub(super) fn name(text: &str) -> String {
     one_line(&shortened(text, 1.0, 60.0))
 }
 
+/// A paragraph in lines for a terminal, each with its line feed.
+pub(super) fn wrapped(paragraph: &str) -> String {
+    const COLUMNS: usize = 100;
+    let mut lines: Vec<String> = Vec::new();
+    for word in paragraph.split(' ') {
+        match lines.last_mut().filter(|line| line.chars().count() + word.chars().count() < COLUMNS) {
+            Some(line) => *line += &format!(" {word}"),
+            None => lines.push(word.into()),
+        }
+    }
+    lines.join("\n") + "\n"
+}
+
 /// Printable text with no tab or line feed.
 pub(super) fn one_line(text: &str) -> String {
     printable(text).replace(['\n', '\t'], " ")

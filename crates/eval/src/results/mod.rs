@@ -1,14 +1,19 @@
 //! What an experiment found.
 
+mod backtest;
 mod outline;
 mod request;
+mod savings;
 mod tables;
 
 use std::collections::BTreeSet;
 
+pub(crate) use backtest::Backtest;
 pub(crate) use outline::{Build, Outline, SeriesOutline};
 pub use outline::{MAX_RUNS, Point, UNKNOWN_VERSION};
 pub(crate) use request::{Measure, Request};
+pub use savings::Saving;
+pub(crate) use savings::held_action;
 use sidelong_algorithms::Bound;
 pub(crate) use tables::Contents;
 
@@ -73,6 +78,11 @@ impl Series {
     /// Its index in [`Results::points`].
     pub fn point(&self) -> usize {
         self.outline.point
+    }
+
+    /// The learner's place in the experiment's list.
+    pub(crate) fn learner(&self) -> usize {
+        self.outline.learner
     }
 
     /// The learner's label. This is the user's text, so escape it.

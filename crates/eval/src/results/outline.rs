@@ -81,6 +81,11 @@ impl Outline {
         (&self.series[(run / self.repeats) as usize], run % self.repeats)
     }
 
+    /// The experiment's keys.
+    pub(crate) fn table(&self) -> toml::Table {
+        self.text.parse().unwrap_or_default()
+    }
+
     /// What a run must record.
     pub(crate) fn recording(&self, run: u64) -> Recording {
         Recording { trace: self.request.traced == Some(run), ..self.request.recording }
@@ -91,6 +96,11 @@ impl Outline {
         let horizons = 1..=sidelong_algorithms::MAX_HORIZON;
         (1..=MAX_RUNS).contains(&self.run_count())
             && self.points.iter().all(|point| point.swept.len() == self.axes.len())
+            && self
+                .request
+                .backtest
+                .iter()
+                .all(|it| self.points.iter().all(|point| point.has_actions(it.actions.len())))
             && self.request.is_sound(self.run_count())
             && self.series.iter().all(|series| series.point < self.points.len() && horizons.contains(&series.horizon))
     }
@@ -134,7 +144,7 @@ impl Outline {
             return None;
         }
         let [ours, theirs] = [self, other].map(|outline| {
-            let mut table = outline.text.parse::<toml::Table>().unwrap_or_default();
+            let mut table = outline.table();
             ignored.iter().chain(held_by_a_point(&table)).for_each(|key| remove(&mut table, key));
             let digest =
                 |entry: (String, _)| (entry.0.clone(), Digest::of(&[entry].into_iter().collect(), &[], &|_| None));
@@ -188,6 +198,10 @@ impl Point {
             feature: space.features().next(),
             costs_by_pair: !setting.cost().is_constant(),
         }
+    }
+
+    fn has_actions(&self, count: usize) -> bool {
+        count > 0 && count == self.drawing.as_ref().map_or(self.action_count, |(graph, _)| graph.vertex_count())
     }
 
     /// Each swept key with its value here, in the file's order.

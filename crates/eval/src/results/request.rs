@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Backtest;
 use crate::Run;
 use crate::game::Recording;
 
@@ -15,6 +16,8 @@ pub(crate) struct Request {
     pub(crate) each_run: bool,
     /// The number of the run whose stretches are written.
     pub(crate) traced: Option<u64>,
+    /// The table that savings are given on, if they are asked for.
+    pub(crate) backtest: Option<Backtest>,
 }
 
 /// A figure that a run has for each recorded round.

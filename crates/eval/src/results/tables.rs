@@ -16,20 +16,25 @@ impl Request {
         let mut tables: Vec<(_, Contents)> = vec![("summary.csv", summary), ("runs.csv", runs), ("curves.csv", curves)];
         tables.extend(self.each_run.then_some(("run-curves.csv", run_curves as Contents)));
         tables.extend(self.traced.map(|_| ("trace.csv", trace as Contents)));
+        tables.extend(self.backtest.as_ref().map(|_| ("savings.csv", savings as Contents)));
         tables
     }
 }
 
-/// A CSV file in the making. Each row starts with the swept keys, the learner and the horizon.
+/// A CSV file in the making. A `row` starts with the swept keys, the learner and the horizon.
 struct Sheet<'a> {
     results: &'a Results,
     writer: csv::Writer<Vec<u8>>,
 }
 
 impl<'a> Sheet<'a> {
+    fn blank(results: &'a Results) -> Self {
+        Self { results, writer: csv::Writer::from_writer(Vec::new()) }
+    }
+
     /// Starts with the header: the `usual` columns, which have commas between them, and then any more.
     fn new(results: &'a Results, usual: &str, more: impl Iterator<Item = String>) -> Self {
-        let mut sheet = Self { results, writer: csv::Writer::from_writer(Vec::new()) };
+        let mut sheet = Self::blank(results);
         let keys = results.points()[0].swept().map(|(key, _)| key);
         sheet.write(keys.chain(["learner", "horizon"]).chain(usual.split(',')), more);
         sheet
@@ -100,6 +105,22 @@ fn curves(results: &Results) -> String {
             let quantiles = quantiles(request, series, |run| run.regrets()[mark]);
             sheet.row(series, [round.to_string()].into_iter().chain(means).chain(quantiles));
         }
+    }
+    sheet.text()
+}
+
+fn savings(results: &Results) -> String {
+    let mut sheet = Sheet::blank(results);
+    let usual = "learner,against,saving,low,high,histories,lost,switches,clear,holds".split(',');
+    sheet.write(usual, (1..=10).map(|tenth| format!("tenth_{tenth}")));
+    for saving in results.savings() {
+        let (series, [low, high], tenths) = (saving.series(), saving.range(), saving.tenths());
+        let figures = [saving.mean(), low, high, series.runs().len() as f64, saving.lost() as f64, saving.switches()];
+        let is_random = series.kind() == "stay" && saving.holds.is_none();
+        let holds = if is_random { "a random action".into() } else { saving.holds.clone().unwrap_or_default() };
+        let tenths = (0..10).map(|tenth| tenths.map_or(String::new(), |tenths| tenths[tenth].to_string()));
+        let cells = figures.map(|figure| figure.to_string()).into_iter().chain([saving.is_clear().to_string(), holds]);
+        sheet.write([series.label(), saving.against()].into_iter(), cells.chain(tenths));
     }
     sheet.text()
 }

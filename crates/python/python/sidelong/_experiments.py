@@ -1,11 +1,11 @@
 """Plays experiments."""
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from . import _input, _native, _progress
+from . import _cost, _input, _native, _progress
 from ._description import Description
 from ._own import Adversary, Learner
 from ._results import Results
@@ -19,17 +19,22 @@ def compare(
     *,
     graph: Any = None,
     learners: Sequence[LearnerSpec] | Mapping[str, LearnerSpec] | None = None,
-    switching_cost: float | None = None,
+    current: Hashable | None = None,
+    switching_cost: _cost.Cost | None = None,
+    context: Hashable | Sequence[Hashable] | None = None,
+    histories: Literal["rotated", "fixed"] | None = None,
+    directed: bool | None = None,
     repeats: int | None = None,
     seed: int = 0,
     range: tuple[float, float] | None = None,
     rewards: bool = False,
     reading: Mapping[str, Any] | None = None,
     decisions: Mapping[str, Any] | None = None,
+    availability: Mapping[str, Any] | None = None,
     record: Mapping[str, Any] | None = None,
     **options: Any,
 ) -> Results:
-    """Plays learners on a table of losses, as `sidelong run --losses` does.
+    """Says what each learner would have saved on a table of losses, as `sidelong run --losses` does.
 
     Args:
         losses: A DataFrame, dict of columns, array or path, with a row for each round and a column for each action.
@@ -37,13 +42,19 @@ def compare(
         graph: A `Graph`, a networkx graph, a path or a dict. Without one, an action shows only its own loss.
         learners: Each is the name of a kind, a subclass of `Learner`, or a dict with a "kind", its parameters and
             perhaps a "label". A dict from labels to those will do too. The default is the command line's.
-        switching_cost: What a change of action costs, where a loss is at most 1.
+        current: The action that you play today. Savings are against holding it, or else the best in hindsight.
+        switching_cost: What a change of action costs, in the table's units. By default it is the width of `range`.
+            A cost by the pair is a matrix, or a dict such as `{"kind": "distance", "per_unit": 2}`.
+        context: The column, or a list of the columns, that say what is known before each round, such as the hour.
+        histories: By default each repeat starts at another row and wraps round. With "fixed" all start at the first.
+        directed: For a graph's file of pairs that does not say so itself, whether `u,v` means only that u shows v.
         repeats: How many times each learner plays; 200 by default.
         seed: The same seed gives the same numbers as the command line.
-        range: The values in the table that map to 0 and to 1.
+        range: The least and the greatest value that the table can hold; 0 and 1 by default.
         rewards: Whether higher values are better.
         reading: The keys that say how the table is read, such as `{"header": True, "labels": ["day"]}`.
         decisions: In place of `graph`, a decision set, such as `{"kind": "top-m", "d": 9, "m": 2}`.
+        availability: With `decisions`, an experiment's `[availability]` table. Its rows turn with the losses.
         record: An experiment's `[record]` table, for more results.
         **options: Those of `run`, such as `out`, `threads` and `progress`.
     """
@@ -51,20 +62,27 @@ def compare(
     if not isinstance(reading, Mapping | None):
         raise _input.wrong_type("`reading`", "a dict", reading)
     source = {**(reading or {}), **({"path": _input.existing(losses)} if is_file else {"data": losses})}
+    if context is not None:
+        columns = [context] if isinstance(context, str) or not isinstance(context, Iterable) else context
+        source["context"] = [str(_input.plain(column)) for column in columns]
     description = Description(options.pop("own", None))
     keywords = {
         "graph": graph,
         "losses": {"kind": "table", **source},
         "range": None if range is None else _input.listed("`range`", "a pair, (low, high)", range),
         "rewards": _input.flag("`rewards`", rewards),
+        "directed": None if directed is None else _input.flag("`directed`", directed),
         "decisions": decisions,
-        "switching_cost": None if switching_cost is None else _input.number("`switching_cost`", switching_cost),
+        "availability": availability,
+        "current": None if current is None else str(_input.plain(current)),
+        "histories": histories,
+        "switching_cost": None if switching_cost is None else _cost.value(switching_cost),
         "learners": learners,
         "repeats": None if repeats is None else _input.whole("`repeats`", repeats, 1),
         "record": record,
     }
     progress, manner = options.pop("progress", None), _Manner.of(**options)
-    checked = _native.Experiment.comparing(description.plain(keywords), _seed(seed), description.registry())
+    checked = _native.Experiment.comparing(description.plain(keywords), _seed(seed), description.registry(), manner.out)
     return _play(checked, description, manner, progress)
 
 

@@ -37,8 +37,11 @@ class Results:
         """The text of each file that an `out` folder would hold, by its name. This needs no pandas."""
         return dict(self._source.files()) if self._source else {}
 
+    def _text(self, name: str) -> str | None:
+        return self._source.file(name) if self._source else self.files.get(name)
+
     def _file(self, name: str) -> str:
-        if (text := self._source.file(name) if self._source else self.files.get(name)) is not None:
+        if (text := self._text(name)) is not None:
             return text
         if not self.files:
             raise ValueError("one shard has no results of its own: join them all with `merge`")
@@ -59,6 +62,21 @@ class Results:
         """Mean regret at each recorded round."""
         return self.frame("curves.csv")
 
+    @functools.cached_property
+    def savings(self) -> pandas.DataFrame:
+        """For `compare`, a row for each learner: what it saved in the table's units, its range, and its tenths."""
+        return self.frame("savings.csv")
+
+    @property
+    def answer(self) -> str:
+        """For `compare`, what the command line prints: whether to switch, the table of savings, and their terms."""
+        return self._file("answer.txt")
+
+    @property
+    def start_service(self) -> str:
+        """For `compare`, the lines of Python that start a `Service` with the same graph, range, cost and context."""
+        return self._file("start_service.py")
+
     def frame(self, name: str) -> pandas.DataFrame:
         """Any CSV file in `files`, such as those that an experiment's `record` asks for."""
         module = _input.optional("pandas", "a table of results (`files` has it as text)")
@@ -66,7 +84,7 @@ class Results:
         is_exact = [int(part) for part in module.__version__.split(".")[:2]] >= [3, 1]
         frame: pandas.DataFrame = module.read_csv(
             io.StringIO(self._file(str(name).removesuffix(".csv") + ".csv")),
-            dtype=dict.fromkeys(("learner", "best", "played"), str),
+            dtype=dict.fromkeys(("learner", "best", "played", "against", "holds"), str),
             keep_default_na=False,
             na_values=[""],
             low_memory=False,
@@ -129,6 +147,8 @@ class Results:
         return f'<iframe title="Sidelong report" sandbox style="{style}" srcdoc="{html.escape(self.report)}"></iframe>'
 
     def __repr__(self) -> str:
+        if answer := self._text("answer.txt"):
+            return answer
         return f"<Results of {self.loaded + self.played} runs: see summary, runs, curves and plot()>"
 
     def __getstate__(self) -> tuple[Any, ...]:

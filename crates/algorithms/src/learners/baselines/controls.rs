@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::decisions::{self, Scratch};
 use crate::error::ensure;
+use crate::saved::{SavedError, SavedState};
 use crate::{ActionSpace, Feature, Feedback, Learner, LearnerError, Random, Setting, Stretch, Watch};
 
 /// `uniform`: draws a uniform action in every round.
@@ -70,12 +71,23 @@ impl Learner for Uniform {
 pub struct Stay {
     /// The action or the decision, and nothing before the first round.
     held: Vec<usize>,
+    /// Whether it was told what to hold.
+    is_given: bool,
 }
 
 impl Stay {
     /// The control for this setting.
     pub fn new(_: &Setting) -> Result<Self, LearnerError> {
-        Ok(Self { held: Vec::new() })
+        Ok(Self { held: Vec::new(), is_given: false })
+    }
+
+    /// Holds the action of this name, in the graph game, and draws nothing.
+    pub fn at(setting: &Setting, action: &str) -> Result<Self, LearnerError> {
+        setting.space().require_graph_game()?;
+        let graph = setting.space().graph();
+        let unknown =
+            || LearnerError::Unfit(format!("no action is called `{action}`; the first is `{}`", graph.name(0)));
+        Ok(Self { held: vec![graph.find(action).ok_or_else(unknown)?], is_given: true })
     }
 }
 
@@ -107,6 +119,14 @@ impl Learner for Stay {
         "stay".into()
     }
 
+    fn state_version(&self) -> u32 {
+        2
+    }
+
+    fn migrate(state: &mut SavedState) -> Result<(), SavedError> {
+        state.upgrade(1, |held| Self { held, is_given: false })
+    }
+
     fn validate(&self, space: &ActionSpace) -> Result<(), LearnerError> {
         match (space.decisions(), self.held.as_slice()) {
             (_, []) => Ok(()),
@@ -129,7 +149,7 @@ impl Learner for Stay {
     }
 
     fn probability(&self, space: &ActionSpace, _: usize, _: u64) -> Option<f64> {
-        probability_of_a_draw(space)
+        if self.is_given { Some(1.0) } else { probability_of_a_draw(space) }
     }
 }
 

@@ -1,6 +1,6 @@
 //! The standard learners, to judge the others by.
 //!
-//! Apart from [`TsallisInf::switch`] and [`ShrinkingDartboard`] they ignore the switching cost, and may switch in
+//! Apart from [`TsallisInf::switch`], [`ShrinkingDartboard`] and [`TryThenHold`] they ignore the switching cost, and may switch in
 //! every round: wrap them in [`Batched`](crate::Batched). They ignore memory too. Those that use others' losses learn
 //! from settled rounds only, and no bound is claimed.
 
@@ -10,6 +10,7 @@ mod exp3;
 mod exp3_g;
 mod exp3_graph;
 mod full_information;
+mod trial;
 mod tsallis;
 
 pub use controls::{Stay, Uniform};
@@ -18,6 +19,7 @@ pub use exp3::Exp3;
 pub use exp3_g::Exp3G;
 pub use exp3_graph::{Exp3Ix, Exp3Set};
 pub use full_information::{Hedge, ShrinkingDartboard};
+pub use trial::TryThenHold;
 pub use tsallis::TsallisInf;
 
 use crate::{Bound, LearnerError, Setting};

@@ -8,7 +8,7 @@ mod timeline;
 
 use std::collections::BTreeSet;
 
-use super::{Axis, Page, Plot, Ranking, Table, number, text};
+use super::{Answer, Axis, Page, Plot, Ranking, Table, evenly_chosen, number, text};
 use crate::results::Outline;
 use crate::statistics::{Estimate, PowerLaw};
 use crate::{Point, Results};
@@ -24,7 +24,10 @@ const MAX_QUOTED: usize = 100_000;
 
 pub(crate) fn page(results: &Results) -> Page {
     let rankings = Ranking::all(results);
-    let mut page = Page::new("Sidelong experiment");
+    let mut page = Answer::of(results).map_or_else(|| Page::new("Sidelong experiment"), |answer| answer.page());
+    if results.outline().request.backtest.is_some() {
+        page.heading("Regret").paragraph("From here on, losses and costs are shares of the table's range.");
+    }
     page.paragraph(
         "Regret is a learner's total loss and switching costs, less the loss of the best fixed choice. Figures are \
          means over repeats, ± one standard error. Bands and brackets are 95% intervals. The CSV files beside this \
@@ -54,7 +57,8 @@ pub(crate) fn most_plots(outline: &Outline) -> usize {
     };
     let is_plotted = |(key, value): &(&str, &str)| !key.ends_with("seed") && value.parse::<f64>().is_ok();
     let keys = outline.points[1..].iter().map(|point| point.swept().filter(is_plotted).count()).max().unwrap_or(0);
-    keys.min(sweep::MAX_KEYS) + evenly_chosen(&outline.points, MAX_POINTS).map(at_point).sum::<usize>()
+    let of_backtest = if outline.request.backtest.is_some() { 2 } else { 0 };
+    of_backtest + keys.min(sweep::MAX_KEYS) + evenly_chosen(&outline.points, MAX_POINTS).map(at_point).sum::<usize>()
 }
 
 fn add_origin(page: &mut Page, results: &Results) {
@@ -124,12 +128,6 @@ impl<'a> Trend<'a> {
 /// The bound, if it covers switching costs and so belongs on a plot of regret.
 fn regret_bound(series: &crate::Series) -> Option<f64> {
     series.bound().filter(|bound| bound.includes_switching()).map(|bound| bound.value())
-}
-
-/// All the items, or `most` of them at even steps from the first to the last.
-fn evenly_chosen<T>(items: &[T], most: usize) -> impl Iterator<Item = &T> {
-    let chosen = items.len().min(most);
-    (0..chosen).map(move |step| &items[step * (items.len() - 1) / (chosen - 1).max(1)])
 }
 
 #[cfg(test)]

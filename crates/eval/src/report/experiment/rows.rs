@@ -1,10 +1,9 @@
 //! Figures with a row for each learner.
 
-use super::evenly_chosen;
 use crate::report::axis::{Axis, Scale};
 use crate::report::canvas::{Anchor, Canvas, FONT, Figure, GREY, INK, MARGIN, TOP, WIDTH};
 use crate::report::legend::{self, Key, Style};
-use crate::report::{number, text};
+use crate::report::{evenly_chosen, number, text};
 use crate::statistics::quantile;
 
 /// The height of a row.
@@ -33,7 +32,7 @@ impl Frame {
         let mut canvas = Canvas::new(title);
         let room = rows.iter().map(|(label, _)| text::width(label, FONT)).fold(20.0, f64::max).min(220.0);
         let scale = axis.scale(values).along(MARGIN + room + 10.0, WIDTH - right);
-        let bottom = scale.draw_below(&mut canvas, TOP, TOP + rows.len() as f64 * ROW, &axis.label);
+        let bottom = scale.draw_below(&mut canvas, TOP, TOP + rows.len() as f64 * ROW, axis);
         for (row, (label, _)) in rows.iter().enumerate() {
             canvas.text((MARGIN + room, middle(row)), Anchor::End, room, label);
         }

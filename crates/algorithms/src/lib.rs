@@ -55,10 +55,6 @@ mod game;
 
 mod learners;
 
-mod scout;
-
-mod comb_scout;
-
 pub mod catalogue;
 
 mod drivers;
@@ -66,7 +62,6 @@ mod drivers;
 mod service;
 
 pub use catalogue::AnyLearner;
-pub use comb_scout::CombScout;
 pub use drivers::{Live, Player, Turn};
 pub use error::{Failure, LearnerError, PlayError};
 pub use feature::Feature;
@@ -75,11 +70,10 @@ pub use game::{
     MAX_SWITCHING_COST, Round, Setting, Stretch, Watch,
 };
 pub use learners::{
-    Batch, Batched, ComparisonProbing, Corral, FplGr, FplTrix, GraphBatch, PrintedBatch, SelfTuning, SleepingCat,
-    SlowlyMoving, TrixTuning, Tuning, baselines, log_barrier_step,
+    Batch, Batched, CombScout, ComparisonProbing, Corral, Estimate, FplGr, FplTrix, GraphBatch, PrintedBatch, Scout,
+    SelfTuning, SleepingCat, SlowlyMoving, TrixTuning, Tuning, baselines, log_barrier_step,
 };
 pub use numerics::{Random, Weights};
 /// The release of rand whose generator trait [`Random`] implements.
 pub use rand;
-pub use scout::{Estimate, Scout};
 pub use service::{Belief, Counts, MAX_NEWS, Request, Service, ServiceError, ServiceSetting, Ticket};

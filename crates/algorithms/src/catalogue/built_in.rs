@@ -17,7 +17,7 @@ pub fn visit(visitor: &mut impl Visitor) {
     visitor.kind(
         Kind::new("scout", "For ordinary data; needs no horizon or tuning. No worst-case bound ‡")
             .with_version("2")
-            .with_parameter("tracking", "whether to follow losses that change; false by default"),
+            .with_parameter("tracking", "false declares that the means never change; true by default"),
         Scout::with_options,
     );
     probing(visitor);
@@ -29,7 +29,7 @@ pub fn visit(visitor: &mut impl Visitor) {
 impl Scout {
     /// The kind `scout`, as its own type.
     pub(crate) fn with_options(options: &Options, setting: &Setting) -> Built<Self> {
-        if options.flag("tracking", false)? { Self::tracking(setting) } else { Self::new(setting) }
+        if options.flag("tracking", true)? { Self::new(setting) } else { Self::still(setting) }
     }
 }
 

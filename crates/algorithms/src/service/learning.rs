@@ -162,7 +162,7 @@ impl Dispatcher {
             let context = contexts.get(place).copied();
             kept.clear();
             kept.extend(columns.iter().map(|&(_, column)| row[column]));
-            scout.note(context, &seen, &kept);
+            scout.note(&self.roster.graph, context, &seen, &kept);
             for (&action, &loss) in seen.iter().zip(&kept) {
                 self.roster.actions[action].seen_at = now;
                 self.exchange.gather(action, context, loss, now);

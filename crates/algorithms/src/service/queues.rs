@@ -87,12 +87,12 @@ impl Chooser for Queued {
     }
 
     /// A loss that was wanted and is missing is taken to be what is usual, and one past the range to be at its end.
-    fn take(&mut self, report: &Report, _: &Graph, _: u64) {
+    fn take(&mut self, report: &Report, graph: &Graph, _: u64) {
         let Report { played, width, seen, losses, .. } = report;
         if report.is_cold || seen.is_empty() {
             return;
         }
-        self.known.note(None, seen, losses);
+        self.known.note(graph, None, seen, losses);
         let Some(queue) = played.and_then(|played| self.queues.get_mut(&(played, *width))) else { return };
         let loss = |action: &usize| match seen.binary_search(action) {
             Ok(place) => losses[place].clamp(0.0, 1.0),

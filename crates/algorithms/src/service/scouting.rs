@@ -7,8 +7,8 @@ use super::chooser::{Choice, Chooser, Scene, Stored};
 use super::error::ServiceError;
 use super::report::Report;
 use crate::error::ensure;
+use crate::learners::scout::{Stage, Status};
 use crate::saved::{self, SavedError, SavedState};
-use crate::scout::{Standing, Status};
 use crate::{ActionSpace, Learner, PlayError, Random, Scout};
 
 /// Where `scout` has got to.
@@ -44,24 +44,26 @@ impl Scouting {
     }
 }
 
+fn stage<'a>(scene: Scene<'a>, status: &'a dyn Fn(usize) -> Status) -> Stage<'a> {
+    let (Scene { roster, context, .. }, delay) = (scene, scene.waiting.delay(scene.now));
+    Stage { graph: &roster.graph, cost: roster.pairs.as_ref(), context, status, delay }
+}
+
 impl Chooser for Scouting {
     fn choose(&mut self, scene: Scene<'_>, _: &mut Vec<usize>) -> Result<Choice, PlayError> {
-        if self.course.left > 0 && (self.course.context != scene.context || !scene.allows(self.course.action))
-            || self.course.time < scene.now
-        {
+        if self.course.left > 0 && !scene.allows(self.course.action) || self.course.time < scene.now {
             self.reconsider(None);
         }
         let Self { scout, course } = self;
         // The rounds of a burst were played without it.
         scout.advance(scene.now.saturating_sub(course.time));
-        if course.left == 0 {
+        if course.left == 0 || course.context != scene.context {
             let status = |action: usize| match scene.allows(action) {
                 false => Status::Down,
                 true if scene.pending(action) > 0 => Status::Awaited,
                 true => Status::Ready,
             };
-            let standing = Standing::new(&status, scene.waiting.delay(scene.now));
-            let stretch = scout.next(&scene.roster.graph, standing, &mut course.random);
+            let stretch = scout.next(&stage(scene, &status), &mut course.random);
             (course.action, course.left) = (stretch.action().unwrap_or(0), stretch.rounds());
         }
         (course.left, course.context, course.time) = (course.left - 1, scene.context, scene.now + 1);
@@ -75,7 +77,7 @@ impl Chooser for Scouting {
             return report.own_loss().into_iter().for_each(|loss| self.scout.observe_unsettled(loss));
         }
         let in_full = played.filter(|&played| seen.len() > 1 && graph.shows(played) == seen);
-        if self.scout.observe(in_full, 1.0, seen, losses) {
+        if self.scout.observe(in_full, report.context, 1.0, seen, losses) {
             self.course.left = 0;
         }
     }
@@ -96,7 +98,7 @@ impl Chooser for Scouting {
     }
 
     fn leader(&self, scene: Scene<'_>) -> Option<usize> {
-        self.scout.lead(&scene.roster.graph, &|action| scene.may_lead(action))
+        self.scout.lead(&stage(scene, &|action| if scene.may_lead(action) { Status::Ready } else { Status::Down }))
     }
 
     fn known(&self) -> &Scout {

@@ -62,7 +62,7 @@ macro_rules! entries {
 pub fn every_learner() -> Vec<Entry> {
     let others = entries! {
         "scout" => Scout::new,
-        "scout-tracking" => Scout::tracking,
+        "scout-still" => Scout::still,
     };
     catalogue().into_iter().chain(others).collect()
 }

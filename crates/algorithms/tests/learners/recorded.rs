@@ -4,7 +4,7 @@
 use std::sync::Arc;
 
 use sidelong_algorithms::decisions::{DecisionSet, TopM};
-use sidelong_algorithms::{AnyLearner, CombScout, Live};
+use sidelong_algorithms::{AnyLearner, CombScout, Live, Scout};
 use sidelong_graphs::Graph;
 
 const ACTIONS: usize = 6;
@@ -53,6 +53,30 @@ fn each_file_plays_on_as_it_was_recorded_to() {
             assert_eq!(play_on(&mut live), played, "{name}");
             assert_eq!(live.weights().unwrap()[0], weight.parse::<f64>().unwrap(), "{name}");
         }
+    }
+}
+
+/// Either form of version 2 keeps the means and counts that it had then, and goes on to leave its leader if that fails.
+#[test]
+fn a_stored_scout_keeps_its_evidence() {
+    let means = [0.72066, 0.42706, 0.27170, 0.44789, 0.75899, 0.66483];
+    for (name, counts) in [
+        ("scout", [3.0, 4.0, 291.0, 4.0, 291.0, 291.0]),
+        ("scout-tracking", [2.991, 3.988, 290.572, 3.988, 290.572, 290.572]),
+    ] {
+        let bytes = fixture(&format!("version-2/{name}.bin"));
+        let typed = Live::<Scout>::from_bytes(&bytes, None).unwrap();
+        assert_eq!((typed.round(), typed.leader()), (300, Some(vec![2])));
+        for (action, estimate) in typed.learner().estimates().into_iter().map(Option::unwrap).enumerate() {
+            approx::assert_abs_diff_eq!(estimate.mean(), means[action], epsilon = 1e-4);
+            approx::assert_abs_diff_eq!(estimate.count(), counts[action], epsilon = 1e-3);
+        }
+        let mut live = Live::<AnyLearner>::from_bytes(&bytes, None).unwrap();
+        for _ in 0..1_000 {
+            live.report_with(|action| if action == 2 { 1.0 } else { means[action] }).unwrap();
+            live.act().unwrap();
+        }
+        assert_eq!(live.leader(), Some(vec![1]), "{name}");
     }
 }
 

@@ -5,7 +5,7 @@ use sidelong_algorithms::saved::{Format, SavedError};
 use sidelong_algorithms::{AnyLearner, GraphBatch, Live, SelfTuning, Setting};
 use sidelong_graphs::generate;
 
-use crate::catalogue::{AnyLive, Entry, every_learner};
+use crate::catalogue::{AnyLive, Entry, catalogue, every_learner};
 use crate::table::setting;
 
 /// The learner between `act` and `report`, in a watched round if one comes soon.
@@ -46,9 +46,9 @@ fn a_learner_reloaded_around_every_call_continues_identically() {
 /// regenerated.
 #[test]
 fn stored_files_load_by_type_or_without_it_and_continue_identically() {
-    for (version, count) in [(1, 23), (2, 25)] {
+    for (version, count) in [(1, 23), (2, 23)] {
         let mut found = 0;
-        for entry in every_learner() {
+        for entry in catalogue() {
             let path = format!("{}/tests/fixtures/version-{version}/{}.bin", env!("CARGO_MANIFEST_DIR"), entry.name);
             let Ok(bytes) = std::fs::read(path) else { continue };
             let mut unbroken = in_mid_round(&entry);

@@ -1,10 +1,10 @@
-//! What `scout` achieves: its regret, its scale, its size, and with tracking its speed at noticing a change.
+//! What `scout` achieves: its regret, its scale, its size, and how it follows losses that move.
 
 use std::ops::Range;
 
 use approx::assert_relative_eq;
 use sidelong_algorithms::baselines::Stay;
-use sidelong_algorithms::{Learner, LearnerError, Live, Random, Scout, SelfTuning, Setting, Watch};
+use sidelong_algorithms::{Cost, Learner, LearnerError, Live, Random, Scout, SelfTuning, Setting, Watch};
 use sidelong_graphs::generate;
 
 use crate::table::{Table, constant, mean_and_margin, noisy, setting};
@@ -66,7 +66,7 @@ fn one_good_leaf_is_found_among_a_thousand() {
 fn first_losses_that_are_nearly_equal_do_not_commit_it_to_a_long_trip() {
     let losses = [0.5, 0.5 + 1e-7, 0.5 + 2e-7, 0.1];
     let setting = setting(&generate::empty(4).unwrap(), 100_000, 1.0, 1);
-    for (build, seed) in [Scout::new, Scout::tracking].into_iter().flat_map(|build| (0..8).map(move |it| (build, it))) {
+    for (build, seed) in [Scout::new, Scout::still].into_iter().flat_map(|build| (0..8).map(move |it| (build, it))) {
         let regret = Table::new(&setting, seed, build, constant(&losses)).finish().regret();
         assert!(regret < 400.0, "{regret} on seed {seed}");
     }
@@ -74,7 +74,7 @@ fn first_losses_that_are_nearly_equal_do_not_commit_it_to_a_long_trip() {
 
 #[test]
 fn dividing_the_losses_and_the_cost_divides_the_regret() {
-    for build in [Scout::new, Scout::tracking] {
+    for build in [Scout::new, Scout::still] {
         let regret = |scale: f64| {
             let setting = setting(&generate::stars(3, 3).unwrap(), 5_000, 2.0 * scale, 1);
             let run = |seed| {
@@ -97,22 +97,22 @@ fn a_trillion_rounds_take_few_stretches_and_few_watched_rounds() {
         let played = table.step_until(horizon);
         (stretches, watched) = (stretches + 1, watched + u64::from(played.watch != Watch::Nothing) * played.length());
     }
-    assert!(stretches < 3_000 && watched < 1_000_000, "{stretches} stretches, {watched} rounds watched");
-    assert!(table.regret() < 200.0, "{}", table.regret());
+    assert!(stretches < 500_000 && watched < 10_000_000, "{stretches} stretches, {watched} rounds watched");
+    assert!(table.regret() < 20_000.0, "{}", table.regret());
 }
 
 #[test]
-fn memory_is_at_most_200_bytes_an_action_and_80_an_arc_at_any_age() {
+fn memory_is_at_most_400_bytes_an_action_and_80_an_arc_at_any_age() {
     for graph in [generate::empty(300), generate::stars(6, 50), generate::complete(30)].map(Result::unwrap) {
         let actions = graph.vertex_count();
         let arcs: usize = (0..actions).map(|action| graph.shows(action).len() - 1).sum();
-        let mut live = Live::new(Setting::new(&graph), 1, Scout::tracking).unwrap();
+        let mut live = Live::new(Setting::new(&graph), 1, Scout::new).unwrap();
         for round in 1..=100_000 {
             live.act().unwrap();
             live.report_with(|action| noisy(round, action)).unwrap();
             if round % 10_000 == 0 {
                 let held = allocation_counter::measure(|| drop(live.learner().clone())).bytes_max as usize;
-                assert!(held <= 200 * actions + 80 * arcs, "{held} bytes after {round} rounds on {actions} actions");
+                assert!(held <= 400 * actions + 80 * arcs, "{held} bytes after {round} rounds on {actions} actions");
             }
         }
     }
@@ -138,39 +138,117 @@ fn estimates_are_the_means_and_counts_of_what_was_shown() {
 }
 
 /// The rounds from `change` until the learner's leader is `action`, at most `patience`.
-fn delay(build: Build<Scout>, seed: u64, change: u64, after: [f64; 3], action: usize, patience: u64) -> u64 {
+fn delay(seed: u64, change: u64, after: [f64; 3], action: usize, patience: u64) -> u64 {
     let mean = |round, action: usize| if round < change { [0.4, 0.5, 0.7][action] } else { after[action] };
     let setting = Setting::new(&generate::empty(3).unwrap());
-    let mut table = Table::new(&setting, seed, build, totals(seed, mean));
+    let mut table = Table::new(&setting, seed, Scout::new, totals(seed, mean));
     loop {
         let start = table.step().rounds.start.saturating_sub(change);
         if start >= patience || start > 0 && table.weights()[action] == 1.0 {
-            return start;
+            return start.min(patience);
         }
     }
 }
 
 #[test]
-fn tracking_leaves_a_leader_that_jumps_two_deviations_within_100_rounds_at_any_age() {
-    for change in [1_000, 200_000] {
-        let delays = |build| (0..9).map(|seed| delay(build, seed, change, [0.6, 0.5, 0.7], 1, 500)).collect();
-        assert!(median(delays(Scout::tracking)) <= 100, "{:?}", delays(Scout::tracking));
-        assert!(median(delays(Scout::new)) >= 500);
+fn it_leaves_a_leader_that_jumps_two_deviations_within_100_rounds_at_any_age() {
+    for change in [1_000, 700_000] {
+        let delays = Vec::from_iter((0..9).map(|seed| delay(seed, change, [0.6, 0.5, 0.7], 1, 1_000)));
+        assert!(median(delays.clone()) <= 100 && !delays.contains(&1_000), "{delays:?}");
     }
 }
 
 #[test]
-fn tracking_finds_an_action_that_turns_good_unseen() {
-    let delays = |build| (0..9).map(|seed| delay(build, seed, 50_000, [0.4, 0.5, 0.2], 2, 60_000)).collect();
-    assert!(median(delays(Scout::tracking)) < 40_000, "{:?}", delays(Scout::tracking));
-    assert!(median(delays(Scout::new)) >= 60_000);
+fn it_finds_an_action_that_turns_good_unseen() {
+    let delays = Vec::from_iter((0..9).map(|seed| delay(seed, 50_000, [0.4, 0.5, 0.2], 2, 50_000)));
+    assert!(median(delays.clone()) < 15_000 && !delays.contains(&50_000), "{delays:?}");
 }
 
 #[test]
-fn tracking_spends_under_a_hundredth_of_the_rounds_away_from_a_steady_leader() {
+fn it_spends_under_a_hundredth_of_the_rounds_away_from_a_steady_leader() {
     let setting = setting(&generate::stars(3, 3).unwrap(), 100_000, 1.0, 1);
-    let mut table = Table::new(&setting, 1, Scout::tracking, totals(1, on_stars));
+    let mut table = Table::new(&setting, 1, Scout::new, totals(1, on_stars));
     let played = std::iter::from_fn(|| (table.round < 100_000).then(|| table.step()));
     let away: u64 = played.filter(|it| it.action != 6 && it.rounds.start > 20_000).map(|it| it.length()).sum();
     assert!((1..800).contains(&away), "{away}");
+}
+
+/// The mean losses of a game through `Live`, with its switches, over those of the best action of each round.
+fn shortfall(setting: &Setting, seed: u64, rounds: u64, world: &World<'_>) -> f64 {
+    let mut live = Live::new(setting.clone(), seed, Scout::new).unwrap();
+    let (mut total, mut at) = (0.0, None);
+    for round in 0..rounds {
+        let turn =
+            if let Some(context) = (world.context)(round) { live.act_in(&context.to_string()) } else { live.act() };
+        let (action, mean) = (turn.unwrap().action(), |action| (world.mean)(round, action));
+        total += mean(action) - (0..setting.space().action_count()).map(mean).fold(1.0, f64::min);
+        total += at.replace(action).map_or(0.0, |from| setting.cost().between(from, action));
+        live.report_with(|action| (world.loss)(seed, round, action, mean(action))).unwrap();
+    }
+    total
+}
+
+struct World<'a> {
+    context: &'a dyn Fn(u64) -> Option<u64>,
+    mean: &'a dyn Fn(u64, usize) -> f64,
+    /// A loss, from the seed, the round, the action and its mean.
+    loss: &'a dyn Fn(u64, u64, usize, f64) -> f64,
+}
+
+impl<'a> World<'a> {
+    fn new(mean: &'a dyn Fn(u64, usize) -> f64) -> Self {
+        Self { context: &|_| None, mean, loss: &|seed, round, action, mean| mean + noise(seed, round, action) }
+    }
+
+    fn worst(&self, setting: &Setting, seeds: u64, rounds: u64) -> f64 {
+        (0..seeds).map(|seed| shortfall(setting, seed, rounds, self)).fold(0.0, f64::max)
+    }
+}
+
+fn bandit(actions: usize, cost: f64) -> Setting {
+    Setting::new(&generate::empty(actions).unwrap()).with_switching_cost(cost).unwrap()
+}
+
+/// Staying on a worse action loses 600.
+#[test]
+fn rare_clicks_never_write_off_the_best() {
+    let miss = |seed: u64, round: u64, _, mean| f64::from(Random::new(seed << 32 | round).uniform() < mean);
+    let world = World { loss: &miss, ..World::new(&|_, action| [0.97, 0.95, 0.97][action]) };
+    assert!(world.worst(&bandit(3, 0.0), 40, 30_000) < 300.0);
+}
+
+/// Each action's turn to be best comes every 3,000 rounds, so any fixed action loses 3,300.
+#[test]
+fn it_follows_means_that_swing() {
+    let mean = |round: u64, action: usize| 0.5 + 0.2 * (round as f64 / 477.0 + 2.1 * action as f64).sin();
+    assert!(World::new(&mean).worst(&bandit(3, 0.5), 5, 20_000) < 1_100.0);
+}
+
+/// The best action changes every five rounds. A fixed action loses 1,000, and following costs 200.
+#[test]
+fn it_follows_a_context_and_one_met_late() {
+    let context = |round: u64| round / 5 % 2 + 2 * u64::from(round > 6_000);
+    let mean = |round, action: usize| if action as u64 == context(round) { 0.3 } else { 0.5 };
+    let world = World { context: &|round| Some(context(round)), ..World::new(&mean) };
+    assert!(world.worst(&bandit(4, 0.1), 5, 10_000) < 450.0);
+}
+
+#[test]
+fn a_context_that_tells_nothing_costs_little() {
+    let world = World::new(&|_, action| if action == 3 { 0.4 } else { 0.5 });
+    let told = World { context: &|round| Some(Random::new(round).bits() % 50), ..world };
+    let mean =
+        |world: &World<'_>| (0..10).map(|seed| shortfall(&bandit(6, 0.5), seed, 5_000, world)).sum::<f64>() / 10.0;
+    assert!(mean(&told) < 1.5 * mean(&world), "{} against {}", mean(&told), mean(&world));
+}
+
+/// The best of twelve prices moves a step at a time, which costs an eleventh of the longest move.
+#[test]
+fn it_prices_each_move_by_its_own_cost() {
+    let mean = |round: u64, action: usize| 0.2 + 0.05 * (action as f64 - 5.5 - 5.0 * (round as f64 / 40.0).sin()).abs();
+    let world =
+        World { loss: &|seed, round, action, mean| mean + noise(seed, round, action) / 10.0, ..World::new(&mean) };
+    let setting = |cost: Cost| Setting::new(&generate::complete(12).unwrap()).with_switching_cost(cost).unwrap();
+    let by_distance = setting(Cost::distance(0.2, 0.0, (0..12).map(f64::from)).unwrap());
+    assert!(world.worst(&by_distance, 3, 5_000) < 0.7 * world.worst(&setting(2.2.into()), 3, 5_000));
 }

@@ -10,7 +10,8 @@ use rand_xoshiro::SplitMix64;
 use sidelong_algorithms::catalogue::Options;
 use sidelong_algorithms::decisions::{DecisionSet, Scratch, TopM};
 use sidelong_algorithms::{
-    ActionSpace, AnyLearner, Feature, Feedback, Learner, LearnerError, Live, PlayError, Random, Setting, Stretch, Watch,
+    ActionSpace, AnyLearner, CombScout, Feature, Feedback, Learner, LearnerError, Live, PlayError, Random, Setting,
+    Stretch, Watch,
 };
 
 use crate::brute_force::{self, Members, cheapest, total};
@@ -181,8 +182,8 @@ fn comb_thompson_follows_its_definition() {
     }
 }
 
-/// Each action's posterior mean and variance, from all its losses.
-fn posteriors(seen: &[Vec<f64>]) -> Vec<(f64, f64)> {
+/// The prior's variance, and each action's posterior mean and variance and its noise, from all its losses.
+fn posteriors(seen: &[Vec<f64>]) -> (f64, Vec<(f64, f64, f64)>) {
     let known = Vec::from_iter(seen.iter().filter(|losses| !losses.is_empty()));
     let means = Vec::from_iter(known.iter().map(|losses| mean(losses)));
     let freedom: f64 = known.iter().map(|losses| losses.len() as f64 - 1.0).sum();
@@ -193,29 +194,56 @@ fn posteriors(seen: &[Vec<f64>]) -> Vec<(f64, f64)> {
     };
     let posterior = |losses: &Vec<f64>| {
         let n = losses.len() as f64;
-        let noise = (scatter(losses) + 4.0 * pooled) / (n - 1.0 + 4.0) + 0.5 / (n + 1.0);
+        let noise = (scatter(losses) + 4.0 * pooled) / (n - 1.0 + 4.0) + 2.0 * (pooled + spread) / (n + 1.0);
         let precision = 1.0 / spread + n / noise;
-        ((centre / spread + losses.iter().sum::<f64>() / noise) / precision, 1.0 / precision)
+        ((centre / spread + losses.iter().sum::<f64>() / noise) / precision, 1.0 / precision, noise)
     };
-    seen.iter().map(posterior).collect()
+    (spread, seen.iter().map(posterior).collect())
 }
 
 #[test]
 fn comb_scout_follows_its_definition() {
     for (seed, (game, cost)) in (0..).zip([0.0, 0.7].into_iter().flat_map(|c| Game::all().map(move |it| (it, c)))) {
         let (mut live, mut random) = (game.start("comb-scout", ROUNDS, cost, seed), Random::new(seed));
-        let (mut seen, mut held, mut debt) = (vec![Vec::new(); game.set.action_count()], Vec::new(), 0.0);
+        let actions = game.set.action_count();
+        let (mut seen, mut held, mut debt, mut t) = (vec![Vec::new(); actions], Vec::new(), 0.0, 0.0);
+        // Each alarm's sum, and the losses since it stirred. None sounds on these losses.
+        let mut alarms = vec![(0.0_f64, Vec::new()); actions];
         for round in 0..ROUNDS {
             let Some(decision) = game.step(&mut live, loss) else { continue };
-            let draw = |(mean, variance): (f64, f64)| mean + variance.sqrt() * random.sample::<f64, _>(StandardNormal);
-            let (drawn, offered) = (Vec::from_iter(posteriors(&seen).into_iter().map(draw)), game.offered(round));
+            let ((spread, beliefs), offered) = (posteriors(&seen), game.offered(round));
+            let draw = |(&(level, variance, _), (sum, recent)): (&(f64, f64, f64), &(f64, Vec<f64>))| {
+                (if *sum < -1.0 { mean(recent) } else { level })
+                    + variance.sqrt() * random.sample::<f64, _>(StandardNormal)
+            };
+            let mut drawn = Vec::from_iter(beliefs.iter().zip(&alarms).map(draw));
+            t += 1.0;
+            if random.uniform() < 0.15 * (actions as f64 / t).sqrt().min(1.0) {
+                drawn[random.below(actions)] =
+                    drawn.iter().copied().fold(f64::INFINITY, f64::min) - 2.0 * spread.sqrt();
+            }
             let best = cheapest(&offered, &drawn);
             debt += total(&held, &drawn) - total(best, &drawn);
             if debt >= cost || !offered.contains(&held) {
                 (held, debt) = (best.clone(), 0.0);
             }
             assert_eq!(decision, held);
-            decision.iter().for_each(|&action| seen[action].push(loss(round, action)));
+            for action in decision {
+                let (x, n, (sum, recent)) = (loss(round, action), seen[action].len() as f64, &mut alarms[action]);
+                let z = if n > 0.0 {
+                    (x - mean(&seen[action])) / (beliefs[action].2 * (1.0 + 1.0 / n)).sqrt()
+                } else {
+                    0.0
+                };
+                let won = |x: f64| (1.0 + x + x * x / 2.0).min(x.exp()).ln() - 0.245;
+                let (rise, fall) = (sum.max(0.0) + won(0.7 * z), sum.min(0.0) - won(-0.7 * z));
+                let before = std::mem::replace(sum, if rise > -fall { rise.max(0.0) } else { fall.min(0.0) });
+                if before.abs() < 2.0 || before * *sum <= 0.0 {
+                    recent.clear();
+                }
+                recent.push(x);
+                seen[action].push(x);
+            }
         }
     }
 }
@@ -255,6 +283,25 @@ fn regret_is_under_bounds_that_the_controls_break() {
     let (game, bound) = (Game::top(3, 1, 1.0), 3.0 * 8.0 * 5_000_f64.ln() + 4.29 * 1.5);
     for (kind, cost) in [("comb-ucb", 0.0), ("comb-thompson", 0.0), ("comb-scout", 0.0), ("comb-scout", 2.0)] {
         assert!(regret(&game, kind, 5_000, cost) < bound && bound < 2_500.0, "{kind}");
+    }
+}
+
+/// At first actions 0 and 1 are best. Then action 0 fails, or action 4 turns good unseen.
+#[test]
+fn comb_scout_leaves_an_action_that_fails_and_finds_one_that_turns_good() {
+    for (changed, after, best, patience) in [(0, 0.6, [1, 2], 150), (4, 0.1, [0, 4], 10_000)] {
+        for (seed, cost) in (0..6).zip([0.0, 1.0].into_iter().cycle()) {
+            let space = ActionSpace::semi_bandit(Arc::new(TopM::new(5, 2).unwrap())).unwrap();
+            let mut live =
+                Live::new(Setting::new(space).with_switching_cost(cost).unwrap(), seed, CombScout::new).unwrap();
+            let (mut means, mut random) = ([0.2, 0.3, 0.4, 0.6, 0.7], Random::new(seed));
+            for round in 0..20_000 + patience {
+                means[changed] = if round < 20_000 { means[changed] } else { after };
+                live.act().unwrap();
+                live.report_with(|action| means[action] + 0.2 * (random.uniform() - 0.5)).unwrap();
+            }
+            assert_eq!(live.leader().unwrap(), best, "seed {seed}");
+        }
     }
 }
 

@@ -1,13 +1,18 @@
-//! The plain form of `scout`, as `docs/scout.md` gives it.
+//! The levels and trips of `scout`, which are all of it when it is told that the means never change.
 //!
 //! The learner reads f from a table that is good to 2%, so a trip passes if its worth is within 5% of the greatest.
 
 use approx::assert_relative_eq;
-use sidelong_algorithms::{Scout, Watch};
+use sidelong_algorithms::Scout;
 use sidelong_graphs::{Graph, generate};
 
+use self::constants::*;
 use super::graphs;
 use crate::table::{Table, noisy, setting};
+
+#[allow(dead_code)]
+#[path = "../../../src/learners/scout/constants.rs"]
+mod constants;
 
 /// s f(|gap|/s).
 fn overshoot(s: f64, gap: f64) -> f64 {
@@ -72,9 +77,30 @@ impl Naive<'_> {
         self.batches(j).len().saturating_sub(1) as f64
     }
 
+    fn pooled(&self) -> f64 {
+        let squares: f64 = self.actions().map(|j| products(&self.batches(j), j, j)).sum();
+        squares / self.actions().map(|j| self.freedom(j)).sum::<f64>().max(1.0)
+    }
+
+    /// The seen actions' means, in order.
+    fn levels(&self) -> Vec<f64> {
+        let seen = self.actions().filter(|&j| !self.batches(j).is_empty());
+        let mut levels = Vec::from_iter(seen.map(|j| average(&self.batches(j), |row| row.x[j])));
+        levels.sort_by(f64::total_cmp);
+        levels
+    }
+
     fn scale(&self) -> f64 {
-        let means = || self.stretches.iter().flat_map(|row| self.graph.shows(row.played).iter().map(|&j| row.x[j]));
-        Some(means().fold(0.0, f64::max) - means().fold(1.0, f64::min)).filter(|&range| range > 1e-12).unwrap_or(1.0)
+        let levels = self.levels();
+        let scale =
+            (SCALE_NOISE * self.pooled() + SCALE_LEVELS * (levels[levels.len() / 2] - levels[0]).powi(2)).sqrt();
+        if scale > 0.0 { scale } else { 1.0 }
+    }
+
+    fn ceiling(&self) -> f64 {
+        let levels = self.levels();
+        let median = levels[(levels.len() - 1) / 2];
+        median + WILD * (self.pooled() + (median - levels[0]).powi(2)).sqrt()
     }
 
     fn record(&mut self, row: Row) {
@@ -90,14 +116,11 @@ impl Naive<'_> {
         }
     }
 
-    /// Steps 1 and 2.
+    /// Noise and pairing.
     fn estimates(&self, leader: Option<usize>) -> Vec<Belief> {
         let s2 = self.scale().powi(2);
-        let squares = |j| products(&self.batches(j), j, j);
-        let pooled =
-            self.actions().map(squares).sum::<f64>() / self.actions().map(|j| self.freedom(j)).sum::<f64>().max(1.0);
-        let noise =
-            |j| (squares(j) + 4.0 * pooled) / (self.freedom(j) + 4.0) + 0.13 * s2 / (rounds(&self.batches(j)) + 1.0);
+        let own = |j| (products(&self.batches(j), j, j) + POOLED * self.pooled()) / (self.freedom(j) + POOLED);
+        let noise = |j| own(j).max(leader.map_or(0.0, own)) + RARE * s2 / (rounds(&self.batches(j)) + 1.0);
         let mean = |j| average(&self.batches(j), |row| row.x[j]);
         let estimate = |j| {
             let (n, v) = (rounds(&self.batches(j)), noise(j));
@@ -108,89 +131,88 @@ impl Naive<'_> {
                 return Belief { mu: mean(j), sigma2: v / n, v, r: v };
             };
             let (xx, xy, yy) = (products(&both, l, l), products(&both, l, j), products(&both, j, j));
-            let beta = (xy + noise(l) / 100.0) / (xx + noise(l) / 100.0);
+            let beta = (xy + RIDGE * noise(l)) / (xx + RIDGE * noise(l));
             let (paired, residual) = (rounds(&both), yy - 2.0 * beta * xy + beta * beta * xx);
-            let r = v.min((residual + v) / (both.len().saturating_sub(2) + 1) as f64 + 0.7 * s2 / (paired + 1.0));
+            let r =
+                v.min((residual + v) / (both.len().saturating_sub(2) + 1) as f64 + RARE_PAIRED * s2 / (paired + 1.0));
             let shift = average(&both, |row| row.x[l]) - mean(l);
             let own = average(&both, |row| row.x[j]);
             let precision = paired / r + (n - paired) / v;
             let mu = (paired / r * (own - beta * shift) + (n * mean(j) - paired * own) / v) / precision;
             let slope_doubt = (paired / r / precision * shift).powi(2) * r / (xx + r);
-            Belief { mu, sigma2: 1.0 / precision + slope_doubt + 2.5 * (mu - mean(l)).powi(2) / n, v, r }
+            Belief { mu, sigma2: 1.0 / precision + slope_doubt + REVERSAL * (mu - mean(l)).powi(2) / n, v, r }
         };
         self.actions().map(estimate).collect()
     }
 
-    /// Step 3, and whether no action stands out.
+    /// Shrinking, and whether no action stands out.
     fn beliefs(&self, leader: Option<usize>) -> (Vec<Belief>, bool) {
         let estimates = self.estimates(leader);
-        let seen: Vec<&Belief> = estimates.iter().filter(|it| it.sigma2.is_finite()).collect();
+        let ceiling = self.ceiling();
+        let capped = |it: &Belief| Belief { mu: it.mu.min(ceiling), ..*it };
+        let seen: Vec<Belief> = estimates.iter().filter(|it| it.sigma2.is_finite()).map(capped).collect();
         let (k, all) = (seen.len() as f64, estimates.len() as f64);
         let m = seen.iter().map(|it| it.mu).sum::<f64>() / k;
         let side = |is_below: bool| -> f64 {
             let those = seen.iter().filter(|it| (it.mu < m) == is_below);
-            those.map(|it| (it.mu - m).powi(4) / ((it.mu - m).powi(2) + 0.3 * it.sigma2)).sum()
+            those.map(|it| (it.mu - m).powi(4) / ((it.mu - m).powi(2) + DEBIAS * it.sigma2)).sum()
         };
         let least = seen.iter().map(|it| it.mu).fold(f64::INFINITY, f64::min);
-        let floor = self.scale().powi(2) * (0.06 / k + 0.003 * self.t / (self.t + 1000.0 * all));
-        let prior = |is_below| (1.8 * side(is_below) + 0.2 * side(!is_below)) / k + floor + 0.15 * (m - least).powi(2);
+        let floor = self.scale().powi(2) * (SPREAD / k + DOUBT * self.t / (self.t + 1000.0 * all));
+        let prior = |is_below| {
+            ((1.0 + SIDED) * side(is_below) + (1.0 - SIDED) * side(!is_below)) / k + floor + LEAD * (m - least).powi(2)
+        };
         let posterior = |it: &Belief| {
             if it.sigma2.is_infinite() {
                 return Belief { mu: m, sigma2: prior(true), ..*it };
             }
-            let sigma2 = 1.0 / (1.0 / it.sigma2 + 1.0 / prior(it.mu < m));
-            Belief { mu: sigma2 * (it.mu / it.sigma2 + m / prior(it.mu < m)), sigma2, ..*it }
+            let prior = prior(it.mu < m) + (it.mu - ceiling).max(0.0).powi(2);
+            let sigma2 = 1.0 / (1.0 / it.sigma2 + 1.0 / prior);
+            Belief { mu: sigma2 * (it.mu / it.sigma2 + m / prior), sigma2, ..*it }
         };
         let are_alike = seen.iter().all(|it| (it.mu - m).powi(2) / it.sigma2 < 2.0 * k.ln() + 3.0);
         (estimates.iter().map(posterior).collect(), are_alike)
     }
 
-    /// Step 4.
+    /// The election.
     fn elect(&self, leader: Option<usize>) -> usize {
         let (beliefs, are_alike) = self.beliefs(leader);
         let seen = self.actions().filter(|&j| !self.batches(j).is_empty());
         let best = seen.min_by(|&i, &j| beliefs[i].mu.total_cmp(&beliefs[j].mu)).unwrap();
         let keeps = |&l: &usize| {
-            let margin = if self.at == l { 3.0 * self.c / self.t } else { 0.0 };
+            let margin = if self.at == l { INERTIA * self.c / self.t } else { 0.0 };
             beliefs[l].mu <= beliefs[best].mu + margin || are_alike && self.actions().all(|j| self.shows(l, j))
         };
         leader.filter(keeps).unwrap_or(best)
     }
 
-    /// Step 5: each trip's worth, its action, and how much of it is played.
+    /// Each trip's worth, its action, and how much of it is played.
     fn trips(&self, l: usize, b: &[Belief]) -> Vec<(f64, usize, f64)> {
         let (g, unit) = (|j: usize| b[j].mu - b[l].mu, self.c / self.scale());
         let free = self.graph.shows(l).iter().map(|&j| overshoot(b[j].sigma2.sqrt(), g(j))).fold(0.0, f64::max);
         let to_close = |j: usize| {
-            let (gap, nu) = (g(j).max(0.0) + free / 4.0, b[j].sigma2 * (25.0 + 1.5 * self.freedom(j)));
+            let (gap, nu) = (g(j).max(0.0) + FREE * free, b[j].sigma2 * (TAIL_BASE + TAIL * self.freedom(j)));
             if gap * gap > nu / 10.0 { (nu * (1.0 + gap * gap / nu).ln()).sqrt() } else { gap }
         };
         let to_close: Vec<f64> = self.actions().map(to_close).collect();
         let mut trips = Vec::new();
         for a in self.actions().filter(|&a| a != l) {
             let switches = [(a, 0.0), (l, 2.0)].iter().find(|it| it.0 == self.at).map_or(1.0, |it| it.1);
-            let horizon = 1.2 * (self.t + 130.0 * (1.0 + unit)) * if self.at == a { 4.0 } else { 1.0 };
+            let horizon = FORESIGHT * (self.t + HEAD_START * (1.0 + unit)) * if self.at == a { STAYING } else { 1.0 };
             let p = g(a).max(0.0) + overshoot(b[a].sigma2.sqrt(), g(a));
-            let longest = (0.07 * self.t).max(20.0 * (1.0 + unit));
+            let longest = (LONGEST * self.t).max(LONGEST_EARLY * (1.0 + unit));
             for n in (0..60).map(|power| 2f64.powi(power)).filter(|&n| n <= longest) {
                 let gain = self.graph.shows(a).iter().filter(|&&j| !self.shows(l, j)).map(|&j| {
                     let w = if self.shows(a, l) { b[j].r } else { b[j].v };
                     overshoot(b[j].sigma2 / (b[j].sigma2 + w / n).sqrt(), to_close[j])
                 });
                 let arrives = f64::from(self.at != a);
-                let played = (0.08 * n).max(n.min(arrives * 0.5 * self.c / p)).max(arrives * 1.2 * unit);
+                let played = (PIECE * n).max(n.min(arrives * BALANCE * self.c / p)).max(arrives * SHORTEST * unit);
                 let played = played.min(100.0 + f64::from(!self.batches(a).is_empty()) * self.t / 4.0).ceil();
                 trips.push((horizon * gain.sum::<f64>() / (n * p + self.c * switches), a, played));
             }
         }
         trips
-    }
-
-    /// Step 7.
-    fn is_sure(&self, l: usize, b: &[Belief]) -> bool {
-        let is_behind = |j: usize| b[j].mu - b[l].mu > 8.0 * (b[j].sigma2 + b[l].sigma2).sqrt();
-        let is_vaguer = |j: usize| b[j].sigma2 > 64.0 * b[l].sigma2 && !self.shows(l, j);
-        rounds(&self.batches(l)) >= 30_000.0 && self.actions().all(|j| j == l || is_behind(j) || is_vaguer(j))
     }
 }
 
@@ -199,21 +221,19 @@ fn scout_follows_its_rule() {
     // Every action shares a swing, which pairing removes. No two means are equal, so there are no ties.
     let loss = |round, action| 0.3 * noisy(round, action) + 0.5 * noisy(round, 101) + 0.003 * action as f64;
     let totals = |rounds: std::ops::Range<u64>, action| rounds.map(|round| loss(round, action)).sum::<f64>();
-    let (mut trips, mut watched, mut unwatched, mut handovers) = (0, 0, 0, 0);
+    let (mut trips, mut holds, mut handovers) = (0, 0, 0);
     let graphs = graphs().into_iter().chain([generate::complete(4).unwrap()]);
     for (graph, c) in graphs.flat_map(|graph| [(graph.clone(), 0.0), (graph, 1.5)]) {
-        let (actions, horizon) = (graph.vertex_count(), if graph.vertex_count() > 5 { 3_000 } else { 50_000 });
-        let mut table = Table::new(&setting(&graph, horizon, c, 1), 5, Scout::new, totals);
+        let (actions, horizon) = (graph.vertex_count(), if graph.vertex_count() > 5 { 1_500 } else { 6_000 });
+        let mut table = Table::new(&setting(&graph, horizon, c, 1), 5, Scout::still, totals);
         let mut naive = Naive { graph: &graph, c, t: 0.0, at: 0, stretches: vec![], logs: vec![vec![]; actions] };
         let (mut played, mut leader) = (table.step(), None);
         assert_eq!(played.length(), 2);
         assert!((0..actions).all(|other| graph.shows(other).len() <= graph.shows(played.action).len()));
         while table.round < horizon {
             let n = played.length() as f64;
-            if played.watch == Watch::Shown {
-                let x = (0..actions).map(|j| totals(played.rounds.clone(), j) / n).collect();
-                naive.record(Row { played: played.action, n, x });
-            }
+            let x = (0..actions).map(|j| totals(played.rounds.clone(), j) / n).collect();
+            naive.record(Row { played: played.action, n, x });
             (naive.t, naive.at) = (naive.t + n, played.action);
             let l = naive.elect(leader);
             handovers += usize::from(leader.replace(l).is_some_and(|before| before != l));
@@ -225,12 +245,10 @@ fn scout_follows_its_rule() {
             let n = played.length() as f64;
             assert_eq!(table.weights()[l], 1.0, "the leader at {played:?}");
             if played.action == l {
-                let known = rounds(&naive.batches(l)).max(naive.t.min(1e5) / 1000.0);
-                let hold = (0.02 * naive.t).min(if played.watch == Watch::Shown { known / 2.0 } else { f64::INFINITY });
+                let hold = (HOLD * naive.t).min(rounds(&naive.batches(l)).max(naive.t / 1000.0) / 2.0);
                 assert!(greatest < 1.05, "a trip was worth {greatest} at {played:?}");
                 assert_relative_eq!(n, hold, epsilon = 0.25 * hold + 1.0);
-                assert_eq!(played.watch == Watch::Nothing, naive.is_sure(l, &beliefs), "{played:?}");
-                *if played.watch == Watch::Nothing { &mut unwatched } else { &mut watched } += 1;
+                holds += 1;
             } else {
                 let fits = |&(worth, action, length): &(f64, usize, f64)| {
                     worth > 0.95 * greatest && action == played.action && (n - length).abs() <= (0.02 * n).ceil()
@@ -240,8 +258,5 @@ fn scout_follows_its_rule() {
             }
         }
     }
-    assert!(
-        trips > 50 && watched > 500 && unwatched > 20 && handovers > 8,
-        "{trips} {watched} {unwatched} {handovers}"
-    );
+    assert!(trips > 50 && holds > 500 && handovers > 8, "{trips} {holds} {handovers}");
 }

@@ -1,46 +1,17 @@
 //! Which trips away from the leader are worth their price.
 
 use serde::{Deserialize, Serialize};
-use sidelong_graphs::Graph;
 
-use super::Standing;
 use super::belief::Belief;
+use super::constants::*;
 use super::evidence::Record;
 use super::normal::overshoot;
+use super::sentry::{Hope, Sentry};
+use super::stage::{Fares, Stage};
+use super::swings::Trail;
 
-/// The rounds that what is learnt will be of use for, as a multiple of the age.
-const FORESIGHT: f64 = 1.2;
-/// The rounds that are added to the age in that, for each unit of 1 + c/S.
-const HEAD_START: f64 = 130.0;
-/// How much more a trip is worth if it only goes on, since coming back for it would cost switches.
-const STAYING: f64 = 4.0;
-/// The share of the best prospect among the actions that the leader shows, which a hidden one must beat as well.
-const FREE: f64 = 0.25;
-/// The degrees of freedom of a belief's tails, before any batch.
-const TAIL_BASE: f64 = 25.0;
-/// Those that each further batch adds.
-const TAIL: f64 = 1.5;
-/// The longest trip that is considered, as a share of the age.
-const LONGEST: f64 = 0.07;
-/// The same in rounds, for each unit of 1 + c/S, while that is more.
-const LONGEST_EARLY: f64 = 20.0;
-/// The share of a trip that is played before planning again.
-const PIECE: f64 = 0.08;
-/// The same on a large graph, where planning is dear.
-const LARGE_PIECE: f64 = 0.15;
 /// On a large graph, a trip's gain is judged from about this many of the actions that it shows.
 const WITNESSES: f64 = 4.0;
-/// The least rounds that a switch buys, for each unit of c/S.
-const SHORTEST: f64 = 1.2;
-/// The share of a switch's price that the rounds after it should cost, where the whole trip is that long.
-const BALANCE: f64 = 0.5;
-/// The most of a trip that is played before planning again, as a share of the age. The first losses may be nearly equal
-/// by chance, and c/S is then far too large.
-const UNCHECKED: f64 = 0.25;
-/// The rounds that are added to that. They are all that an unseen action gets, since S may say nothing of it.
-const UNCHECKED_EARLY: f64 = 100.0;
-/// The share of a service's delay that is played at once, since no news would come sooner.
-const DELAYED: f64 = 0.3;
 
 /// Some settled rounds at an action, watched in full.
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
@@ -51,17 +22,20 @@ pub(super) struct Trip {
 
 /// All that a plan is made from.
 pub(super) struct Situation<'a> {
-    pub(super) graph: &'a Graph,
+    pub(super) stage: &'a Stage<'a>,
+    pub(super) fares: Fares<'a>,
     pub(super) records: &'a [Record],
     pub(super) beliefs: &'a [Belief],
-    pub(super) standing: Standing<'a>,
+    pub(super) sentries: &'a [Sentry],
+    pub(super) trails: &'a [Trail],
+    pub(super) hopes: &'a [Hope],
     pub(super) leader: usize,
     /// The action that was played last.
-    pub(super) at: Option<usize>,
+    pub(super) at: usize,
     /// The rounds that the future is judged by, t.
     pub(super) age: f64,
-    /// What a switch costs, with its warm-up.
-    pub(super) switch: f64,
+    /// The rounds that a trip's gain is counted over.
+    pub(super) horizon: f64,
     /// The scale of the losses, S.
     pub(super) scale: f64,
     /// Settles ties.
@@ -76,29 +50,29 @@ impl Situation<'_> {
 
     /// Whether the leader does not show an action.
     pub(super) fn is_hidden(&self, action: usize) -> bool {
-        self.graph.shows(self.leader).binary_search(&action).is_err()
+        self.stage.graph.shows(self.leader).binary_search(&action).is_err()
     }
 
-    /// How many switches a trip adds.
-    pub(super) fn switches(&self, action: usize) -> f64 {
-        if self.at == Some(action) { 0.0 } else { 1.0 + f64::from(self.at == Some(self.leader)) }
+    /// What going by way of an action adds to the cost of going to the leader.
+    fn fare(&self, action: usize) -> f64 {
+        let Self { fares, at, leader, .. } = *self;
+        (fares.between(at, action) + fares.between(action, leader) - fares.between(at, leader)).max(0.0)
     }
 
     /// How many trips a plan takes. A *large* graph gets several, to spread the plan's cost.
     fn trips_a_plan(&self) -> usize {
-        (self.graph.vertex_count() / 64).saturating_sub(4).max(1)
+        (self.records.len() / 64).saturating_sub(4).max(1)
     }
 
     /// What a round at an action is expected to lose.
     fn round_price(&self, action: usize) -> f64 {
-        let gap = self.gap(action);
-        gap.max(0.0) + overshoot(self.beliefs[action].variance.sqrt(), gap) + 1e-12 * self.scale
+        let (gap, deviation) = (self.gap(action), self.beliefs[action].variance.sqrt());
+        (1.0 - self.hopes[action].chance) * gap.max(0.0) + overshoot(deviation, gap) + 1e-12 * self.scale
     }
 
-    /// The rounds that a trip's gain is counted over.
-    fn horizon(&self, action: usize) -> f64 {
-        let rounds = FORESIGHT * (self.age + HEAD_START * (1.0 + self.switch / self.scale));
-        if self.at == Some(action) { STAYING * rounds } else { rounds }
+    /// How much a gain counts for at an action.
+    fn weight(&self, action: usize) -> f64 {
+        if self.at == action { STAYING } else { 1.0 }
     }
 }
 
@@ -111,7 +85,7 @@ pub(super) fn rank(action: usize, salt: u64) -> u64 {
 /// Room for planning.
 #[derive(Debug, Clone, Default)]
 pub(super) struct Planner {
-    /// For each action, the gap that it has to close, and what knowing its mean would gain in a round.
+    /// For each action, the gap that it has to close, and what knowing its level and whether it has changed would gain.
     prospects: Vec<(f64, f64)>,
     /// Actions that may be worth a trip, with a bound on the trip's gain and then on its worth.
     shortlist: Vec<(f64, f64, Trip)>,
@@ -123,7 +97,7 @@ impl Planner {
     /// Replaces `trips` by those of greatest worth, the best one last.
     pub(super) fn plan(&mut self, now: &Situation<'_>, trips: &mut Vec<Trip>) {
         trips.clear();
-        let (graph, free) = (now.graph, now.graph.shows(now.leader));
+        let (graph, free) = (now.stage.graph, now.stage.graph.shows(now.leader));
         if free.len() == graph.vertex_count() {
             return;
         }
@@ -137,10 +111,10 @@ impl Planner {
         let room = 64 + wanted;
         let mut least = 1.0;
         shortlist.clear();
-        for action in (0..graph.vertex_count()).filter(|&action| action != now.leader && now.standing.is_up(action)) {
-            let gain = now.horizon(action) * graph.shows(action).iter().map(|&seen| prospects[seen].1).sum::<f64>();
-            let fare = now.switch * now.switches(action);
-            if gain <= least * (fare + now.gap(action)) {
+        for action in (0..graph.vertex_count()).filter(|&action| action != now.leader && now.stage.is_up(action)) {
+            let gain = now.weight(action) * graph.shows(action).iter().map(|&seen| prospects[seen].1).sum::<f64>();
+            let fare = now.fare(action);
+            if gain <= least * fare {
                 continue;
             }
             let worth = gain / (fare + now.round_price(action));
@@ -167,7 +141,7 @@ impl Planner {
     }
 
     fn find_prospects(&mut self, now: &Situation<'_>) {
-        let free = now.graph.shows(now.leader);
+        let free = now.stage.graph.shows(now.leader);
         let prospect = |action: usize| overshoot(now.beliefs[action].variance.sqrt(), now.gap(action));
         let handicap = FREE * free.iter().map(|&action| prospect(action)).fold(0.0, f64::max);
         self.prospects.clear();
@@ -177,7 +151,8 @@ impl Planner {
             let freedom = belief.variance * (TAIL_BASE + TAIL * record.freedom);
             let gap =
                 if gap * gap > 0.1 * freedom { (freedom * libm::log(1.0 + gap * gap / freedom)).sqrt() } else { gap };
-            (gap, if now.standing.is_ready(action) { overshoot(belief.variance.sqrt(), gap) } else { 0.0 })
+            let gain = now.horizon * overshoot(belief.variance.sqrt(), gap) + now.hopes[action].worth;
+            (gap, if now.stage.is_ready(action) { gain } else { 0.0 })
         }));
         free.iter().for_each(|&action| self.prospects[action].1 = 0.0);
     }
@@ -203,6 +178,9 @@ fn call_witnesses(witnesses: &mut Vec<(usize, f64)>, prospects: &[(f64, f64)], s
 }
 
 /// The worth of the best trip to `action`, and how much of it to play. The worth is 0 unless it passes `to_beat`.
+///
+/// Worth is gain over price. The gain of n rounds is the knowledge gradient of each hidden action shown, which is the
+/// overshoot of σ²/√(σ² + v/n) past its gap, over the horizon, and what the hope for it is worth.
 fn best_length(
     now: &Situation<'_>,
     prospects: &[(f64, f64)],
@@ -211,27 +189,33 @@ fn best_length(
     most_gain: f64,
     to_beat: f64,
 ) -> (f64, u64) {
-    let shown = now.graph.shows(action);
-    let (fare, round_price) = (now.switch * now.switches(action), now.round_price(action));
-    let longest = (LONGEST * now.age).max(LONGEST_EARLY * (1.0 + now.switch / now.scale));
+    let shown = now.stage.graph.shows(action);
+    let (fare, round_price) = (now.fare(action), now.round_price(action));
+    let longest = (LONGEST * now.age).max(LONGEST_EARLY * (1.0 + now.fares.between(now.leader, action) / now.scale));
     let is_paired = shown.binary_search(&now.leader).is_ok();
     let (mut best, mut rounds) = ((0.0, 0.0), 1.0);
     while rounds <= longest && most_gain > to_beat.max(best.0) * (fare + rounds * round_price) {
         let gain = witnesses.iter().map(|&(seen, weight)| {
             let Belief { variance, noise, paired_noise, .. } = now.beliefs[seen];
             let noise = if is_paired { paired_noise } else { noise };
-            weight * overshoot(variance / (variance + noise / rounds).sqrt(), prospects[seen].0)
+            let learnt = overshoot(variance / (variance + noise / rounds).sqrt(), prospects[seen].0);
+            let signal = rounds * now.sentries[seen].shift.powi(2);
+            weight
+                * (now.horizon * learnt
+                    + now.hopes[seen].worth * signal / (signal + DETECT * now.trails[seen].deviation.powi(2)))
         });
-        let worth = now.horizon(action) * gain.sum::<f64>() / (fare + rounds * round_price);
+        let worth = now.weight(action) * gain.sum::<f64>() / (fare + rounds * round_price);
         if worth > to_beat.max(best.0) {
             best = (worth, rounds);
         }
         rounds *= 2.0;
     }
-    let (worth, rounds, switch) = (best.0, best.1, fare.min(now.switch));
-    let at_once = rounds.min(DELAYED * now.standing.delay + BALANCE * switch / round_price);
-    let piece = if now.trips_a_plan() > 1 { LARGE_PIECE } else { PIECE };
-    let played = (piece * rounds).max(at_once).max(SHORTEST * switch / now.scale);
-    let most = UNCHECKED_EARLY + if now.records[action].is_seen() { UNCHECKED * now.age } else { 0.0 };
-    (worth, played.min(most).ceil() as u64)
+    let (worth, rounds, switch) = (best.0, best.1, now.fares.between(now.at, action));
+    // On a large graph there are other trips to make while news is awaited.
+    let delay = if now.trips_a_plan() > 1 { 0.0 } else { now.stage.delay };
+    let at_once = rounds.min(DELAYED * delay + BALANCE * switch / round_price);
+    let played = (PIECE * rounds).max(at_once).max(SHORTEST * switch / now.scale);
+    // The first losses may be nearly equal by chance, and S far too small, so it soon plans again.
+    let most = 100.0 + if now.records[action].is_seen() { now.age / 4.0 } else { 0.0 };
+    (worth, played.min(most).ceil().max(1.0) as u64)
 }

@@ -1,0 +1,134 @@
+//! What is done with each loss.
+
+use super::Scout;
+use super::constants::*;
+use super::evidence::{Record, Tally};
+use super::sentry::Sentry;
+use super::swings::{Filter, Look, Trail, sum};
+
+impl Scout {
+    /// Takes some actions' total losses over the same rounds, and says whether that calls for a new plan. `played` is
+    /// given if they are all that it shows, in order.
+    pub(crate) fn observe(
+        &mut self,
+        played: Option<usize>,
+        context: Option<usize>,
+        rounds: f64,
+        seen: &[usize],
+        totals: &[f64],
+    ) -> bool {
+        let mut kept = std::mem::take(&mut self.kept);
+        totals.clone_into(&mut kept);
+        let whole = self.swings.forecaster(self.swings.common.at(self.round));
+        let first = played.or(self.at).and_then(|played| seen.binary_search(&played).ok()).unwrap_or(0);
+        let mut has_changed = false;
+        for place in (first..seen.len()).chain(0..first) {
+            let (action, seen) = (seen[place], Tally { count: rounds, total: totals[place] });
+            if !self.records[action].is_seen() || self.beliefs.of[action].noise == 0.0 {
+                self.take_first(action, seen);
+                continue;
+            }
+            // The swings of an action that is no rival are of no use.
+            let is_followed = self.moves && (place == first || self.rivals.binary_search(&action).is_ok());
+            let filter = is_followed.then(|| whole(&self.trails[action]));
+            match self.take(action, context, seen, filter, place == first) {
+                Some(total) => kept[place] = total,
+                None => has_changed = true,
+            }
+        }
+        self.swings.settle();
+        if has_changed {
+            self.unpair();
+            self.interrupt();
+        } else if let Some(played) = played.filter(|_| seen.len() > 1) {
+            self.logs.add(played, rounds, &kept);
+        }
+        self.kept = kept;
+        has_changed || self.round >= self.held_until && self.trips.is_empty()
+    }
+
+    /// Takes a loss that there is no forecast for, and calls for a plan as soon as that can be paid for.
+    fn take_first(&mut self, action: usize, seen: Tally) {
+        let record = &mut self.records[action];
+        // A first look that was set aside as wild is taken back if the second is like it.
+        if !record.is_seen() && record.open.count == 0.0 && seen.total > seen.count * self.beliefs.ceiling {
+            record.open = std::mem::take(&mut record.wild);
+        }
+        record.open.add(seen.count, seen.total);
+        self.trails[action].own.seen_at = self.round;
+        self.held_until = self.held_until.min(self.round.saturating_add(self.records.len() as u64 / 64));
+    }
+
+    /// Judges a loss against its forecast, and learns from it. Returns the total that went on the action's record, which
+    /// leaves out the context and any wild excess, unless the action has changed.
+    #[inline]
+    fn take(
+        &mut self,
+        action: usize,
+        context: Option<usize>,
+        seen: Tally,
+        filter: Option<Filter>,
+        is_played: bool,
+    ) -> Option<f64> {
+        let (belief, trail, rounds) = (self.beliefs.of[action], &mut self.trails[action], seen.count);
+        let (level, swing) = (belief.usual(), filter.map_or(0.0, |it| sum(it.swings).into()));
+        let offset = self.offsets.get(context, action, level);
+        let (loss, scatter) = (seen.total / rounds - offset.size, trail.deviation.powi(2));
+        let lasting = scatter * (self.swings.share() * (1.0 - 1.0 / rounds) + offset.doubt);
+        let spread = (scatter.max(self.swings.pooled) / rounds + lasting + belief.variance).sqrt();
+        let surprise = (loss - level - swing) / spread;
+        let (record, sentry) = (&mut self.records[action], &mut self.sentries[action]);
+        if self.moves {
+            let seen = Tally { count: rounds, total: rounds * loss };
+            let is_back = |former: &mut Box<Record>| {
+                surprise < -0.7 * WILD && loss < former.mean + 0.5 * WILD * (self.swings.pooled / rounds).sqrt()
+            };
+            if let Some(former) = sentry.former.take_if(is_back) {
+                self.change(action, Record { open: seen, ..*former }, None);
+                return None;
+            }
+            sentry.weigh(loss - level - swing, spread * spread);
+            let wild = if sentry.alarm.is_stirring() { sentry.calm } else { record.wild };
+            sentry.calm = wild;
+            if sentry.alarm.check(surprise, seen, record.count, wild.count) {
+                let before = Record { wild, open: Tally::default(), ..*record };
+                let before = sentry.former.take().filter(|it| it.mean < level).unwrap_or_else(|| Box::new(before));
+                let (record, has_fallen) = (record.restarted(sentry.alarm.recent), sentry.alarm.sum > 0.0);
+                self.age /= if self.leader == Some(action) { 2.0 } else { 1.0 };
+                self.change(action, record, has_fallen.then_some(before));
+                return None;
+            }
+        }
+
+        // A wild loss counts as its forecast, and its excess towards the action's tail.
+        let is_wild = surprise > WILD;
+        let residual = if is_wild { swing } else { loss - level };
+        if is_wild {
+            record.wild.add(1.0, rounds * (loss - level - swing));
+        }
+        record.open.add(rounds, rounds * (level + residual));
+        self.swings.measure(trail, if is_wild { WILD * spread } else { residual }.powi(2), rounds);
+        if let Some(context) = context {
+            let seen = Tally { count: rounds, total: rounds * (level + offset.size + residual) };
+            if is_played {
+                self.offsets.score(context, action, seen, level, trail.deviation);
+            }
+            self.offsets.add(context, action, seen, self.moves);
+        }
+        if let Some(filter) = filter {
+            let (round, doubt, record) = (self.round, belief.variance, record.count);
+            self.swings.learn(trail, filter, &Look { round, rounds, residual, doubt, record, is_played });
+        }
+        Some(rounds * (level + residual))
+    }
+
+    /// Gives an action that has changed its new `record`, and keeps its `former` one if it has fallen.
+    pub(super) fn change(&mut self, action: usize, mut record: Record, former: Option<Box<Record>>) {
+        record.close_batch();
+        let (belief, trail) = (&mut self.beliefs.of[action], &mut self.trails[action]);
+        self.offsets.shift(action, record.mean - belief.usual());
+        (belief.mean, self.records[action]) = (record.mean + belief.tail, record);
+        *trail = Trail::fresh(self.round, self.swings.pooled);
+        self.sentries[action] = Sentry { since: self.round, former, ..Sentry::default() };
+    }
+}

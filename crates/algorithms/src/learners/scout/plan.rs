@@ -1,0 +1,168 @@
+//! A plan: the beliefs, the leader and its rivals, and then trips or a hold.
+
+use super::Scout;
+use super::constants::*;
+use super::evidence::{Record, Tally};
+use super::sentry::Hope;
+use super::stage::{Stage, Status};
+use super::trips::{Situation, Trip, rank};
+use crate::Random;
+
+/// The most actions whose swings are followed, without contexts and with them.
+const RIVALS: [usize; 2] = [24, 256];
+
+impl Scout {
+    pub(super) fn plan(&mut self, stage: &Stage<'_>, random: &mut Random) {
+        let salt = *self.salt.get_or_insert_with(|| random.bits());
+        let (elapsed, graph) = (self.round.saturating_sub(self.planned_at) as f64, stage.graph);
+        self.planned_at = self.round;
+        self.review(stage);
+        if self.at.is_none() {
+            // All that it knows is from a log, and any time may have passed since.
+            self.sentries
+                .iter_mut()
+                .for_each(|sentry| sentry.odds = sentry.odds.max(if elapsed > 0.0 { OUTDATED } else { 0.0 }));
+        }
+        let Some(leader) = self.leader else {
+            let promise = |&action: &usize| {
+                let stays = !stage.is_ready(action) && self.at == Some(action);
+                (stage.is_ready(action), stays, graph.shows(action).len(), rank(action, salt))
+            };
+            let first = (0..self.records.len()).filter(|&action| stage.is_up(action)).max_by_key(promise);
+            return self.trips.extend(first.map(|action| Trip { action, rounds: 2 }));
+        };
+        let (fares, scale, at) = (self.fares(stage), self.beliefs.scale, self.at.unwrap_or(leader));
+        let horizon = FORESIGHT * (self.age + HEAD_START * (1.0 + (fares.greatest + fares.toll) / scale));
+        let mut hold = self.hold().min(self.raise_hopes(stage, leader, elapsed, horizon));
+        let Self { records, beliefs, sentries, trails, hopes, age, .. } = self;
+        let (beliefs, age) = (&beliefs.of[..], *age);
+        let now = Situation {
+            stage,
+            fares,
+            records,
+            beliefs,
+            sentries,
+            trails,
+            hopes,
+            leader,
+            at,
+            age,
+            horizon,
+            scale,
+            salt,
+        };
+        self.planner.plan(&now, &mut self.trips);
+        if !self.trips.is_empty() {
+            return;
+        }
+        // A plan costs about K, so on a large graph it must last.
+        hold = hold.max((records.len() as f64 - 256.0).min(age / 2.0));
+        // Holds of uneven length keep out of step with a cycle in the losses, and with other replicas.
+        hold *= 0.75 + 0.5 * random.uniform();
+        if (0..records.len()).any(|action| (stage.status)(action) == Status::Awaited && now.is_hidden(action)) {
+            hold = hold.min(stage.delay / 2.0);
+        }
+        self.is_sure = is_sure(&now);
+        self.held_until = self.round.saturating_add(hold.ceil().max(1.0) as u64);
+    }
+
+    /// The rounds for which a plan stands. They are few while the leader is new.
+    pub(super) fn hold(&self) -> f64 {
+        let seen = self.leader.map_or(0.0, |leader| self.records[leader].count);
+        (HOLD * self.age).min(if seen < 1e4 { 0.5 * seen.max(0.001 * self.age) } else { f64::INFINITY })
+    }
+
+    /// Brings the beliefs, the leader and its rivals up to date.
+    pub(super) fn review(&mut self, stage: &Stage<'_>) {
+        self.age += self.round.saturating_sub(std::mem::replace(&mut self.reviewed_at, self.round)) as f64;
+        self.records.iter_mut().for_each(Record::close_batch);
+        self.logs.close(stage.graph);
+        // An outage says nothing of the scale, so a fallen action counts as it was.
+        let seen = self.records.iter().zip(&self.sentries).filter(|(record, _)| record.is_seen());
+        let levels = seen.map(|(record, sentry)| sentry.former.as_deref().unwrap_or(record).mean).collect();
+        self.beliefs.survey(&self.records, levels);
+        for (action, (record, sentry)) in self.records.iter_mut().zip(&mut self.sentries).enumerate() {
+            // No action is judged by one wild look, unless another can show it at no risk.
+            let is_first = record.is_seen() && record.freedom == 0.0 && record.count <= 2.0 && sentry.since == 0;
+            let is_wild = record.mean > self.beliefs.ceiling && self.beliefs.noise > 0.0;
+            if is_first && is_wild && stage.graph.shown_by(action).len() == 1 {
+                let wild = Tally { count: record.count, total: record.count * record.mean };
+                (*record, sentry.since) = (Record { wild, ..Record::default() }, self.round);
+            }
+        }
+        self.elect(stage);
+        if let Some(leader) = self.leader {
+            self.swings.pool(&mut self.trails, self.beliefs.scale);
+            self.pick_rivals(stage, leader);
+        }
+    }
+
+    /// Lets the action with the least level take the lead, if it is ahead by enough to pay for the move.
+    fn elect(&mut self, stage: &Stage<'_>) {
+        let is_fit = |records: &[Record], action: usize| records[action].is_seen() && stage.is_up(action);
+        self.leader = self.leader.filter(|&leader| is_fit(&self.records, leader));
+        if !(0..self.records.len()).any(|action| is_fit(&self.records, action)) {
+            return;
+        }
+        self.beliefs.update(&self.records, &self.logs, stage.graph, self.leader, self.age);
+        let (fares, salt, held) =
+            (self.fares(stage), self.salt.unwrap_or(0), self.leader.filter(|&it| self.at == Some(it)));
+        let inertia = |action| held.map_or(0.0, |held| INERTIA * fares.between(held, action) / self.age.max(1.0));
+        let fit = (0..self.records.len()).filter(|&action| is_fit(&self.records, action));
+        let scored = fit.map(|action| (self.beliefs.of[action].mean + inertia(action), action));
+        let order = |action: usize| (self.leader != Some(action), rank(action, salt));
+        let best =
+            scored.min_by(|one, other| one.0.total_cmp(&other.0).then_with(|| order(one.1).cmp(&order(other.1))));
+        // A leader that shows everything loses nothing by waiting until some action stands out.
+        let sees_all = self.leader.is_some_and(|leader| stage.graph.shows(leader).len() == self.records.len());
+        if best.map(|it| it.1) != self.leader && !(sees_all && self.beliefs.are_alike) {
+            (self.leader, self.favourite) = (best.map(|it| it.1), None);
+            self.beliefs.update(&self.records, &self.logs, stage.graph, self.leader, self.age);
+        }
+    }
+
+    /// Lists the actions whose swings and contexts are followed: those that look best, and the one in play.
+    fn pick_rivals(&mut self, stage: &Stage<'_>, leader: usize) {
+        let room = RIVALS[usize::from(self.offsets.share > 0.0)];
+        let seen = (0..self.records.len()).filter(|&action| self.records[action].is_seen() && stage.is_up(action));
+        let is_still = self.swings.share() == 0.0;
+        let mut scored = Vec::from_iter(seen.map(|action| match action {
+            _ if action == leader || self.at == Some(action) => (f64::NEG_INFINITY, action),
+            _ => (self.beliefs.of[action].mean + if is_still { 0.0 } else { self.swing(action) }, action),
+        }));
+        if scored.len() > room {
+            scored.select_nth_unstable_by(room, |one, other| one.0.total_cmp(&other.0).then(one.1.cmp(&other.1)));
+        }
+        self.rivals = scored.iter().take(room).map(|it| it.1).collect();
+        self.rivals.sort_unstable();
+    }
+
+    /// Raises the hope for each hidden action, after `elapsed` rounds. Returns the most rounds before it must again.
+    fn raise_hopes(&mut self, stage: &Stage<'_>, leader: usize, elapsed: f64, horizon: f64) -> f64 {
+        let (beliefs, mut soonest) = (&self.beliefs, f64::INFINITY);
+        let usual = (HAZARD / self.records.len() as f64, PRIZE * beliefs.scale + PRIZE_LEVELS * beliefs.spread);
+        self.hopes.clear();
+        self.hopes.extend(self.sentries.iter_mut().zip(&beliefs.of).map(|(sentry, belief)| {
+            let lead = beliefs.of[leader].mean;
+            let regained = sentry.former.as_ref().map(|former| lead - former.mean).filter(|&prize| prize > 0.0);
+            if regained.is_some() {
+                soonest = soonest.min(0.25 * self.round.saturating_sub(sentry.since) as f64);
+            }
+            let (rate, prize) = regained.map_or(usual, |prize| (RECOVERY, prize));
+            sentry.shift = (belief.mean - lead).max(0.0) + prize;
+            if self.moves { sentry.wait(self.round, elapsed, rate, prize, horizon) } else { Hope::default() }
+        }));
+        for &shown in stage.graph.shows(leader) {
+            (self.sentries[shown].odds, self.hopes[shown]) = (0.0, Hope::default());
+        }
+        soonest
+    }
+}
+
+/// Whether knowing the leader's level better could change nothing, so that it need only be watched for a change.
+fn is_sure(now: &Situation<'_>) -> bool {
+    let own = now.beliefs[now.leader].variance;
+    let is_behind = |action: usize| now.gap(action) > 8.0 * (own + now.beliefs[action].variance).sqrt();
+    let is_vaguer = |action: usize| now.beliefs[action].variance > 64.0 * own && now.is_hidden(action);
+    (0..now.records.len()).all(|action| action == now.leader || is_behind(action) || is_vaguer(action))
+}

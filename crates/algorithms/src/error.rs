@@ -79,13 +79,13 @@ pub enum LearnerError {
         valid: String,
     },
     /// One of a kind's [options](crate::catalogue::Options) is unknown, or has a value that does not fit.
-    #[error("`{key}`: {cause}")]
+    #[error("{reason}")]
     #[non_exhaustive]
     Key {
         /// The option's key.
         key: String,
-        /// What is wrong with it.
-        cause: Box<LearnerError>,
+        /// What is wrong, in words that name the key.
+        reason: String,
     },
 }
 

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
 
-use super::{Constructor, Kind, Options, Plain, Visitor, visit};
+use super::{Constructor, Keyed, Kind, Options, Plain, Visitor, visit};
 use crate::game::passed_on;
 use crate::learners::batched::PREFIX;
 use crate::saved::{SavedError, SavedState};

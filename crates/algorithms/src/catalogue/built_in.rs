@@ -1,7 +1,7 @@
 //! The declaration of each kind.
 
 use super::options::at_its_key;
-use super::{Kind, Options, Visitor};
+use super::{Keyed, Kind, Options, Visitor};
 use crate::baselines::{
     Counting, Exp3, Exp3G, Exp3Ix, Exp3Set, Hedge, ShrinkingDartboard, Stay, TryThenHold, TsallisInf, Uniform,
 };
@@ -145,7 +145,7 @@ fn baselines(visitor: &mut impl Visitor) {
     visitor.kind(
         Kind::new("try-then-hold", "Tries each action for a while, or each hub of a graph, and then holds the best")
             .with_parameter("rounds", "the length of each one's turn; (T/|R|)^(2/3) by default"),
-        |options, setting| match options.count("rounds")? {
+        |options, setting| match options.optional("rounds")? {
             Some(rounds) => TryThenHold::with_rounds(setting, rounds),
             None => TryThenHold::new(setting),
         },
@@ -226,5 +226,5 @@ fn fpl_trix(options: &Options, setting: &Setting) -> Built<FplTrix> {
 fn sleeping_cat(options: &Options, setting: &Setting) -> Built<SleepingCat> {
     let learner =
         options.number("eta")?.into_iter().try_fold(SleepingCat::new(setting)?, SleepingCat::with_learning_rate)?;
-    options.count("cap")?.into_iter().try_fold(learner, SleepingCat::with_cap)
+    options.optional("cap")?.into_iter().try_fold(learner, SleepingCat::with_cap)
 }

@@ -4,6 +4,7 @@
 
 mod any;
 mod built_in;
+mod keyed;
 mod kind;
 mod options;
 mod support;
@@ -13,6 +14,7 @@ use std::fmt::Debug;
 pub(crate) use any::rules_out;
 pub use any::{AnyLearner, kinds};
 pub use built_in::visit;
+pub use keyed::{Keyed, unknown, whole};
 pub use kind::Kind;
 pub use options::{Options, Value};
 use serde::Serialize;

@@ -2,10 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use serde::de::{self, DeserializeOwned, IntoDeserializer};
 use serde::{Deserialize, Serialize};
 
+use super::keyed::{Keyed, whole};
+use crate::LearnerError;
 use crate::error::{BATCH_SCALE, BEST_LOSS, CAP, IMPLICIT_EXPLORATION, LEARNING_RATE};
-use crate::{Batch, LearnerError};
 
 /// The value of one option.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -60,30 +62,8 @@ impl Options {
         self
     }
 
-    /// Refuses any key but these.
-    pub(super) fn allow<'a>(&self, valid: impl Iterator<Item = &'a str>) -> Result<(), LearnerError> {
-        let valid: Vec<&str> = valid.collect();
-        match self.0.keys().find(|key| !valid.contains(&key.as_str())) {
-            Some(key) => Err(refusal(key, format!("unknown key; the valid ones are {}", valid.join(", ")))),
-            None => Ok(()),
-        }
-    }
-
     pub(crate) fn number(&self, key: &str) -> Result<Option<f64>, LearnerError> {
-        match self.0.get(key) {
-            None => Ok(None),
-            Some(&Value::Number(number)) => Ok(Some(number)),
-            Some(_) => Err(refusal(key, "expected a number".into())),
-        }
-    }
-
-    pub(crate) fn count(&self, key: &str) -> Result<Option<u64>, LearnerError> {
-        match self.number(key)? {
-            Some(number) if number < 0.0 || number.fract() != 0.0 => {
-                Err(refusal(key, "expected a whole number".into()))
-            }
-            number => Ok(number.map(|number| number as u64)),
-        }
+        self.optional(key)
     }
 
     /// An action's name, which may be written as a number.
@@ -95,38 +75,32 @@ impl Options {
     }
 
     pub(crate) fn flag(&self, key: &str, default: bool) -> Result<bool, LearnerError> {
-        match self.0.get(key) {
-            None => Ok(default),
-            Some(&Value::Flag(flag)) => Ok(flag),
-            Some(_) => Err(refusal(key, "expected true or false".into())),
-        }
-    }
-
-    /// The choice that `key` names, or the first if it is absent.
-    pub(crate) fn one_of<T: Copy>(&self, key: &str, choices: &[(&str, T)]) -> Result<T, LearnerError> {
-        let given = self.0.get(key);
-        let chosen = choices.iter().find(|&&(name, _)| given.is_none_or(|given| *given == name.into()));
-        chosen.map(|choice| choice.1).ok_or_else(|| {
-            let valid = choices.iter().map(|choice| choice.0).collect::<Vec<_>>().join(", ");
-            let given = if let Some(Value::Text(text)) = given { format!("`{text}`") } else { "value".into() };
-            refusal(key, format!("unknown {key} {given}; the valid ones are {valid}"))
-        })
-    }
-
-    pub(crate) fn batch(&self) -> Result<Option<Batch>, LearnerError> {
-        match self.0.get("batch") {
-            None => Ok(None),
-            Some(&Value::Number(rounds)) if rounds >= 0.0 && rounds.fract() == 0.0 => {
-                Ok(Some(Batch::Rounds(rounds as u64)))
-            }
-            Some(Value::Text(word)) if word == "auto" => Ok(Some(Batch::Auto)),
-            Some(_) => Err(refusal("batch", "expected a whole number of rounds, or \"auto\"".into())),
-        }
+        Ok(self.optional(key)?.unwrap_or(default))
     }
 }
 
-fn refusal(key: &str, reason: String) -> LearnerError {
-    LearnerError::Key { key: key.into(), cause: Box::new(LearnerError::Unfit(reason)) }
+impl Keyed for Options {
+    type Error = LearnerError;
+
+    fn keys(&self) -> impl Iterator<Item = &str> {
+        self.0.keys().map(String::as_str)
+    }
+
+    fn decode<T: DeserializeOwned>(&self, key: &str) -> Option<Result<T, String>> {
+        let decoded: Result<T, de::value::Error> = match self.0.get(key)? {
+            Value::Flag(flag) => T::deserialize(flag.into_deserializer()),
+            Value::Text(text) => T::deserialize(text.as_str().into_deserializer()),
+            &Value::Number(number) => match whole(number) {
+                Some(number) => T::deserialize(number.into_deserializer()),
+                None => T::deserialize(number.into_deserializer()),
+            },
+        };
+        Some(decoded.map_err(|error| error.to_string()))
+    }
+
+    fn refusal(&self, key: &str, reason: String) -> LearnerError {
+        LearnerError::Key { key: key.into(), reason }
+    }
 }
 
 /// Points a number that is out of range at the key that sets it.
@@ -139,5 +113,5 @@ pub(super) fn at_its_key(error: LearnerError) -> LearnerError {
         LearnerError::Parameter { name: CAP, .. } => "cap",
         _ => return error,
     };
-    LearnerError::Key { key: key.into(), cause: Box::new(error) }
+    LearnerError::Key { key: key.into(), reason: format!("`{key}`: {error}") }
 }

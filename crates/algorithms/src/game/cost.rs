@@ -56,8 +56,7 @@ impl Cost {
         if let Some(row) = positions.iter().position(|position| !position.is_finite()) {
             return Err(in_row(row, format!("position {} is {}, but must be finite", row + 1, positions[row])));
         }
-        let end = |further: fn(f64, f64) -> f64| positions.iter().copied().reduce(further).unwrap_or(0.0);
-        let greatest = amount("the cost of the longest move", fixed + per_unit * (end(f64::max) - end(f64::min)))?;
+        let greatest = amount("the cost of the longest move", fixed + per_unit * span(&positions))?;
         Ok(Self { greatest, pairs: Some(Arc::new(Pairs::Distance { per_unit, fixed, positions })) })
     }
 
@@ -164,7 +163,12 @@ impl Cost {
             }
             Pairs::PerAction(each) => Pairs::PerAction(each / unit),
         });
-        Self { greatest: self.greatest / unit, pairs: pairs.map(Arc::new) }
+        let greatest = match &pairs {
+            // Dividing the sum could round it to less than a move's own cost.
+            Some(Pairs::Distance { per_unit, fixed, positions }) => fixed + per_unit * span(positions),
+            _ => self.greatest / unit,
+        };
+        Self { greatest, pairs: pairs.map(Arc::new) }
     }
 
     /// This cost in a game of so many actions. The semi-bandit game also gives the size of its `largest` decision.
@@ -185,6 +189,12 @@ impl Cost {
             _ => Ok(self),
         }
     }
+}
+
+/// The distance between the two furthest positions.
+fn span(positions: &[f64]) -> f64 {
+    let end = |further: fn(f64, f64) -> f64| positions.iter().copied().reduce(further).unwrap_or(0.0);
+    end(f64::max) - end(f64::min)
 }
 
 /// The place of each action among the `names` of a matrix's rows or columns.

@@ -54,13 +54,13 @@ fn a_wrong_kind_key_or_value_is_named() {
     let setting = setting(&generate::empty(4).unwrap(), 200, 1.0, 1);
     let cases = [
         ("exp4", Options::new(), "unknown learner `exp4`; the valid ones are "),
-        ("exp3", Options::new().with("rate", 1), "`rate`: unknown key; the valid ones are eta, batch"),
-        ("exp3", Options::new().with("eta", "fast"), "`eta`: expected a number"),
+        ("exp3", Options::new().with("rate", 1), "unknown key `rate`; the valid ones are eta, batch"),
+        ("exp3", Options::new().with("eta", "fast"), "`eta`: invalid type: string \"fast\", expected a number"),
         ("exp3", Options::new().with("eta", -1.0), "`eta`: the learning rate is -1,"),
-        ("exp3", Options::new().with("batch", 2.5), "`batch`: expected a whole number"),
+        ("exp3", Options::new().with("batch", 2.5), "`batch` must be a whole number"),
         ("exp3-ix", Options::new().with("gamma", -1.0), "`gamma`: the implicit exploration is -1,"),
         ("slowly-moving", Options::new().with("eta", 2), "`eta`: the learning rate is 2,"),
-        ("corral", Options::new().with("tuning", "best"), "`tuning`: unknown tuning `best`"),
+        ("corral", Options::new().with("tuning", "best"), "unknown tuning `best`"),
     ];
     for (kind, options, start) in cases {
         let error = AnyLearner::new(kind, &options, &setting).unwrap_err().to_string();

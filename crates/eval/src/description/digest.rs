@@ -7,6 +7,7 @@ use std::fmt;
 use std::hash::Hasher;
 
 use serde::{Deserialize, Serialize};
+use sidelong_algorithms::catalogue::whole;
 use siphasher::sip128::{Hasher128, SipHasher13};
 use toml::{Table, Value};
 
@@ -121,11 +122,6 @@ impl SeriesKeys {
 /// The top-level keys whose values a point holds as numbers, so that leaving one out is the same as giving its default.
 pub(crate) fn held_by_a_point(top: &Table) -> &'static [&'static str] {
     if top.get("switching_cost").is_some_and(Value::is_table) { &["seed"] } else { &["seed", "switching_cost"] }
-}
-
-/// A number as an integer, if it is one.
-pub(super) fn whole(number: f64) -> Option<i64> {
-    (number.fract() == 0.0 && number.abs() < 9e18).then_some(number as i64)
 }
 
 /// The tables of `[[learners]]`.

@@ -74,13 +74,3 @@ impl fmt::Display for ExperimentError {
 }
 
 impl Error for ExperimentError {}
-
-/// "unknown `what` `given`", with the nearest of the valid names if one is near, and all of them.
-pub(crate) fn unknown<'a>(what: &str, given: &str, valid: impl IntoIterator<Item = &'a str>) -> String {
-    let valid: Vec<&str> = valid.into_iter().collect();
-    let lowered = given.to_lowercase();
-    let scored = valid.iter().map(|name| (strsim::normalized_damerau_levenshtein(&lowered, name), name));
-    let nearest = scored.filter(|(likeness, _)| *likeness >= 0.6).max_by(|one, other| one.0.total_cmp(&other.0));
-    let hint = nearest.map_or(String::new(), |(_, name)| format!(" (did you mean `{name}`?)"));
-    format!("unknown {what} `{given}`{hint}; the valid ones are {}", valid.join(", "))
-}

@@ -11,11 +11,11 @@ use std::collections::HashSet;
 use std::hash::Hash;
 
 pub(crate) use digest::{CHOICE_OF_RUNS, Digest, SeriesKeys, held_by_a_point};
-pub(crate) use error::unknown;
 pub use error::{BuildError, ExperimentError};
 pub use file::ExperimentFile;
 pub(crate) use inputs::{Checksums, Inputs};
 pub use parameters::Parameters;
+pub(crate) use sidelong_algorithms::catalogue::{Keyed, unknown};
 pub(crate) use sweep::{KeysOf, Sweep, Variant};
 
 pub(crate) fn first_repeat<T: Eq + Hash>(items: &[T]) -> Option<&T> {

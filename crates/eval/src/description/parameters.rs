@@ -4,11 +4,10 @@ use std::path::{Path, PathBuf};
 
 use serde::de::DeserializeOwned;
 use sidelong_adversaries::RowOrder;
+use sidelong_algorithms::catalogue::{Keyed, whole};
 use sidelong_text::TextFile;
 use toml::{Table, Value};
 
-use super::digest::whole;
-use super::error::unknown;
 use super::inputs::Inputs;
 use super::sweep::Variant;
 use crate::{BuildError, ExperimentError, ExperimentFile};
@@ -37,9 +36,7 @@ impl<'a> Parameters<'a> {
         if self.declared.as_ref().is_some_and(|declared| declared.iter().all(|known| known != key)) {
             return Err(self.place(format!("the constructor reads `{key}`, which its kind does not declare")));
         }
-        let read = |value| whole_numbers(value).try_into();
-        let misread = |error: toml::de::Error| self.error(key, format!("`{key}`: {}", in_plain_words(error.message())));
-        self.table.get(key).map(read).transpose().map_err(misread)
+        Keyed::optional(self, key)
     }
 
     /// The value of `key`, which must be there.
@@ -119,14 +116,6 @@ impl<'a> Parameters<'a> {
         self.inputs
     }
 
-    /// The option that `key` names, or the first if it is absent.
-    pub(crate) fn one_of<T: Copy>(&self, key: &str, options: &[(&str, T)]) -> Result<T, ExperimentError> {
-        let given: Option<String> = self.optional(key)?;
-        let chosen = options.iter().find(|(name, _)| given.as_deref().is_none_or(|given| given == *name));
-        let names = options.iter().map(|option| option.0);
-        chosen.map(|option| option.1).ok_or_else(|| self.error(key, unknown(key, &given.unwrap_or_default(), names)))
-    }
-
     /// The table under `key`, if it is there.
     pub(crate) fn table(&self, key: &str) -> Result<Option<Self>, ExperimentError> {
         self.table.get(key).map(|value| self.inner(key, value)).transpose()
@@ -143,14 +132,6 @@ impl<'a> Parameters<'a> {
     pub(crate) fn table_at(&self, key: &str, index: usize) -> Result<Self, ExperimentError> {
         let item = self.table.get(key).and_then(|items| items.get(index));
         self.inner(&format!("{key}.{index}"), item.ok_or_else(|| self.missing(key))?)
-    }
-
-    /// Refuses any key but these.
-    pub(crate) fn allow<'k>(&self, valid: impl Iterator<Item = &'k str> + Clone) -> Result<(), ExperimentError> {
-        match self.table.keys().find(|key| valid.clone().all(|valid| valid != *key)) {
-            Some(key) => Err(self.error(key, unknown("key", key, valid))),
-            None => Ok(()),
-        }
     }
 
     /// This table as the constructor of a kind with these keys sees it. Any other key is refused.
@@ -178,7 +159,23 @@ impl<'a> Parameters<'a> {
     }
 }
 
-/// A copy in which whole floats are integers, since serde reads an integer as either.
+impl Keyed for Parameters<'_> {
+    type Error = ExperimentError;
+
+    fn keys(&self) -> impl Iterator<Item = &str> {
+        self.table.keys().map(String::as_str)
+    }
+
+    fn decode<T: DeserializeOwned>(&self, key: &str) -> Option<Result<T, String>> {
+        Some(whole_numbers(self.table.get(key)?).try_into().map_err(|error: toml::de::Error| error.message().into()))
+    }
+
+    fn refusal(&self, key: &str, reason: String) -> ExperimentError {
+        self.error(key, reason)
+    }
+}
+
+/// A copy in which whole floats are integers.
 fn whole_numbers(value: &Value) -> Value {
     match value {
         Value::Float(number) => whole(*number).map_or(Value::Float(*number), Value::Integer),
@@ -188,12 +185,4 @@ fn whole_numbers(value: &Value) -> Value {
         }
         other => other.clone(),
     }
-}
-
-/// serde's message, without Rust's names for types.
-fn in_plain_words(message: &str) -> String {
-    let (message, whole) = (message.trim(), "a whole number, 0 or more");
-    let plain = |(name, words)| Some(format!("{}{words}", message.strip_suffix(name)?));
-    let names = [("u64", whole), ("usize", whole), ("f64", "a number"), ("a sequence", "a list in [brackets]")];
-    names.into_iter().find_map(plain).unwrap_or(message.into())
 }

@@ -6,7 +6,7 @@ use std::sync::{Mutex, PoisonError};
 use toml::{Table, Value};
 
 use super::Digest;
-use super::error::unknown;
+use super::unknown;
 use crate::{ExperimentError, ExperimentFile};
 
 /// The most combinations in a sweep.

@@ -5,7 +5,7 @@ use sidelong_algorithms::ActionSpace;
 use toml::Value;
 
 use crate::ExperimentError;
-use crate::description::{Parameters, unknown};
+use crate::description::{Keyed, Parameters, unknown};
 use crate::game::{Choice, Ledger, PARTS, Rotation, best_of, part};
 use crate::results::Backtest;
 

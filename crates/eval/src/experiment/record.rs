@@ -1,7 +1,7 @@
 //! Reads `[record]`, which asks for more than the usual results.
 
 use crate::ExperimentError;
-use crate::description::{Parameters, first_repeat, unknown};
+use crate::description::{Keyed, Parameters, first_repeat, unknown};
 use crate::game::{Phase, Recording, Spacing};
 use crate::results::{Backtest, MAX_RUNS, Request, SeriesOutline};
 

@@ -4,12 +4,11 @@ use std::collections::HashSet;
 use std::sync::OnceLock;
 
 use sidelong_adversaries::{Adversary as _, LossTable};
-use sidelong_algorithms::{ActionSpace, Batch, LearnerError, MAX_HORIZON, Setting};
+use sidelong_algorithms::{ActionSpace, LearnerError, MAX_HORIZON, Setting};
 use sidelong_graphs::{StarCover, generate};
-use toml::Value;
 
 use super::backtest::Histories;
-use crate::description::{Parameters, first_repeat};
+use crate::description::{Keyed, Parameters, first_repeat};
 use crate::game::{AnyGame, Changes, ContextSequence, Ledger};
 use crate::registry::{Actions, Entry, with_names};
 use crate::{AdversaryContext, BuildError, ExperimentError, Registry};
@@ -159,7 +158,7 @@ impl SweepPoint {
         let start = || -> Result<_, BuildError> {
             let setting = self.setting_for(parameters)?.with_horizon(horizon)?;
             let seed = stream(self.seed, Role::Learner, repeat);
-            let entry = Entry { setting, batch: batch(parameters)?, seed, changes };
+            let entry = Entry { setting, batch: parameters.batch()?, seed, changes };
             registry.start(parameters, entry, adversary)
         };
         start().or_else(|cause| {
@@ -269,13 +268,4 @@ pub(super) fn learners(top: &Parameters<'_>, registry: &Registry) -> Result<Vec<
 fn label_and_kind(learner: &Parameters<'_>, registry: &Registry) -> Result<(String, String), ExperimentError> {
     let kind = registry.learner_kind(learner)?.name().to_owned();
     Ok((learner.optional("label")?.unwrap_or_else(|| kind.clone()), kind))
-}
-
-fn batch(learner: &Parameters<'_>) -> Result<Option<Batch>, ExperimentError> {
-    match learner.optional("batch")? {
-        None => Ok(None),
-        Some(Value::Integer(rounds @ 0..)) => Ok(Some(Batch::Rounds(rounds as u64))),
-        Some(Value::String(word)) if word == "auto" => Ok(Some(Batch::Auto)),
-        _ => Err(learner.error("batch", "`batch` must be a whole number of rounds, or \"auto\"")),
-    }
 }

@@ -10,6 +10,7 @@ use sidelong_adversaries::{
 use sidelong_algorithms::Random;
 
 use super::files;
+use crate::description::Keyed;
 use crate::{AdversaryContext, BuildError, Kind, Parameters, Registry};
 
 /// The keys that [`means`] reads.

@@ -6,6 +6,7 @@ use toml::Value;
 
 use super::files;
 use super::vertices::vertex;
+use crate::description::Keyed;
 use crate::{BuildError, ExperimentError, Kind, Parameters, Registry};
 
 pub(super) fn add(registry: Registry) -> Registry {

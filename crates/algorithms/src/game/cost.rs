@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::LearnerError;
-use crate::error::within;
+use crate::error::{ensure, within};
 
 /// The most actions in a matrix of costs, which then takes 200 MB. A distance has no such limit.
 pub const MAX_COST_MATRIX: usize = 5_000;
@@ -32,6 +32,8 @@ pub struct Cost {
     greatest: f64,
     /// `None` if every move costs the greatest.
     pairs: Option<Arc<Pairs>>,
+    /// Each action's place in `pairs`, once the actions have changed. One that came later has none.
+    places: Option<Arc<[Option<usize>]>>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -44,7 +46,7 @@ enum Pairs {
 impl From<f64> for Cost {
     /// The same cost for every move. It is checked by the setting that takes it.
     fn from(cost: f64) -> Self {
-        Self { greatest: cost, pairs: None }
+        Self { greatest: cost, pairs: None, places: None }
     }
 }
 
@@ -57,7 +59,7 @@ impl Cost {
             return Err(in_row(row, format!("position {} is {}, but must be finite", row + 1, positions[row])));
         }
         let greatest = amount("the cost of the longest move", fixed + per_unit * span(&positions))?;
-        Ok(Self { greatest, pairs: Some(Arc::new(Pairs::Distance { per_unit, fixed, positions })) })
+        Ok(Self::of(greatest, Pairs::Distance { per_unit, fixed, positions }))
     }
 
     /// A square matrix, with the cost of moving from each row's action to each column's, and zeros on its diagonal.
@@ -103,26 +105,54 @@ impl Cost {
             let costs = std::mem::take(&mut rows[row]);
             column_of.iter().map(|&column| costs[column]).collect()
         };
-        Ok(Self { greatest, pairs: Some(Arc::new(Pairs::Matrix(row_of.into_iter().map(ordered).collect()))) })
+        Ok(Self::of(greatest, Pairs::Matrix(row_of.into_iter().map(ordered).collect())))
     }
 
     /// In the semi-bandit game, `each` for every action that enters the decision. The setting that takes it makes the
     /// [greatest](Self::greatest) that of replacing its largest decision.
     pub fn per_action(each: f64) -> Result<Self, LearnerError> {
-        Ok(Self { greatest: amount("`each`", each)?, pairs: Some(Arc::new(Pairs::PerAction(each))) })
+        Ok(Self::of(amount("`each`", each)?, Pairs::PerAction(each)))
+    }
+
+    fn of(greatest: f64, pairs: Pairs) -> Self {
+        Self { greatest, pairs: Some(Arc::new(pairs)), places: None }
     }
 
     /// The cost of moving from one action to another. It may panic if either does not exist.
     #[inline]
     pub fn between(&self, from: usize, to: usize) -> f64 {
+        if from == to {
+            return 0.0;
+        }
+        let (Some(from), Some(to)) = (self.place(from), self.place(to)) else { return self.greatest };
         match self.pairs.as_deref() {
-            _ if from == to => 0.0,
             None => self.greatest,
             Some(Pairs::Distance { per_unit, fixed, positions }) => {
                 fixed + per_unit * (positions[from] - positions[to]).abs()
             }
             Some(Pairs::Matrix(rows)) => rows[from][to],
             Some(&Pairs::PerAction(each)) => each,
+        }
+    }
+
+    #[inline]
+    fn place(&self, action: usize) -> Option<usize> {
+        self.places.as_ref().map_or(Some(action), |places| places[action])
+    }
+
+    /// The same costs for actions that had these numbers before. A move from or to one that had none costs the greatest.
+    /// No matrix is built or copied.
+    pub(crate) fn renumbered(&self, before: impl Iterator<Item = Option<usize>>) -> Self {
+        Self { places: Some(before.map(|action| self.place(action?)).collect()), ..self.clone() }
+    }
+
+    /// The number of actions that a distance or a matrix is for.
+    fn action_count(&self) -> Option<usize> {
+        match (&self.places, self.pairs.as_deref()?) {
+            (_, Pairs::PerAction(_)) => None,
+            (Some(places), _) => Some(places.len()),
+            (_, Pairs::Distance { positions, .. }) => Some(positions.len()),
+            (_, Pairs::Matrix(rows)) => Some(rows.len()),
         }
     }
 
@@ -168,24 +198,23 @@ impl Cost {
             Some(Pairs::Distance { per_unit, fixed, positions }) => fixed + per_unit * span(positions),
             _ => self.greatest / unit,
         };
-        Self { greatest, pairs: pairs.map(Arc::new) }
+        Self { greatest, pairs: pairs.map(Arc::new), places: self.places.clone() }
     }
 
     /// This cost in a game of so many actions. The semi-bandit game also gives the size of its `largest` decision.
     pub(crate) fn fitted(self, actions: usize, largest: Option<usize>) -> Result<Self, LearnerError> {
         let refuse = |reason: &str| Err(whole(reason.into()));
+        let count = self.action_count().unwrap_or(actions);
         match (self.pairs.as_deref(), largest) {
             (Some(&Pairs::PerAction(each)), Some(largest)) => Ok(Self { greatest: each * largest as f64, ..self }),
             (Some(Pairs::PerAction(_)), None) => {
                 refuse("a cost for each action that enters is for a decision set: here, give one number")
             }
             (Some(_), Some(_)) => refuse("a decision is a set of actions, so its cost is one number or `per-action`"),
-            (Some(Pairs::Distance { positions, .. }), _) if positions.len() != actions => {
-                refuse(&format!("there are {} positions for {actions} actions", positions.len()))
+            (Some(Pairs::Distance { .. }), _) if count != actions => {
+                refuse(&format!("there are {count} positions for {actions} actions"))
             }
-            (Some(Pairs::Matrix(rows)), _) if rows.len() != actions => {
-                refuse(&format!("the matrix of costs has {} rows for {actions} actions", rows.len()))
-            }
+            _ if count != actions => refuse(&format!("the matrix of costs has {count} rows for {actions} actions")),
             _ => Ok(self),
         }
     }
@@ -228,23 +257,43 @@ fn whole(reason: String) -> LearnerError {
 
 /// A cost as files hold it. Loading goes through the constructors.
 #[derive(Serialize, Deserialize)]
-struct Stored(f64, Option<Pairs>);
+struct Stored(f64, Option<Pairs>, Option<Vec<Option<usize>>>);
 
 impl From<Cost> for Stored {
     fn from(cost: Cost) -> Self {
-        Self(cost.greatest, cost.pairs.map(Arc::unwrap_or_clone))
+        Self(cost.greatest, cost.pairs.map(Arc::unwrap_or_clone), cost.places.map(|places| places.to_vec()))
     }
 }
 
 impl TryFrom<Stored> for Cost {
     type Error = LearnerError;
 
-    fn try_from(Stored(greatest, pairs): Stored) -> Result<Self, LearnerError> {
-        match pairs {
-            None => amount("the switching cost", greatest).map(Self::from),
-            Some(Pairs::Distance { per_unit, fixed, positions }) => Self::distance(per_unit, fixed, positions),
-            Some(Pairs::Matrix(rows)) => Self::matrix(rows),
-            Some(Pairs::PerAction(each)) => Ok(Self { greatest, ..Self::per_action(each)? }),
-        }
+    fn try_from(Stored(greatest, pairs, places): Stored) -> Result<Self, LearnerError> {
+        let cost = match pairs {
+            None => amount("the switching cost", greatest)?.into(),
+            Some(Pairs::Distance { per_unit, fixed, positions }) => Self::distance(per_unit, fixed, positions)?,
+            Some(Pairs::Matrix(rows)) => Self::matrix(rows)?,
+            Some(Pairs::PerAction(each)) => Self { greatest, ..Self::per_action(each)? },
+        };
+        let is_sound = |count| places.iter().flatten().flatten().all(|&place| place < count);
+        ensure(cost.action_count().map_or(places.is_none(), is_sound), "the actions' places in the costs")?;
+        Ok(Self { places: places.map(Arc::from), ..cost })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::saved::{decode, encode};
+
+    #[test]
+    fn a_distance_follows_its_actions_through_changes_and_a_file() {
+        let line = Cost::distance(2.0, 0.0, [0.0, 1.0, 5.0]).unwrap();
+        let changed = line.renumbered([Some(2), None, Some(1), Some(0)].into_iter());
+        let changed = changed.renumbered([Some(3), Some(2), Some(1), None].into_iter()).divided_by(2.0);
+        let loaded = decode::<Cost>(&encode(&changed).unwrap()).unwrap().fitted(4, None).unwrap();
+        assert_eq!([(0, 1), (1, 2), (2, 3), (3, 3)].map(|(from, to)| loaded.between(from, to)), [1.0, 5.0, 5.0, 0.0]);
+        let past_the_end = Stored(1.0, line.pairs.as_deref().cloned(), Some(vec![Some(3)]));
+        assert!(decode::<Cost>(&encode(&past_the_end).unwrap()).is_err());
     }
 }

@@ -12,8 +12,6 @@ use crate::{Cost, LearnerError};
 /// A graph of up to this many vertices and edges is rebuilt as soon as an action with arcs is retired. A larger one keeps
 /// those arcs, unused, until their number is needed again.
 const SMALL_GRAPH: usize = 4096;
-/// The most numbers for which costs by the pair follow a change of actions. With more, every move then costs the greatest.
-const MOST_REPRICED: usize = 1024;
 /// How many retired names a request may still mention, as a retry does that was under way at the time.
 const JUST_RETIRED: usize = 64;
 
@@ -140,24 +138,15 @@ impl Roster {
     pub(super) fn set_cost(&mut self, cost: &Cost) -> Result<(), ServiceError> {
         let (cost, order) = (cost.clone().fitted(self.numbers.len(), None)?, self.in_order());
         self.pairs = (!cost.is_constant()).then_some(cost);
-        if !order.iter().copied().eq(0..self.actions.len()) {
-            self.reprice(|number| order.iter().position(|&it| it == number))?;
-        }
+        let mut places = vec![None; self.actions.len()];
+        order.into_iter().enumerate().for_each(|(place, number)| places[number] = Some(place));
+        self.reprice(|number| places[number]);
         Ok(())
     }
 
     /// Gives each number the costs at its `place` among the present ones. A move from or to one with none costs the most.
-    fn reprice(&mut self, place: impl Fn(usize) -> Option<usize>) -> Result<(), ServiceError> {
-        let Some(pairs) = self.pairs.take().filter(|_| self.actions.len() <= MOST_REPRICED) else { return Ok(()) };
-        let places = Vec::from_iter((0..self.actions.len()).map(place));
-        let between = |from: usize, to: usize| match (places[from], places[to]) {
-            _ if from == to => 0.0,
-            (Some(from), Some(to)) => pairs.between(from, to),
-            _ => pairs.greatest(),
-        };
-        let rows = (0..places.len()).map(|from| (0..places.len()).map(|to| between(from, to)).collect());
-        self.pairs = Some(Cost::matrix(rows.collect())?);
-        Ok(())
+    fn reprice(&mut self, place: impl Fn(usize) -> Option<usize>) {
+        self.pairs = self.pairs.take().map(|pairs| pairs.renumbered((0..self.actions.len()).map(place)));
     }
 
     /// Returns the new action's number.
@@ -178,7 +167,7 @@ impl Roster {
         self.vacant.remove(&number);
         self.available += 1;
         self.next_rank += 1;
-        self.reprice(|other| (other < count && other != number).then_some(other))?;
+        self.reprice(|other| (other < count && other != number).then_some(other));
         Ok(number)
     }
 
@@ -196,7 +185,7 @@ impl Roster {
         let may_shrink = 4 * left < count && (left < 64 || left.is_power_of_two());
         let last = may_shrink.then(|| self.actions.iter().rposition(|action| action.added.is_some())).flatten();
         match last.filter(|last| 2 * last < count) {
-            Some(last) => self.rebuild(last + 1).and_then(|()| self.reprice(Some))?,
+            Some(last) => self.rebuild(last + 1).map(|()| self.reprice(Some))?,
             None if count + self.graph.edge_count() <= SMALL_GRAPH && self.has_arcs(number) => self.rebuild(count)?,
             None => {}
         }

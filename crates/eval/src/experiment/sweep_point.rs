@@ -78,6 +78,10 @@ impl SweepPoint {
         let horizons = horizons(top)?;
         let declared = declared_actions(top, seed, registry)?;
         let space = declared.as_ref().map(|actions| &actions.space);
+        if top.raw().get("switching_cost").is_some_and(|cost| cost.is_array()) {
+            let advice = "give a matrix as { kind = \"matrix\", costs = […] }, or several costs under [sweep]";
+            return Err(top.error("switching_cost", format!("`switching_cost` cannot be a list: {advice}")));
+        }
         // A cost by the pair needs the actions, which the adversary may name. This adversary plays no run.
         let pairs = top.table("switching_cost").ok().flatten();
         let cost = if pairs.is_some() { 1.0 } else { top.optional("switching_cost")?.unwrap_or(1.0) };

@@ -29,7 +29,7 @@ pub(super) const SCALE_NOISE: f64 = 8.0;
 /// ...and this many times the squared distance from the least level to the median.
 pub(super) const SCALE_LEVELS: f64 = 2.5;
 /// The standard deviations above its forecast at which a loss is wild.
-pub(super) const WILD: f64 = 6.0;
+pub(super) const WILD: f64 = 7.0;
 /// How many wild losses the rate of all actions counts for, in the rate of each.
 pub(super) const TAILS: f64 = 4.0;
 /// The lead that takes over from a leader in play, in switches over t.
@@ -96,13 +96,13 @@ pub(super) const RECALL: f64 = 5000.0;
 /// The standard errors from 0 at which a memory starts to count.
 pub(super) const PROOF: f64 = 2.0;
 /// A memory is learnt from an action once that has been seen for this many times as long.
-pub(super) const SEASONED: f64 = 2.0;
+pub(super) const SEASONED: f64 = 3.0;
 /// How many separate looks the scatter of all actions counts for, in the scatter of each.
 pub(super) const SCATTER: f64 = 4.0;
 /// The optimism about a swing that has not been seen lately, in its standard deviations.
 pub(super) const STALE: f64 = 0.15;
 /// The width of the band within which it stays, in cube roots of c times the variance of a forecast's step.
-pub(super) const BAND: f64 = 1.3;
+pub(super) const BAND: f64 = 2.0;
 /// The switches' worth of forecast loss over which staying closes that band.
 pub(super) const PATIENCE: f64 = 4.0;
 /// The most that a forecast may turn over between two decisions.
@@ -113,8 +113,8 @@ pub(super) const TURNOVER: f64 = 0.05;
 /// The standard errors from 0 at which their share of the variance starts to count.
 pub(super) const CONTEXT_PROOF: f64 = 1.0;
 /// The optimism about an action in a context, in standard errors times the root of the logarithm of its visits.
-pub(super) const CURIOSITY: f64 = 0.5;
+pub(super) const CURIOSITY: f64 = 0.4;
 /// The visits over which what follows a context is averaged.
 pub(super) const AHEAD: f64 = 16.0;
 /// The rounds that an action's mean in a context rests on at most, as a multiple of the root of the context's visits.
-pub(super) const RETAINED: f64 = 10.0;
+pub(super) const RETAINED: f64 = 20.0;

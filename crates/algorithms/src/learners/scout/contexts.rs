@@ -19,6 +19,8 @@ pub(super) struct Cell {
 pub(super) struct Context {
     /// The actions seen in it, in order.
     cells: Vec<Cell>,
+    /// How far the played actions' losses were from their levels in it.
+    common: Tally,
     /// The choices that were made in it.
     pub(super) visits: f64,
 }
@@ -37,10 +39,13 @@ impl Context {
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub(super) struct Offsets {
     pub(super) of: Vec<Context>,
-    /// The share of the variance that contexts are proved to explain. It is 0 if they tell nothing.
+    /// The share of the variance that contexts are proved to explain, beyond what they do to all actions alike. While it
+    /// is 0, they decide nothing.
     pub(super) share: f64,
     /// Its sums: of each residual times the earlier ones' mean in its cell, of the squares of that, and of its own square.
     sums: [f64; 3],
+    /// The sums of a regression on a context's common part, of what an action lost there where others had mostly been played.
+    sharing: (f64, f64),
 }
 
 /// What is known of an action in a context.
@@ -61,12 +66,22 @@ impl Offsets {
         &mut self.of[context]
     }
 
+    /// What a context does to all actions alike.
+    #[inline]
+    fn common(&self, context: &Context) -> f64 {
+        let sharing = (self.sharing.0 / (self.sharing.1 + 3.0)).clamp(0.0, 1.0);
+        // Where contexts reorder the actions, one action's luck in a context says little of another's.
+        sharing * (1.0 - 2.0 * self.share).max(0.0) * context.common.total / (context.common.count + 10.0)
+    }
+
     #[inline]
     pub(super) fn get(&self, context: Option<usize>, action: usize, level: f64) -> Offset {
-        let Some(context) = context.filter(|_| self.share > 0.0) else { return Offset::default() };
-        let cell = self.of.get(context).and_then(|it| Some(it.cells[it.place(action).ok()?])).unwrap_or_default();
-        let trust = cell.count * self.share / (cell.count * self.share + 1.0 - self.share);
-        Offset { size: trust * (cell.mean - level), doubt: self.share * (1.0 - trust), ahead: cell.ahead }
+        let Some(context) = context.and_then(|context| self.of.get(context)) else { return Offset::default() };
+        let (cell, common) =
+            (context.place(action).map(|it| context.cells[it]).unwrap_or_default(), self.common(context));
+        let prior = self.share / (1.0 - self.share);
+        let trust = cell.count * prior / (cell.count * prior + 1.0);
+        Offset { size: common + trust * (cell.mean - level - common), doubt: prior * (1.0 - trust), ahead: cell.ahead }
     }
 
     /// Adds what was seen of an action. If the world `moves`, old rounds give way to it.
@@ -85,9 +100,19 @@ impl Offsets {
 
     /// Before `add`, scores how well the action's cell foretold what was seen, about its `level` and in its `deviation`.
     pub(super) fn score(&mut self, context: usize, action: usize, seen: Tally, level: f64, deviation: f64) {
-        let Some(&mut Cell { count, mean, .. }) = self.meet(context).cell_mut(action) else { return };
-        let (weight, now) = (count / (count + 3.0), (seen.total / seen.count - level) / deviation);
-        let product = weight * seen.count * now * (mean - level) / deviation;
+        self.meet(context);
+        let (common, it) = (self.common(&self.of[context]), &mut self.of[context]);
+        let (residual, cell) =
+            (seen.total / seen.count - level, it.cell_mut(action).map_or_else(Cell::default, |it| *it));
+        if cell.count < 0.5 * it.common.count {
+            let (x, y) = (it.common.total / (it.common.count + 10.0) / deviation, residual / deviation);
+            self.sharing = (self.sharing.0 + seen.count * x * y, self.sharing.1 + seen.count * x * x);
+        }
+        it.common.add(seen.count, seen.count * residual);
+        // The weight falls with the count, so that the leader's cells do not drown the others.
+        let (weight, now) =
+            (cell.count / (cell.count + 3.0) / (1.0 + cell.count).sqrt(), (residual - common) / deviation);
+        let product = weight * seen.count * now * (cell.mean - level - common) / deviation;
         let [products, errors, squares] = &mut self.sums;
         let kept = 1.0 - 0.1 / RECALL;
         *products = kept * *products + product;

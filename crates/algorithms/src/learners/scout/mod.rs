@@ -201,7 +201,7 @@ impl Scout {
 
     /// How far an action is now thought to have swung from its level.
     fn swing(&self, action: usize) -> f64 {
-        swings::sum(self.swings.forecaster(self.swings.common.at(self.round))(&self.trails[action]).swings).into()
+        swings::sum(self.swings.forecaster(self.round)(&self.trails[action]).swings).into()
     }
 
     fn fares<'a>(&self, stage: &Stage<'a>) -> Fares<'a> {

@@ -7,19 +7,20 @@ use super::sentry::Sentry;
 use super::swings::{Filter, Look, Trail, sum};
 
 impl Scout {
-    /// Takes some actions' total losses over the same rounds, and says whether that calls for a new plan. `played` is
-    /// given if they are all that it shows, in order.
+    /// Takes some actions' total losses over the same rounds, which ended `age` rounds ago, and says whether that calls for a
+    /// new plan. `played` is given if they are all that it shows, in order.
     pub(crate) fn observe(
         &mut self,
         played: Option<usize>,
-        context: Option<usize>,
+        (context, age): (Option<usize>, u64),
         rounds: f64,
         seen: &[usize],
         totals: &[f64],
     ) -> bool {
+        let round = self.round.saturating_sub(age);
         let mut kept = std::mem::take(&mut self.kept);
         totals.clone_into(&mut kept);
-        let whole = self.swings.forecaster(self.swings.common.at(self.round));
+        let whole = self.swings.forecaster(round);
         let first = played.or(self.at).and_then(|played| seen.binary_search(&played).ok()).unwrap_or(0);
         let mut has_changed = false;
         for place in (first..seen.len()).chain(0..first) {
@@ -31,7 +32,7 @@ impl Scout {
             // The swings of an action that is no rival are of no use.
             let is_followed = self.moves && (place == first || self.rivals.binary_search(&action).is_ok());
             let filter = is_followed.then(|| whole(&self.trails[action]));
-            match self.take(action, context, seen, filter, place == first) {
+            match self.take(action, (context, round), seen, filter, place == first) {
                 Some(total) => kept[place] = total,
                 None => has_changed = true,
             }
@@ -60,12 +61,12 @@ impl Scout {
     }
 
     /// Judges a loss against its forecast, and learns from it. Returns the total that went on the action's record, which
-    /// leaves out the context and any wild excess, unless the action has changed.
+    /// leaves out the context, the tide and any wild excess, unless the action has changed.
     #[inline]
     fn take(
         &mut self,
         action: usize,
-        context: Option<usize>,
+        (context, round): (Option<usize>, u64),
         seen: Tally,
         filter: Option<Filter>,
         is_played: bool,
@@ -77,11 +78,12 @@ impl Scout {
         let lasting = scatter * (self.swings.share() * (1.0 - 1.0 / rounds) + offset.doubt);
         let spread = (scatter.max(self.swings.pooled) / rounds + lasting + belief.variance).sqrt();
         let surprise = (loss - level - swing) / spread;
+        let tide = self.swings.tide(trail);
         let (record, sentry) = (&mut self.records[action], &mut self.sentries[action]);
         if self.moves {
-            let seen = Tally { count: rounds, total: rounds * loss };
+            let seen = Tally { count: rounds, total: rounds * (loss - tide) };
             let is_back = |former: &mut Box<Record>| {
-                surprise < -0.7 * WILD && loss < former.mean + 0.5 * WILD * (self.swings.pooled / rounds).sqrt()
+                surprise < -0.7 * WILD && loss - tide < former.mean + 0.5 * WILD * (self.swings.pooled / rounds).sqrt()
             };
             if let Some(former) = sentry.former.take_if(is_back) {
                 self.change(action, Record { open: seen, ..*former }, None);
@@ -106,7 +108,8 @@ impl Scout {
         if is_wild {
             record.wild.add(1.0, rounds * (loss - level - swing));
         }
-        record.open.add(rounds, rounds * (level + residual));
+        let kept = rounds * (level + residual - tide);
+        record.open.add(rounds, kept);
         self.swings.measure(trail, if is_wild { WILD * spread } else { residual }.powi(2), rounds);
         if let Some(context) = context {
             let seen = Tally { count: rounds, total: rounds * (level + offset.size + residual) };
@@ -116,10 +119,10 @@ impl Scout {
             self.offsets.add(context, action, seen, self.moves);
         }
         if let Some(filter) = filter {
-            let (round, doubt, record) = (self.round, belief.variance, record.count);
+            let (doubt, record) = (belief.variance, record.count);
             self.swings.learn(trail, filter, &Look { round, rounds, residual, doubt, record, is_played });
         }
-        Some(rounds * (level + residual))
+        Some(kept)
     }
 
     /// Gives an action that has changed its new `record`, and keeps its `former` one if it has fallen.

@@ -65,7 +65,7 @@ impl Filter {
     pub(super) fn at(&self, round: u64) -> Self {
         let left = fade(round.saturating_sub(self.seen_at));
         let known = from_fn(|j| self.known[j] * left[j] * left[j]);
-        Self { swings: from_fn(|j| self.swings[j] * left[j]), known, seen_at: round }
+        Self { swings: from_fn(|j| self.swings[j] * left[j]), known, seen_at: round.max(self.seen_at) }
     }
 
     /// Takes the `error` of its forecast. Returns the gains, and the error's variance as a share of a round's.
@@ -148,12 +148,19 @@ impl Swings {
         ((self.sharing.0 + 1.0) / (self.sharing.1 + 2.0)).clamp(0.0, 1.0)
     }
 
-    /// Returns each action's whole filter at `round`, with the shared part, given the `common` filter then.
+    /// How far the slow swings that all actions share have now moved this one. Records leave that out, so that an action
+    /// is not judged by the hours in which it happened to be seen.
     #[inline]
-    pub(super) fn forecaster(&self, common: Filter) -> impl Fn(&Trail) -> Filter + use<> {
-        let sharing = self.sharing();
+    pub(super) fn tide(&self, trail: &Trail) -> f64 {
+        self.sharing() * trail.deviation * f64::from(self.common.swings[3..].iter().sum::<f32>())
+    }
+
+    /// Returns each action's whole filter at `round`, with the shared part.
+    #[inline]
+    pub(super) fn forecaster(&self, round: u64) -> impl Fn(&Trail) -> Filter + use<> {
+        let (sharing, common) = (self.sharing(), self.common.at(round));
         move |trail| {
-            let (own, part) = (trail.own.at(common.seen_at), (sharing * trail.deviation) as f32);
+            let (own, part) = (trail.own.at(round), (sharing * trail.deviation) as f32);
             Filter { swings: from_fn(|j| own.swings[j] + part * common.swings[j]), ..own }
         }
     }
@@ -201,7 +208,10 @@ impl Swings {
         self.score(from_fn(|j| if is_told(j) { echo[j] * self.reach[j] } else { 0.0 }), error, variance);
         trail.echo = from_fn(|j| echo[j] * (1.0 - gains[j] * self.reach[j]) + (1.0 - known[j]) * error / variance);
         if look.is_played {
-            let (gains, variance) = common.correct(&self.shares, noise, residual / deviation - sum(common.swings));
+            // It takes only the error that time alone would have brought. So the step from one action to the next stays
+            // with the new action, and is not blamed on all.
+            let steady = sum(from_fn(|j| self.shares[j] * (1.0 - common.known[j]))) + noise;
+            let (gains, variance) = common.correct(&self.shares, noise, error * steady / variance);
             self.common = common;
             self.turnover = sum(gains) / rounds;
             self.step = (sum(gains) - gains[0]).powi(2) * variance / rounds;

@@ -10,7 +10,6 @@ use sidelong_graphs::{Graph, generate};
 fn main() {
     let graph = generate::stars(1000, 999).unwrap();
     measure(&graph, Scout::new);
-    measure(&graph, Scout::tracking);
     measure(&graph, GraphBatch::new);
     measure(&graph, SelfTuning::new);
     measure(&graph, Corral::new);

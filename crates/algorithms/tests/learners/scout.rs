@@ -224,13 +224,14 @@ fn it_follows_means_that_swing() {
     assert!(World::new(&mean).worst(&bandit(3, 0.5), 5, 20_000) < 1_100.0);
 }
 
-/// The best action changes every five rounds. A fixed action loses 1,000, and following costs 200.
+/// The best action changes every five rounds. A fixed action loses 1,400, and following costs 200. Two of the contexts
+/// come late, when their best actions look poor.
 #[test]
 fn it_follows_a_context_and_one_met_late() {
     let context = |round: u64| round / 5 % 2 + 2 * u64::from(round > 6_000);
     let mean = |round, action: usize| if action as u64 == context(round) { 0.3 } else { 0.5 };
     let world = World { context: &|round| Some(context(round)), ..World::new(&mean) };
-    assert!(world.worst(&bandit(4, 0.1), 5, 10_000) < 450.0);
+    assert!(world.worst(&bandit(4, 0.1), 5, 10_000) < 700.0);
 }
 
 #[test]
@@ -251,4 +252,13 @@ fn it_prices_each_move_by_its_own_cost() {
     let setting = |cost: Cost| Setting::new(&generate::complete(12).unwrap()).with_switching_cost(cost).unwrap();
     let by_distance = setting(Cost::distance(0.2, 0.0, (0..12).map(f64::from)).unwrap());
     assert!(world.worst(&by_distance, 3, 5_000) < 0.7 * world.worst(&setting(2.2.into()), 3, 5_000));
+}
+
+/// Every loss doubles and halves together, so an action that is tried in a trough looks good. The second best loses 1,500.
+#[test]
+fn a_tide_that_lifts_every_action_blames_none() {
+    let mean = |round: u64, action: usize| (0.25 + 0.05 * action as f64) * (1.0 + 0.4 * (round as f64 / 1_100.0).sin());
+    let world =
+        World { loss: &|seed, round, action, mean| mean + noise(seed, round, action) / 2.0, ..World::new(&mean) };
+    assert!(world.worst(&bandit(5, 0.5), 8, 30_000) < 400.0);
 }

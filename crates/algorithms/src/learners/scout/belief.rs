@@ -93,7 +93,9 @@ impl Beliefs {
 
     /// The noise that is added for rare losses that so many rounds have not shown.
     pub(super) fn unseen_noise(&self, rounds: f64) -> f64 {
-        RARE * self.scale.powi(2) / (rounds + 1.0)
+        // Levels that are far apart say nothing of rare losses.
+        let most = if self.noise > 0.0 { 16.0 * self.noise } else { f64::INFINITY };
+        RARE * self.scale.powi(2).min(most) / (rounds + 1.0)
     }
 
     /// Works out every belief, after a survey. Some action must have been seen.

@@ -18,8 +18,8 @@ pub struct Estimate {
 }
 
 impl Estimate {
-    /// Its mean loss in the rounds that showed it, less what their contexts explain. The learner's choices also use what
-    /// was seen beside it, and its recent swings.
+    /// Its mean loss in the rounds that showed it, less what their contexts explain, and moved by any slow swing that
+    /// all actions have since shared. The learner's choices also use what was seen beside it, and its own recent swings.
     pub fn mean(&self) -> f64 {
         self.mean
     }
@@ -58,7 +58,7 @@ impl Scout {
 
     /// What it has seen of each action, or `None` if nothing.
     pub fn estimates(&self) -> Vec<Option<Estimate>> {
-        let estimate = |mut record: Record| {
+        let estimate = |(mut record, trail): (Record, _)| {
             if !record.is_seen() && record.open.count == 0.0 {
                 record.open = std::mem::take(&mut record.wild);
             }
@@ -66,10 +66,10 @@ impl Scout {
             let Record { count, mean, wild, .. } = record;
             let tail = wild.mean().map_or(0.0, |size| size * wild.total / count);
             let noise = self.beliefs.noise_of(&record) + self.beliefs.unseen_noise(count) + tail;
-            let (mean, standard_error) = (mean + wild.total / count, (noise / count).sqrt());
+            let (mean, standard_error) = (mean + wild.total / count + self.swings.tide(trail), (noise / count).sqrt());
             record.is_seen().then_some(Estimate { mean, standard_error, count })
         };
-        self.records.iter().copied().map(estimate).collect()
+        self.records.iter().copied().zip(&self.trails).map(estimate).collect()
     }
 }
 

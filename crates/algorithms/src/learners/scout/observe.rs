@@ -7,12 +7,26 @@ use super::sentry::Sentry;
 use super::swings::{Filter, Look, Trail, sum};
 
 impl Scout {
-    /// Takes some actions' total losses over the same rounds, which ended `age` rounds ago, and says whether that calls for a
-    /// new plan. `played` is given if they are all that it shows, in order.
+    /// [`observe_late`](Self::observe_late), for rounds that have just ended.
+    #[inline]
     pub(crate) fn observe(
         &mut self,
         played: Option<usize>,
-        (context, age): (Option<usize>, u64),
+        context: Option<usize>,
+        rounds: f64,
+        seen: &[usize],
+        totals: &[f64],
+    ) -> bool {
+        self.observe_late(0, played, context, rounds, seen, totals)
+    }
+
+    /// Takes some actions' total losses over the same rounds, which ended `age` rounds ago, and says whether that calls for a
+    /// new plan. `played` is given if they are all that it shows, in order.
+    pub(crate) fn observe_late(
+        &mut self,
+        age: u64,
+        played: Option<usize>,
+        context: Option<usize>,
         rounds: f64,
         seen: &[usize],
         totals: &[f64],

@@ -216,6 +216,10 @@ fn best_length(
     let at_once = rounds.min(DELAYED * delay + BALANCE * switch / round_price);
     let played = (PIECE * rounds).max(at_once).max(SHORTEST * switch / now.scale);
     // The first losses may be nearly equal by chance, and S far too small, so it soon plans again.
-    let most = 100.0 + if now.records[action].is_seen() { now.age / 4.0 } else { 0.0 };
+    let most = if now.records[action].is_seen() {
+        100.0 + now.age / 4.0
+    } else {
+        (1000.0 / now.records.len() as f64).min(100.0)
+    };
     (worth, played.min(most).ceil().max(1.0) as u64)
 }

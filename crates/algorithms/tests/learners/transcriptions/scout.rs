@@ -120,7 +120,8 @@ impl Naive<'_> {
     fn estimates(&self, leader: Option<usize>) -> Vec<Belief> {
         let s2 = self.scale().powi(2);
         let own = |j| (products(&self.batches(j), j, j) + POOLED * self.pooled()) / (self.freedom(j) + POOLED);
-        let noise = |j| own(j).max(leader.map_or(0.0, own)) + RARE * s2 / (rounds(&self.batches(j)) + 1.0);
+        let rare = if self.pooled() > 0.0 { s2.min(16.0 * self.pooled()) } else { s2 };
+        let noise = |j| own(j).max(leader.map_or(0.0, own)) + RARE * rare / (rounds(&self.batches(j)) + 1.0);
         let mean = |j| average(&self.batches(j), |row| row.x[j]);
         let estimate = |j| {
             let (n, v) = (rounds(&self.batches(j)), noise(j));
@@ -208,7 +209,13 @@ impl Naive<'_> {
                 });
                 let arrives = f64::from(self.at != a);
                 let played = (PIECE * n).max(n.min(arrives * BALANCE * self.c / p)).max(arrives * SHORTEST * unit);
-                let played = played.min(100.0 + f64::from(!self.batches(a).is_empty()) * self.t / 4.0).ceil();
+                let played = played
+                    .min(if self.batches(a).is_empty() {
+                        (1000.0 / b.len() as f64).min(100.0)
+                    } else {
+                        100.0 + self.t / 4.0
+                    })
+                    .ceil();
                 trips.push((horizon * gain.sum::<f64>() / (n * p + self.c * switches), a, played));
             }
         }

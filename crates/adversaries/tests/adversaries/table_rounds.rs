@@ -276,3 +276,22 @@ fn values_keep_their_units_and_may_pass_the_range() {
     let table = TableValues::read(file.path(), &TableOptions::new().with_range(0.0, 250.0).with_rewards(true)).unwrap();
     assert_eq!((table.values(), table.action_count()), (&[70.0, 80.0, 50.0, -1.0, 300.0, 20.0][..], 2));
 }
+
+proptest::proptest! {
+    #![proptest_config(crate::seeded(300))]
+
+    #[test]
+    fn a_damaged_time_gives_an_error_or_every_round(
+        spelling in 0..TIMES.len(),
+        place in 0..60_usize,
+        new in "[-+/:., TZQé−0-9]{0,3}|9{20}",
+    ) {
+        let mut times = TIMES[spelling].to_owned();
+        times.insert_str(place % times.len(), &new);
+        for table in [long(&times, [2, 0, 1]), wide(&times, [2, 1, 0])].map(read).into_iter().flatten() {
+            let mut played = rows(table);
+            played.sort_by(|one, other| one[0].total_cmp(&other[0]));
+            proptest::prop_assert_eq!(played, [2, 0, 1].map(|round| CLEAN[round]));
+        }
+    }
+}

@@ -66,14 +66,14 @@ pub fn quote(text: &str) -> String {
 }
 
 /// A name without what a reader would overlook: letter case, Unicode form, invisible characters, the kind of space,
-/// and a final full stop.
+/// and a full stop at the end or before a comma.
 pub fn folded(name: &str) -> String {
     if name.bytes().all(|byte| byte.is_ascii_graphic()) {
         return name.trim_end_matches('.').to_ascii_lowercase();
     }
     let is_seen = |&letter: &char| letter.is_whitespace() || !is_invisible(letter) && !is_control(letter);
     let name = name.chars().filter(is_seen).nfkc().collect::<String>().to_lowercase();
-    name.trim_end_matches('.').split_whitespace().collect::<Vec<_>>().join(" ")
+    name.trim_end_matches('.').replace("., ", ", ").split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 /// A remark on the first two of these distinct names that are the same once [`folded`], with a count of the others.

@@ -1,6 +1,6 @@
 //! Reads a table's file in one pass. Of one with a row for each round, it holds only the numbers and a label.
 
-use sidelong_text::{Header, MAX_ROW_BYTES, Row, Separator, Sheet, Source, Tally, TextFile, number};
+use sidelong_text::{Header, MAX_ROW_BYTES, Row, Separator, Sheet, Source, Tally, TextFile, is_word, number};
 
 use super::cell::Cell;
 use super::columns::{Column, has_digit};
@@ -111,20 +111,33 @@ fn layout(
     Ok(Layout { width: widest, context, ..Layout::default() }.with_labels(&sample.columns, options))
 }
 
-/// A file of contexts need hold no numbers. Its header is its first row of full width, if that is of words that do not
+/// A file of contexts need hold no numbers. Its header is its first row of full width below any title, if that is of words that do not
 /// come up again below.
 fn top_of_contexts(sheet: &Sheet, options: &TableOptions) -> Result<Top, TableError> {
     let is_comment = |row: &Row| is_comment(row, sheet.separator);
     let rows: Vec<&Row> = sheet.head.iter().filter(|row| !is_comment(row)).collect();
     let width = rows.iter().map(|row| row.width()).max().ok_or(TableFault::NoLosses)?;
-    let first = rows.iter().find(|row| row.width() == width).unwrap_or(&rows[0]);
+    let titles = rows
+        .iter()
+        .take(4)
+        .rposition(|row| row.follows_gap)
+        .filter(|_| !rows.iter().skip(4).any(|row| row.follows_gap));
+    let first = rows[titles.unwrap_or(0)..].iter().find(|row| row.width() == width).unwrap_or(&rows[0]);
     let is_heading = |(column, cell): (usize, &str)| {
         let recurs = rows.iter().any(|row| row.line > first.line && row.cell(column) == cell);
         cell.is_empty() || !cell.starts_with(|first: char| first.is_ascii_digit()) && number(cell).is_none() && !recurs
     };
     let guess = if first.cells.iter().enumerate().all(is_heading) { Header::Line(first.line) } else { Header::Absent };
     let header = sheet.header(options.header.unwrap_or(guess), is_comment)?;
-    Ok(Top { first_line: header.as_ref().map_or(0, |header| header.line + 1), header, width })
+    let first_line = header.as_ref().map_or(0, |header| header.line + 1);
+    // A row of units, or the rest of a header, has words above numbers.
+    if let [first, rest @ ..] = &rows[rows.partition_point(|row| row.line < first_line)..] {
+        let is_numeric = |column| rest.len() > 1 && rest.iter().all(|row| number(row.cell(column)).is_some());
+        if options.header.is_none() && (0..width).any(|column| is_numeric(column) && is_word(first.cell(column))) {
+            return Err(TableFault::DamagedOrHeader.on_line(first.line));
+        }
+    }
+    Ok(Top { first_line, header, width })
 }
 
 /// Reads a line without cutting it into cells, and says so, if it is dates or counters and then plain numbers.

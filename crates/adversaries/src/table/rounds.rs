@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::fmt::Write;
 
-use sidelong_text::{Row, left_out, quote};
+use sidelong_text::{Row, left_out, look_alikes, quote};
 
 use super::cell::{Cell, Cells};
 use super::columns::is_among;
@@ -159,10 +159,13 @@ impl<'a> Rounds<'a> {
         let unused =
             left_out((0..layout.width - layout.index).filter(|column| actions > 0 && !used.contains(column)), header);
         notes.extend(unused.map(|note| note + if layout.keys.is_none() { " (see --labels)" } else { "" }));
+        let contexts = (!layout.context.is_empty()).then(|| as_met(known, contexts));
+        let alike = contexts.as_ref().and_then(|contexts| look_alikes(contexts.names().iter().map(String::as_str)));
+        notes.extend(alike.map(|note| note + ", so they are different contexts"));
         let origin = Origin {
             header_line: header.map(|header| header.line),
             columns: if layout.keys.is_none() { layout.actions.clone() } else { Vec::new() },
-            contexts: (!layout.context.is_empty()).then(|| as_met(known, contexts)),
+            contexts,
             labels,
             is_reversed,
             order,

@@ -158,6 +158,8 @@ fn contexts_follow_their_rounds() {
         assert_eq!((contexts.names().join("|"), contexts.rounds()), ("sun, 9|rain, 7".into(), &[0, 0, 1][..]));
         assert_eq!(rows(table), CLEAN);
     }
+    let respelt = read_with("sky,hour,a\nsun,9,0\nSun.,9,1\n", &options).unwrap();
+    assert!(respelt.notes().concat().contains("different contexts"));
     let torn = "t,arm,loss,hour,sky\n1,a,0,9,sun\n1,b,0,9,rain\n2,a,0,9,sun\n2,b,0,9,sun\n";
     assert_eq!(fault(torn, &options), TableFault::TwoContexts);
     // Far into a file, lines take a short cut.
@@ -170,6 +172,7 @@ fn contexts_follow_their_rounds() {
 fn a_file_of_contexts_needs_no_numbers() {
     for (text, columns, names) in [
         ("sky\nlight rain\nsun\nlight rain\n", &[][..], "light rain|sun"),
+        ("Weather\n\nsky\nsun\nfog\nsun\n", &[], "sun|fog"),
         ("day\nnight\nday\n", &[], "day|night"),
         ("Weather\n,net,cqi\n0,5G,3\n1,4G,3\n2,5G,3\n", &[], "5G, 3|4G, 3"),
         ("hour\n23\n22\n23\n", &[], "23|22"),

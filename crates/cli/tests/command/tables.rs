@@ -198,3 +198,14 @@ fn names_cannot_steer_the_terminal() {
         assert!(text.contains("a\\u{202e}") && !text.contains(['\u{202e}', '\u{200f}', '\u{9b}', '\u{1b}']), "{text}");
     }
 }
+
+#[test]
+fn a_stray_row_of_contexts_is_refused() {
+    let experiment = "adversary = { kind = 'table', path = 't.csv' }\ncontext = { kind = 'table', path = 'c.csv' }\n\
+                      learners = [{ kind = 'stay' }]";
+    let desk = Desk::with(&[("t.csv", "a,b\n0,1\n1,0\n0,0\n"), ("x.toml", experiment)]);
+    desk.write("c.csv", "Weather\nsky\nsun\nfog\nsun\n");
+    desk.refuse("run x.toml --out out", &["4 rows of contexts and 3 of losses"]);
+    desk.write("c.csv", "hour\n(local)\n1\n2\n");
+    desk.refuse("run x.toml --out out", &["c.csv, line 2", "--header"]);
+}

@@ -33,6 +33,8 @@ struct Contents {
     /// Each note, and whether it is a caution.
     notes: Vec<(String, bool)>,
     assumes_direction: bool,
+    /// The rounds of the latest table of losses.
+    loss_rounds: Option<u64>,
 }
 
 impl Inputs {
@@ -117,6 +119,14 @@ impl Inputs {
             )),
             _ => Ok(()),
         }
+    }
+
+    pub(crate) fn note_loss_rounds(&self, rounds: Option<u64>) {
+        self.contents().loss_rounds = rounds;
+    }
+
+    pub(crate) fn loss_rounds(&self) -> Option<u64> {
+        self.contents().loss_rounds
     }
 
     /// The tables' fingerprints, as versions: runs that were played under others are stale.

@@ -26,7 +26,7 @@ pub(super) fn add(mut registry: Registry) -> Registry {
 }
 
 fn from_table(given: &Parameters<'_>) -> Built<ContextSequence> {
-    let (contexts, order) = given.once("contexts", || {
+    let (contexts, order, rows) = given.once("contexts", || {
         let (file, options) = (given.text_file("path")?, files::table_options(given)?);
         let columns = given.optional::<Vec<Value>>("columns")?.map(|columns| columns.into_iter().map(files::word));
         let options = columns.into_iter().fold(options, |options, columns| options.with_context(columns));
@@ -39,9 +39,14 @@ fn from_table(given: &Parameters<'_>) -> Built<ContextSequence> {
             given.note(format!("{path}: no two rows are equal, so no context recurs; choose some with `columns`"));
         }
         let contexts = ContextSequence::listed(read.rounds().iter().copied());
-        Ok((contexts.map_err(|cause| given.error("path", format!("{path}: {cause}")))?, values.order()))
+        Ok((contexts.map_err(|cause| given.error("path", format!("{path}: {cause}")))?, values.order(), rounds as u64))
     })?;
     given.note_table(order, None)?;
+    // A stray row would pair every later loss with another round's context.
+    if let Some(rounds) = given.inputs().loss_rounds().filter(|&rounds| rounds != rows) {
+        let cause = format!("there are {rows} rows of contexts and {rounds} of losses; see `header` and `rows`");
+        return Err(given.error("path", cause).into());
+    }
     Ok(contexts)
 }
 

@@ -28,6 +28,7 @@ impl Registry {
                 Ok(table)
             })?;
             context.plays_table(&table);
+            given.inputs().note_loss_rounds(table.round_count());
             Ok(noted(given, matched(table, given, context)?)?)
         })
     }

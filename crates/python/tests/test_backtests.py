@@ -195,3 +195,39 @@ def test_contexts_turn_with_the_table() -> None:
 def test_a_cost_by_the_pair_is_in_the_tables_units_and_from_the_current_action(cost: Any) -> None:
     results = sl.compare(STEADY, range=(0, 200), switching_cost=cost, current="old", learners=[HOLD_NEW], repeats=2)
     assert results.savings.saving[0] == 40 * 50 - 29
+
+
+def started(results: sl.Results, **given: Any) -> sl.Service:
+    """The service of the results' own lines, before it has seen the table."""
+    exec(results.start_service.partition("service.observe_table")[0].partition("ticket =")[0], given)
+    service: sl.Service = given["service"]
+    return service
+
+
+@pytest.mark.parametrize("learner", ["scout", "self-tuning", "try-then-hold"])
+@pytest.mark.parametrize("cost", [30, {"kind": "distance", "per_unit": 20}])
+def test_a_service_fed_a_history_agrees_with_its_backtest(learner: str, cost: Any) -> None:
+    table = by_shift().assign(c=lambda table: 100 + table.a % 7)
+    graph = sl.Graph.from_edges([("c", "a"), ("c", "b")], directed=True, vertices=["a", "b", "c"])
+    keys = {"range": (0, 200), "rewards": True, "switching_cost": cost, "context": "shift", "current": "c"}
+    results = sl.compare(table, graph=graph, learners=[learner], repeats=1, **keys)
+    service, held, saving = started(results), "c", 0.0
+    for row in table.to_dict("records"):
+        ticket = service.choose(context=row["shift"])
+        service.report(ticket, {action: row[action] for action in graph.shows(ticket.action)})
+        steps = abs(ord(ticket.action) - ord(held))
+        held = ticket.action
+        saving += row[held] - row["c"] - (30 * (steps > 0) if cost == 30 else 20 * steps)
+    assert saving == pytest.approx(results.savings.saving[0])
+
+
+def test_the_lines_run_as_they_stand_whatever_the_names() -> None:
+    names = {"a": 'say "a"\\', "b": "b\u00e9\t#"}
+    table = by_shift(200).rename(columns=names)
+    table.to_csv("it's.csv", sep=";", index=False)
+    keys = {"range": (0, 200), "switching_cost": 5, "context": ["shift"], "learners": ["scout"], "repeats": 2}
+    for losses, reading in (table, None), ("it's.csv", {"separator": ";"}):
+        given: dict[str, Any] = {"losses": table}
+        exec(sl.compare(losses, reading=reading, **keys).start_service, given)
+        assert list(given["service"].beliefs()) == list(names.values())
+        assert given["ticket"].action == names["b"]

@@ -16,7 +16,9 @@ fn blocks(page: &str, language: &str) -> Vec<String> {
 #[test]
 fn the_readmes_commands_run() {
     let desk = Desk::with(&[("losses.csv", "a,b,c\n0.1,0.5,0.9\n0.2,0.4,0.8\n"), ("graph.csv", "from,to\na,b\nb,c\n")]);
-    let shell = blocks("README.md", "sh").concat();
+    desk.write("profit.csv", "hour,keep_40,keep_60\n8,80,120\n8,50,30\n");
+    desk.write("shows.csv", "source,target\nkeep_60,keep_40\n");
+    let shell = blocks("README.md", "sh").concat().replace("\\\n", "");
     let commands: Vec<&str> =
         shell.lines().filter_map(|line| line.split('#').next()?.strip_prefix("sidelong ")).collect();
     assert!(commands.len() >= 4);

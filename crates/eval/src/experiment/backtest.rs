@@ -22,7 +22,7 @@ impl Histories {
     /// `table` is where the `losses` came from, if they came from one.
     pub(super) fn read(
         top: &Parameters<'_>,
-        (space, horizons): (&ActionSpace, &[u64]),
+        (space, horizons, first_seed): (&ActionSpace, &[u64], u64),
         (losses, table): (&mut dyn Adversary, Option<LossTable>),
     ) -> Result<Option<Self>, ExperimentError> {
         let is_rotated = top.one_of("histories", &[("fixed", false), ("rotated", true)])?;
@@ -37,6 +37,7 @@ impl Histories {
         let starts = (0..PARTS).map(|place| part(rows, place).start).chain([rows - 1]);
         let backtest = Backtest {
             range: range.unwrap_or([0.0, 1.0]),
+            first_seed,
             is_rotated,
             current: current.map(|action| Choice::new(space, &[action])),
             actions: (0..space.action_count()).map(|action| graph.name(action).into()).collect(),

@@ -127,7 +127,8 @@ impl SweepPoint {
             .with_memory(adversary.memory())
             .map_err(|cause| unfit(cause.into()))?;
         let contexts = contexts_in(table.as_ref(), top).map_err(unfit)?;
-        let histories = Histories::read(top, (setting.space(), &horizons), (&mut adversary, table))?;
+        let game = (setting.space(), &horizons[..], stream(seed, Role::Learner, 0));
+        let histories = Histories::read(top, game, (&mut adversary, table))?;
         Ok(Self { horizons, repeats, seed, setting, histories, contexts, declared, greedy: OnceLock::new() })
     }
 

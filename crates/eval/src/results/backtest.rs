@@ -9,6 +9,8 @@ use crate::Choice;
 pub(crate) struct Backtest {
     /// The values that stand for the least and the greatest loss, the lower first.
     pub(crate) range: [f64; 2],
+    /// What the learners draw from in the history that starts at the first row.
+    pub(crate) first_seed: u64,
     pub(crate) is_rotated: bool,
     pub(crate) current: Option<Choice>,
     pub(crate) actions: Vec<String>,

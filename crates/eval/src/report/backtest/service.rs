@@ -39,6 +39,7 @@ pub(in crate::report) fn lines(results: &Results) -> String {
         arguments.push(format!("horizon={}", answer.rows()));
     }
     arguments.extend(keywords(without(learner, &["kind", "label", "cover"])));
+    arguments.push(format!("seed={}", backtest.first_seed));
     text += &format!("service = sl.Service(\n    {},\n)\n", arguments.join(",\n    "));
     if kind == "scout" {
         let (path, context) = (losses.remove("path"), losses.remove("context"));

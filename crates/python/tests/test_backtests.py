@@ -204,21 +204,33 @@ def started(results: sl.Results, **given: Any) -> sl.Service:
     return service
 
 
-@pytest.mark.parametrize("learner", ["scout", "self-tuning", "try-then-hold"])
+@pytest.mark.parametrize(("learner", "margin"), [("scout", 0.05), ("self-tuning", 1e-9), ("try-then-hold", 1e-9)])
 @pytest.mark.parametrize("cost", [30, {"kind": "distance", "per_unit": 20}])
-def test_a_service_fed_a_history_agrees_with_its_backtest(learner: str, cost: Any) -> None:
+def test_a_service_fed_a_history_agrees_with_its_backtest(learner: str, margin: float, cost: Any) -> None:
+    """`scout` hears single losses in one and totals in the other, so only its mean over the seeds need agree."""
     table = by_shift().assign(c=lambda table: 100 + table.a % 7)
     graph = sl.Graph.from_edges([("c", "a"), ("c", "b")], directed=True, vertices=["a", "b", "c"])
     keys = {"range": (0, 200), "rewards": True, "switching_cost": cost, "context": "shift", "current": "c"}
-    results = sl.compare(table, graph=graph, learners=[learner], repeats=1, **keys)
-    service, held, saving = started(results), "c", 0.0
-    for row in table.to_dict("records"):
-        ticket = service.choose(context=row["shift"])
-        service.report(ticket, {action: row[action] for action in graph.shows(ticket.action)})
-        steps = abs(ord(ticket.action) - ord(held))
-        held = ticket.action
-        saving += row[held] - row["c"] - (30 * (steps > 0) if cost == 30 else 20 * steps)
-    assert saving == pytest.approx(results.savings.saving[0])
+    live, backtested = 0.0, 0.0
+    for seed in range(6):
+        results = sl.compare(table, graph=graph, learners=[learner], repeats=1, seed=seed, **keys)
+        service, held, backtested = started(results), "c", backtested + results.savings.saving[0]
+        for row in table.to_dict("records"):
+            ticket = service.choose(context=row["shift"])
+            service.report(ticket, {action: row[action] for action in graph.shows(ticket.action)})
+            steps, held = abs(ord(ticket.action) - ord(held)), ticket.action
+            live += row[held] - row["c"] - (30 * (steps > 0) if cost == 30 else 20 * steps)
+    assert live == pytest.approx(backtested, rel=margin)
+
+
+@pytest.mark.parametrize("cost", [{"kind": "distance", "per_unit": 10}, [[0, 10, 20], [10, 0, 10], [20, 10, 0]]])
+def test_costs_by_position_follow_the_tables_columns_and_not_the_graphs_order(cost: Any) -> None:
+    table = STEADY.assign(newest=50.0)
+    graph = sl.Graph.from_edges([("newest", "old"), ("newest", "new")], directed=True)
+    learners = [{"kind": "stay", "action": "newest"}]
+    results = sl.compare(table, graph=graph, range=(0, 200), switching_cost=cost, current="old", learners=learners)
+    assert results.savings.saving[0] == 50 * 50 - 20
+    assert list(started(results).beliefs()) == ["old", "new", "newest"]
 
 
 def test_the_lines_run_as_they_stand_whatever_the_names() -> None:

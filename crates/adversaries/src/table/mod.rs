@@ -205,6 +205,12 @@ impl LossTable {
         self.names.as_deref()
     }
 
+    /// Each action's place among the table's columns of losses, from 0. They differ once it is
+    /// [aligned](Self::aligned_to) to a graph that lists its vertices in another order.
+    pub fn places(&self) -> &[usize] {
+        &self.places
+    }
+
     /// What the table's owner should be told, such as that a column was left out. A sentence each.
     pub fn notes(&self) -> &[String] {
         &self.notes

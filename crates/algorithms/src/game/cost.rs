@@ -141,8 +141,8 @@ impl Cost {
     }
 
     /// The same costs for actions that had these numbers before. A move from or to one that had none costs the greatest.
-    /// No matrix is built or copied.
-    pub(crate) fn renumbered(&self, before: impl Iterator<Item = Option<usize>>) -> Self {
+    /// No matrix is built or copied. It may panic if a number was no action's.
+    pub fn renumbered(&self, before: impl Iterator<Item = Option<usize>>) -> Self {
         Self { places: Some(before.map(|action| self.place(action?)).collect()), ..self.clone() }
     }
 

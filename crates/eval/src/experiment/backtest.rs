@@ -35,12 +35,14 @@ impl Histories {
         let (current, graph) = (current(top, space)?, space.graph());
         let range = top.table("adversary")?.map(|losses| losses.optional("range")).transpose()?.flatten();
         let starts = (0..PARTS).map(|place| part(rows, place).start).chain([rows - 1]);
+        let mut actions = Vec::from_iter(0..space.action_count());
+        actions.sort_by_key(|&action| table.places().get(action));
         let backtest = Backtest {
             range: range.unwrap_or([0.0, 1.0]),
             first_seed,
             is_rotated,
             current: current.map(|action| Choice::new(space, &[action])),
-            actions: (0..space.action_count()).map(|action| graph.name(action).into()).collect(),
+            actions: actions.into_iter().map(|action| graph.name(action).into()).collect(),
             is_directed: (graph.edge_count() > 0).then(|| graph.is_directed()),
             labels: starts.map(|row| table.label(row)).collect::<Option<_>>().unwrap_or_default(),
             best: (0..PARTS).map(|place| best_of(losses, space, part(rows, place))).collect(),

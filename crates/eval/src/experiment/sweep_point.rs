@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::sync::OnceLock;
 
 use sidelong_adversaries::{Adversary as _, LossTable};
-use sidelong_algorithms::{ActionSpace, LearnerError, MAX_HORIZON, Setting};
+use sidelong_algorithms::{ActionSpace, Cost, LearnerError, MAX_HORIZON, Setting};
 use sidelong_graphs::{StarCover, generate};
 
 use super::backtest::Histories;
@@ -118,7 +118,9 @@ impl SweepPoint {
             (None, None) => return Err(top.missing("horizons")),
         };
         let cost = match pairs {
-            Some(table) => registry.cost(&table, &space).map_err(|cause| table.place(cause))?,
+            Some(given) => {
+                cost_by_pair(&given, registry, &space, table.as_ref()).map_err(|cause| given.place(cause))?
+            }
             None => cost.into(),
         };
         let setting = Setting::new(space)
@@ -235,6 +237,20 @@ fn changes(
         changes = changes.with_contexts(registry.context_sequence(&table)?);
     }
     Ok(changes)
+}
+
+/// What is given by position follows a loss table's columns. A graph's file may list the actions in any order.
+fn cost_by_pair(
+    given: &Parameters<'_>,
+    registry: &Registry,
+    space: &ActionSpace,
+    table: Option<&LossTable>,
+) -> Result<Cost, BuildError> {
+    let places = table.map(LossTable::places).filter(|places| !places.is_sorted() && space.decisions().is_none());
+    let Some(places) = places else { return registry.cost(given, space) };
+    let mut names = vec![String::new(); places.len()];
+    places.iter().enumerate().for_each(|(action, &place)| names[place] = space.graph().name(action).into());
+    Ok(registry.cost(given, &bandit_space(places.len(), Some(names))?)?.renumbered(places.iter().copied().map(Some)))
 }
 
 /// The contexts that a loss table has in its own columns. Points that agree on the table share them.

@@ -27,9 +27,10 @@ impl Registry {
                 given.summarise(format!("{}: {rounds} rounds of {actions} actions, {named}", source(given)?));
                 Ok(table)
             })?;
+            let table = noted(given, matched(table, given, context)?)?;
             context.plays_table(&table);
             given.inputs().note_loss_rounds(table.round_count());
-            Ok(noted(given, matched(table, given, context)?)?)
+            Ok(table)
         })
     }
 }

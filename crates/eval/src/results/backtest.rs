@@ -13,6 +13,7 @@ pub(crate) struct Backtest {
     pub(crate) first_seed: u64,
     pub(crate) is_rotated: bool,
     pub(crate) current: Option<Choice>,
+    /// The actions' names, in the order of the table's columns.
     pub(crate) actions: Vec<String>,
     /// Whether the graph is directed, if it has edges.
     pub(crate) is_directed: Option<bool>,

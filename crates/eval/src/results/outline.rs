@@ -96,11 +96,7 @@ impl Outline {
         let horizons = 1..=sidelong_algorithms::MAX_HORIZON;
         (1..=MAX_RUNS).contains(&self.run_count())
             && self.points.iter().all(|point| point.swept.len() == self.axes.len())
-            && self
-                .request
-                .backtest
-                .iter()
-                .all(|it| self.points.iter().all(|point| point.has_actions(it.actions.len())))
+            && self.request.backtest.iter().all(|it| !it.actions.is_empty())
             && self.request.is_sound(self.run_count())
             && self.series.iter().all(|series| series.point < self.points.len() && horizons.contains(&series.horizon))
     }
@@ -198,10 +194,6 @@ impl Point {
             feature: space.features().next(),
             costs_by_pair: !setting.cost().is_constant(),
         }
-    }
-
-    fn has_actions(&self, count: usize) -> bool {
-        count > 0 && count == self.drawing.as_ref().map_or(self.action_count, |(graph, _)| graph.vertex_count())
     }
 
     /// Each swept key with its value here, in the file's order.

@@ -166,7 +166,7 @@ impl<'a> Answer<'a> {
             Some(_) if self.results.points()[0].costs_by_pair => {
                 format!("A switch costs by the move, and at most {cost} in the table's units.")
             }
-            Some(_) => format!("A switch costs {cost} in the table's units, in which a row is from {low} to {high}."),
+            Some(_) => format!("A switch costs {cost} in the table's units, in which values lie from {low} to {high}."),
         }
     }
 }

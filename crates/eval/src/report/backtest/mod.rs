@@ -3,7 +3,7 @@
 mod answer;
 mod service;
 
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 
 pub use answer::Answer;
 use answer::name;
@@ -32,8 +32,10 @@ impl Answer<'_> {
                  nine histories in ten. A history pays for its learning where it starts.",
             );
         }
-        page.plot(&self.played())
-            .paragraph("Both are sampled at up to 100 places, so brief visits mostly fall between.");
+        page.plot(&self.played()).paragraph(
+            "The learner is sampled at up to 100 rows, so its brief visits mostly fall between them. The best of a \
+             hundredth is the one fixed choice that did best on those rows, whatever their contexts.",
+        );
         page.heading("By tenths").paragraph(&format!(
             "The histories all use the same rows, so they agree more than new data would, and for a held action they \
              agree exactly. The tenths are different rows. A saving is called clear only if its range is above zero, \
@@ -64,6 +66,14 @@ impl Answer<'_> {
         let mut ticks: Vec<_> =
             quarters.map(|place| (part(self.rows(), place).start as f64, self.label(place))).collect();
         ticks.dedup_by(|later, earlier| later.0 == earlier.0);
+        // Times of day are left out where the dates alone tell the ticks apart.
+        let date = |label: &str| {
+            label.split_once([' ', 'T']).filter(|parts| parts.1.contains(':')).map(|parts| parts.0.to_owned())
+        };
+        let dates: Option<BTreeSet<String>> = ticks.iter().map(|tick| date(&tick.1)).collect();
+        if dates.is_some_and(|dates| dates.len() == ticks.len()) {
+            ticks.iter_mut().for_each(|tick| tick.1 = date(&tick.1).unwrap_or_default());
+        }
         Axis::named(if ticks.is_empty() { "row" } else { "" }, ticks)
     }
 
@@ -94,15 +104,17 @@ impl Answer<'_> {
         let held = [Some((run.best(), "best fixed")), self.backtest.current.as_ref().map(|action| (action, "current"))];
         let played = run.timeline().map(|(_, choice)| choice);
         let drawn = played.chain(&self.backtest.best).chain(held.iter().flatten().map(|held| held.0));
-        let names: BTreeMap<&[usize], &str> = drawn.map(|choice| (choice.actions(), choice.name())).collect();
-        let height = |choice: &Choice| names.range::<&[usize], _>(..choice.actions()).count() as f64;
-        let ticks: Vec<_> = names.values().zip(0..).map(|(name, place)| (f64::from(place), text::name(name))).collect();
+        let mut names = Vec::from_iter(BTreeSet::from_iter(drawn.map(Choice::name)));
+        names.sort_by_cached_key(|name| self.backtest.actions.iter().position(|action| action == name));
+        let height = |choice: &Choice| names.iter().position(|&name| name == choice.name()).unwrap_or(0) as f64;
+        let ticks: Vec<_> = names.iter().zip(0..).map(|(name, place)| (f64::from(place), text::name(name))).collect();
         let actions = Axis::named("", evenly_chosen(&ticks, MAX_NAMED).cloned().collect());
         let title = format!("What {} played from the first row, beside the best", name(leader));
         let mut plot = Plot::new(title, self.time_axis(), actions);
-        plot.line(name(leader), run.timeline().map(|(round, choice)| (round as f64, height(choice))));
+        // The two are set a little apart, so that neither hides the other.
+        plot.points(name(leader), run.timeline().map(|(round, choice)| (round as f64, height(choice) + 0.1)));
         let parts = (0..PARTS).map(|place| part(rows, place)).zip(&self.backtest.best).filter(|(it, _)| !it.is_empty());
-        plot.points("best of each hundredth", parts.map(|(rows, best)| (rows.end as f64, height(best))));
+        plot.points("best of each hundredth", parts.map(|(rows, best)| (rows.end as f64, height(best) - 0.1)));
         for (choice, label) in held.into_iter().flatten() {
             plot.guide(label, [0.0, rows as f64].map(|row| (row, height(choice))));
         }

@@ -7,7 +7,7 @@ use toml::{Table, Value};
 
 use super::Answer;
 use crate::report::number;
-use crate::{Results, Saving};
+use crate::{Point, Results, Saving};
 
 /// The file `start_service.py`, for the best built-in learner that moves, or else for `scout`.
 pub(in crate::report) fn lines(results: &Results) -> String {
@@ -26,12 +26,17 @@ pub(in crate::report) fn lines(results: &Results) -> String {
     if !served.is_some_and(Saving::is_clear) {
         text += "# The backtest does not recommend this learner.\n";
     }
-    let mut arguments = vec![quoted(kind), actions(&answer, part("graph"))];
+    let (point, mut arguments) = (&results.points()[0], vec![quoted(kind)]);
+    // A cost by the pair may go by the order of the table's columns.
+    if point.costs_by_pair || !experiment.contains_key("graph") {
+        arguments.push(format!("actions={}", literal(&backtest.actions.clone().into())));
+    }
+    arguments.extend(experiment.contains_key("graph").then(|| graph(part("graph"), point)));
     arguments.push(format!("range=({}, {})", backtest.range[0], backtest.range[1]));
     arguments.extend(losses.get("rewards").map(|rewards| format!("rewards={}", literal(rewards))));
     arguments.push(match without(part("switching_cost"), &["unit"]) {
         cost if cost.is_empty() => {
-            format!("switching_cost={}", number::tidied(results.points()[0].switching_cost * backtest.width()))
+            format!("switching_cost={}", number::tidied(point.switching_cost * backtest.width()))
         }
         cost => format!("switching_cost={}", literal(&cost.into())),
     });
@@ -39,7 +44,8 @@ pub(in crate::report) fn lines(results: &Results) -> String {
         arguments.push(format!("horizon={}", answer.rows()));
     }
     arguments.extend(keywords(without(learner, &["kind", "label", "cover"])));
-    arguments.push(format!("seed={}", backtest.first_seed));
+    arguments
+        .push(format!("# That of the first history. Give each replica its own.\n    seed={}", backtest.first_seed));
     text += &format!("service = sl.Service(\n    {},\n)\n", arguments.join(",\n    "));
     if kind == "scout" {
         let (path, context) = (losses.remove("path"), losses.remove("context"));
@@ -57,29 +63,25 @@ pub(in crate::report) fn lines(results: &Results) -> String {
     text + "# Play ticket.action, and then: service.report(ticket, {action: value for each that you saw})\n"
 }
 
-/// The argument that names the actions: the graph's file, or the graph itself if it is small, or only the names.
-fn actions(answer: &Answer<'_>, mut graph: Table) -> String {
-    let names = &answer.backtest.actions;
-    let listed = |actions: &mut dyn Iterator<Item = usize>| {
-        literal(&Vec::from_iter(actions.map(|action| names[action].as_str())).into())
-    };
-    match (graph.remove("kind"), graph.remove("path"), &answer.results.points()[0].drawing) {
-        (None, ..) => format!("actions={}", listed(&mut (0..names.len()))),
-        (_, Some(path), _) => {
-            format!(
-                "graph=sl.Graph.read({})",
-                Vec::from_iter([literal(&path)].into_iter().chain(keywords(graph))).join(", ")
-            )
+/// The argument for the graph: its file, or else its edges if they are few.
+fn graph(mut keys: Table, point: &Point) -> String {
+    let (path, drawn) = (keys.remove("path"), point.drawing.as_ref().map(|drawing| &drawing.0));
+    let (call, arguments) = match (path, drawn) {
+        (Some(path), _) => ("read", [vec![literal(&path)], keywords(without(keys, &["kind"])).collect()].concat()),
+        (None, Some(graph)) => {
+            let named = |actions: Vec<usize>| {
+                Value::from(Vec::from_iter(actions.iter().map(|&at| graph.name(at).into_owned())))
+            };
+            let edges = Vec::from_iter(graph.edges().map(|(from, to)| named(vec![from, to])));
+            let mut keys = Table::new();
+            keys.insert("directed".into(), graph.is_directed().into());
+            keys.insert("vertices".into(), named((0..graph.vertex_count()).collect()));
+            keys.extend(graph.has_blind().then(|| ("blind".into(), named(graph.blind().collect()))));
+            ("from_edges", [vec![literal(&edges.into())], keywords(keys).collect()].concat())
         }
-        (.., Some((graph, _))) => format!(
-            "graph=sl.Graph.from_edges([{}], directed={}, vertices={}{})",
-            Vec::from_iter(graph.edges().map(|(from, to)| listed(&mut [from, to].into_iter()))).join(", "),
-            literal(&graph.is_directed().into()),
-            listed(&mut (0..names.len())),
-            if graph.has_blind() { format!(", blind={}", listed(&mut graph.blind())) } else { String::new() },
-        ),
-        _ => "# The graph that you gave to compare.\n    graph=graph".into(),
-    }
+        (None, None) => return "# The graph that you gave to compare.\n    graph=graph".into(),
+    };
+    format!("graph=sl.Graph.{call}({})", arguments.join(", "))
 }
 
 fn needs_horizon(kind: &str) -> bool {

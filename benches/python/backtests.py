@@ -16,6 +16,7 @@ import sidelong as sl
 
 
 def row(folder: Path, name: str, cost: float) -> str:
+    """One table's line of the results."""
     losses = pd.read_csv(folder / f"{name}-losses.csv").select_dtypes("number")
     half, graph, known = len(losses) // 2, folder / f"{name}-graph.csv", folder / f"{name}-context.csv"
     contexts = pd.read_csv(known) if known.exists() else pd.DataFrame()

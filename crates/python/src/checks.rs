@@ -9,6 +9,7 @@ use crate::adversary::OwnAdversary;
 use crate::errors::{guarded, kept, or_unwind};
 use crate::graph::Graph;
 use crate::learner::OwnLearner;
+use crate::live::Live;
 
 pyo3::import_exception!(sidelong, Violation);
 
@@ -17,11 +18,15 @@ fn broken(violation: conformance::Violation) -> PyErr {
     kept(&message).unwrap_or_else(|| Violation::new_err(message))
 }
 
-/// How many cases it played, and why it refused the others.
+/// How many cases it played, and why it refused the others. The settings of any `games` replace the usual ones.
 #[pyfunction]
-pub(crate) fn check_learner(make: &Bound<'_, PyAny>, semi_bandit: bool) -> PyResult<(usize, Vec<String>)> {
+pub(crate) fn check_learner(
+    make: &Bound<'_, PyAny>,
+    semi_bandit: bool,
+    games: Option<Vec<PyRef<'_, Live>>>,
+) -> PyResult<(usize, Vec<String>)> {
     let build = |setting: &Setting| {
-        if setting.space().decisions().is_some() != semi_bandit {
+        if games.is_none() && setting.space().decisions().is_some() != semi_bandit {
             return Err(LearnerError::Unfit("`semi_bandit` chose the other game".into()));
         }
         match OwnLearner::new(make, setting) {
@@ -31,7 +36,11 @@ pub(crate) fn check_learner(make: &Bound<'_, PyAny>, semi_bandit: bool) -> PyRes
             built => Ok(or_unwind(built)),
         }
     };
-    let coverage = guarded(|| conformance::check_learner(build).map_err(broken))?;
+    let check = || match &games {
+        Some(games) => conformance::check_learner_in(games.iter().map(|game| game.game().clone()), build),
+        None => conformance::check_learner(build),
+    };
+    let coverage = guarded(|| check().map_err(broken))?;
     Ok((coverage.played(), coverage.refusals().to_vec()))
 }
 

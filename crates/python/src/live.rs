@@ -183,6 +183,11 @@ pub(crate) struct Live {
 }
 
 impl Live {
+    /// What its learner was built for.
+    pub(crate) fn game(&self) -> &Setting {
+        with_live!(&self.engine, live => live.setting())
+    }
+
     #[cold]
     fn refusal(&self, py: Python<'_>, error: PlayError) -> PyErr {
         let round = self.round() + 1;

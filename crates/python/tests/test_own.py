@@ -236,3 +236,24 @@ def test_the_checks_catch_faults() -> None:
         sl.check_learner(Fixed, move=1)
     with pytest.raises(sl.Violation, match="between two builds"):
         sl.check_adversary(Restless)
+
+
+class OnTriangles(UcbN):
+    def __init__(self, setting: sl.Setting, rng: np.random.Generator, width: float = 2.0) -> None:
+        if setting.actions != 3:
+            raise ValueError("it needs a triangle")
+        super().__init__(setting, rng, width)
+
+
+def test_a_learner_for_one_class_of_graph_is_checked_in_its_own_settings() -> None:
+    triangle = sl.Graph.from_edges([(0, 1), (1, 2), (2, 0)], directed=True)
+    with pytest.raises(sl.Violation, match="it needs a triangle"):
+        sl.check_learner(OnTriangles)
+    by_distance = {"actions": 3, "horizon": 50, "switching_cost": {"kind": "distance", "per_unit": 0.5}}
+    assert sl.check_learner(OnTriangles, settings=[{"graph": triangle}, by_distance], width=1.0).played == 4
+    with pytest.raises(sl.Violation, match=r"setting 1 \(3 vertices, 3 arcs"):
+        sl.check_learner(Fixed, settings=[{"graph": triangle}], move=3)
+    with pytest.raises(ValueError, match="it needs a triangle"):
+        sl.check_learner(OnTriangles, settings=[{"actions": 4}])
+    with pytest.raises(TypeError, match="must be a dict"):
+        sl.check_learner(OnTriangles, settings=[triangle])  # type: ignore[list-item]

@@ -7,12 +7,13 @@
 - `kinds` lists what is built in.
 """
 
+from ._checks import Coverage, Violation, check_adversary, check_learner
 from ._experiments import Kind, compare, kinds, merge, run
 from ._graph import Certificate, Graph, Switching
 from ._input import InputNote
 from ._live import Live
 from ._native import VERSION, Feedback, InputError, ServiceFullError, Setting, Stretch, Turn
-from ._own import Adversary, Coverage, Learner, Violation, check_adversary, check_learner
+from ._own import Adversary, Learner
 from ._results import Results
 from ._service import Belief, Counts, Service, Ticket
 

@@ -1,16 +1,14 @@
-"""Learners and adversaries of your own, and the checks that they keep the rules."""
+"""Learners and adversaries of your own."""
 
 import copy
 import functools
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass
 from typing import Any, ClassVar, Literal, SupportsIndex, TypeVar
 
 import numpy as np
 import numpy.typing as npt
 
-from . import _input, _native, _pickling
-from ._graph import Graph, as_graph
+from . import _input, _pickling
 from ._native import Feedback, Setting, Stretch
 
 
@@ -73,34 +71,6 @@ class Adversary:
     def means(self, round: int) -> npt.ArrayLike | None:
         """The means of the losses just given, on which regret is counted. By default it is counted on the losses."""
         return None
-
-
-class Violation(AssertionError):
-    """A rule of the game that was broken, and the case that showed it."""
-
-
-@dataclass(frozen=True)
-class Coverage:
-    """How many of the checks' cases a learner played, and why each of the rest was refused."""
-
-    played: int
-    refusals: list[str]
-
-
-def check_learner(learner: type[Learner], *, semi_bandit: bool = False, **parameters: Any) -> Coverage:
-    """Runs the checks that every built-in learner passes, and raises `Violation` at the first that fails.
-
-    They play small graphs, or decision sets if `semi_bandit` is true, bare and in batches, with and without memory.
-    Every move must be legal, one seed must give one game, and a pickled learner must go on as it would have. They do
-    not test that it learns. Other keywords are its parameters.
-    """
-    return Coverage(*_native.check_learner(maker(check_class(Learner, learner), parameters), semi_bandit))
-
-
-def check_adversary(adversary: type[Adversary], *, graph: Any = None, actions: int = 4, **parameters: Any) -> None:
-    """Checks 300 rounds on `graph`, or on so many `actions`: all is in [0, 1], and one seed gives one set of losses."""
-    on = Graph.generate("empty", vertices=actions) if graph is None else as_graph(graph)
-    _native.check_adversary(maker(check_class(Adversary, adversary), parameters), on._native, 300)
 
 
 Part = TypeVar("Part", Learner, Adversary)

@@ -229,7 +229,7 @@ fn members(graph: &Graph, what: &str, set: &[usize]) -> String {
 /// The class under switching costs, and the floor with its set.
 fn switching(file: &Subject, arguments: &Arguments) -> String {
     let (graph, class) = (&file.graph, file.graph.switching_class());
-    let mut text = format!("\nUnder switching costs: {class}, since {}\n", printable(&class.reason(graph)));
+    let mut text = format!("\nUnder switching costs: {class}, since {}\n", printable(&class.reason(graph, '`')));
     if graph.vertex_count() > 1 {
         text += &format!("  the least worst-case regret grows as {}\n", class.rate());
     }

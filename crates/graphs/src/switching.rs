@@ -3,10 +3,12 @@
 
 use std::fmt;
 
+use serde::{Deserialize, Serialize};
+
 use crate::Graph;
 
 /// What sets a graph's least worst-case regret when switches cost something. The hard classes carry a witness.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum SwitchingClass {
     /// No vertex shows this one, so regret is linear.
     Unobservable(usize),
@@ -26,12 +28,13 @@ impl SwitchingClass {
         }
     }
 
-    /// Why `graph` is in this class, in words. They hold the vertices' names, which are the user's text.
-    pub fn reason(&self, graph: &Graph) -> String {
+    /// Why `graph` is in this class, in words. They hold the vertices' names, which are the user's text, between `quote`s.
+    pub fn reason(&self, graph: &Graph, quote: char) -> String {
+        let name = |vertex| format!("{quote}{}{quote}", graph.name(vertex));
         match *self {
-            Self::Unobservable(unseen) => format!("no action shows `{}`", graph.name(unseen)),
+            Self::Unobservable(unseen) => format!("no action shows {}", name(unseen)),
             Self::Observable([one, other]) => {
-                format!("neither `{}` nor `{}` shows both", graph.name(one), graph.name(other))
+                format!("neither {} nor {} shows both", name(one), name(other))
             }
             Self::StronglyRevealing => "of every two actions, one shows both".into(),
         }

@@ -23,8 +23,6 @@ mod adversary;
 
 mod learner;
 
-mod checks;
-
 mod cost;
 
 mod registry;
@@ -32,6 +30,8 @@ mod registry;
 mod experiment;
 
 mod live;
+
+mod checks;
 
 mod service;
 

@@ -178,3 +178,10 @@ def test_a_files_error_has_its_line() -> None:
     Path("bad.toml").write_text(SWEEP.replace("repeats", "repeets"))
     with pytest.raises(ValueError, match=r"bad.toml, line 3: .*unknown key `repeets`"):
         sl.run("bad.toml")
+
+
+def test_the_worst_cases_of_a_sweep_are_a_frame() -> None:
+    sweep = {"adversary.means": [[0.5, 0.6], [0.1, 0.9]], "worst_over": ["adversary.means"]}
+    game = {"horizons": [100], "adversary": {"kind": "bernoulli"}, "learners": [{"kind": "uniform"}], "sweep": sweep}
+    results = sl.run(game)
+    assert results.worst["regret"].tolist() == [results.summary["regret"].max()]

@@ -17,16 +17,25 @@ pub(super) struct Curve {
 impl Curve {
     /// Regret against the horizon.
     pub(super) fn by_horizon(results: &Results, label: &str) -> Self {
-        Self::new(results, label, |series| series.horizon() as f64)
+        Self::new(results.series(), label, |series| series.horizon() as f64)
+    }
+
+    /// The worst regret over the sweep's `worst_over`, against the horizon.
+    pub(super) fn worst_by_horizon(results: &Results, label: &str) -> Self {
+        Self::new(results.worst(), label, |series| series.horizon() as f64)
     }
 
     /// Regret against `places`, which has a number for each point of the sweep.
     pub(super) fn by_point(results: &Results, label: &str, places: &[f64]) -> Self {
-        Self::new(results, label, |series| places[series.point()])
+        Self::new(results.series(), label, |series| places[series.point()])
     }
 
-    fn new(results: &Results, label: &str, place: impl Fn(&Series) -> f64) -> Self {
-        let series = results.series().iter().filter(|series| series.label() == label);
+    fn new<'a>(
+        series: impl IntoIterator<Item = &'a Series, IntoIter: Clone>,
+        label: &str,
+        place: impl Fn(&Series) -> f64,
+    ) -> Self {
+        let series = series.into_iter().filter(|series| series.label() == label);
         let bound = |series: &Series| series.bound().filter(|bound| bound.includes_switching());
         Self {
             label: label.into(),

@@ -4,6 +4,7 @@ mod blind;
 mod changing_graphs;
 mod curve;
 mod memory;
+mod ordered;
 mod printed;
 mod rates;
 mod routes;
@@ -61,7 +62,7 @@ impl Bench {
             claim(self).inspect(|section| eprintln!("{:5.1} s  {}", start.elapsed().as_secs_f64(), section.heading()))
         };
         let claims = GRAPH_CLAIMS.iter().chain([&(semi_bandits::claim as Claim)]);
-        let claims = claims.chain(&GAME_CLAIMS).chain(&ROUTE_CLAIMS).chain([&(service::claim as Claim)]);
+        let claims = claims.chain(&GAME_CLAIMS).chain(&ROUTE_CLAIMS).chain(&[service::claim as Claim, ordered::claim]);
         let sections = claims.map(timed).collect::<Result<Vec<Section>>>()?;
         eprintln!();
         let length = self.pick("short", "long");
@@ -136,7 +137,7 @@ mod tests {
                 registry.with_learner(Kind::new(kind.name(), ""), move |_, _| Ok(Impostor(action)))
             });
             let bench = Bench { registry, ..Bench::new(false, 0) };
-            let claims = GRAPH_CLAIMS.iter().chain(&GAME_CLAIMS);
+            let claims = GRAPH_CLAIMS.iter().chain(&GAME_CLAIMS).chain([&(ordered::claim as Claim)]);
             claims.flat_map(|claim| claim(&bench).unwrap().verdicts().to_vec()).collect::<Vec<Verdict>>()
         };
         let (worst, best) = (passes(0), passes(1));

@@ -103,7 +103,7 @@ fn refusal(graph: &Graph, Unordered { vertices }: Unordered) -> LearnerError {
             let more = if more > 0 { format!(" and {more} more") } else { String::new() };
             format!("of `{}`{more}, none shows them all", names.join("`, `"))
         }
-        class => class.reason(graph),
+        class => class.reason(graph, '`'),
     };
     LearnerError::Unfit(format!(
         "it needs an order in which each action shows itself and all lower ones, but {witness}"

@@ -50,6 +50,7 @@ pub(crate) struct Sweep {
     /// In the file's order.
     keys: Vec<SweptKey>,
     points: usize,
+    worst_over: Vec<usize>,
 }
 
 #[derive(Debug)]
@@ -70,7 +71,7 @@ impl Sweep {
             Some(_) => return Err(file.error("sweep", "`sweep` must be a table of lists")),
             None => Table::new(),
         };
-        let (together, mut lists) = (table.remove("together"), Vec::new());
+        let (together, worst_over, mut lists) = (table.remove("together"), table.remove("worst_over"), Vec::new());
         flatten(table, "", &mut lists);
         lists.sort_by_key(|(key, _)| file.offset(&format!("sweep.{key}")));
         if lists.len() > MAX_KEYS {
@@ -102,7 +103,14 @@ impl Sweep {
         if points > MAX_POINTS {
             return Err(file.error("sweep", format!("the sweep has more than the limit of {MAX_POINTS} combinations")));
         }
-        Ok(Self { keys, points })
+        let worst_over = worst_over.map(|names| moving_with(&keys, names)).transpose();
+        let worst_over = worst_over.map_err(|cause| file.error("sweep.worst_over", cause))?.unwrap_or_default();
+        Ok(Self { keys, points, worst_over })
+    }
+
+    /// The places of the keys that `worst_over` names, and of those that move with them.
+    pub(crate) fn worst_over(&self) -> &[usize] {
+        &self.worst_over
     }
 
     pub(crate) fn point_count(&self) -> usize {
@@ -138,6 +146,23 @@ fn refusal(file: &ExperimentFile, key: &str, cause: String) -> ExperimentError {
     file.error(&format!("sweep.{key}"), format!("sweeping `{key}`: {cause}"))
 }
 
+fn places_of(keys: &[SweptKey], names: &[String]) -> Result<Vec<usize>, String> {
+    let known = || keys.iter().map(|key| key.name.as_str());
+    let place =
+        |name: &String| known().position(|known| known == name).ok_or_else(|| unknown("swept key", name, known()));
+    names.iter().map(place).collect()
+}
+
+/// The places of the keys that are named, and of any that move together with one of them.
+fn moving_with(keys: &[SweptKey], names: Value) -> Result<Vec<usize>, String> {
+    let names: Vec<String> = names.clone().try_into().map(|name| vec![name]).or(names.try_into()).unwrap_or_default();
+    if names.is_empty() {
+        return Err("`worst_over` must be a list of swept keys in quotes".into());
+    }
+    let axes = Vec::from_iter(places_of(keys, &names)?.into_iter().map(|place| keys[place].axis));
+    Ok((0..keys.len()).filter(|&place| axes.contains(&keys[place].axis)).collect())
+}
+
 /// Puts each group of keys in `together` on one axis.
 fn link(keys: &mut [SweptKey], together: Value) -> Result<(), String> {
     let groups: Vec<Vec<String>> = (together.clone().try_into().map(|group| vec![group]).or(together.try_into()))
@@ -146,11 +171,7 @@ fn link(keys: &mut [SweptKey], together: Value) -> Result<(), String> {
         return Err(format!("`together` has `{name}` twice"));
     }
     for group in groups {
-        let place = |name: &String| {
-            let names = || keys.iter().map(|key| key.name.as_str());
-            names().position(|known| known == name).ok_or_else(|| unknown("swept key", name, names()))
-        };
-        let places = group.iter().map(place).collect::<Result<Vec<usize>, String>>()?;
+        let places = places_of(keys, &group)?;
         let Some(&axis) = places.iter().min() else { continue };
         for place in places {
             let [(first, needed), (name, given)] = [axis, place].map(|key| (&keys[key].name, keys[key].values.len()));

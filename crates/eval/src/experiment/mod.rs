@@ -68,6 +68,7 @@ impl Experiment {
         let top = Parameters::top(&experiment.file, &first, &experiment.inputs);
         let backtest = experiment.points[0].histories.as_ref().map(|histories| &histories.backtest);
         experiment.outline.request = record::request(&top, &outline.series, outline.repeats, backtest)?;
+        experiment.outline.request.worst_over = experiment.sweep.worst_over().to_vec();
         (experiment.outline.checksums, experiment.outline.axes) =
             (experiment.inputs.checksums(), experiment.sweep.axes());
         if top.has("record") {
@@ -125,7 +126,7 @@ impl Experiment {
             }
         }
         outline.repeats = point.repeats;
-        outline.points.push(Point::new(&variant.swept, point.seed, &point.setting));
+        outline.points.push(Point::new(&variant.swept, point.seed, &point.setting, &point.horizons));
         points.push(point);
         Ok(())
     }

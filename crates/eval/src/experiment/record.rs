@@ -44,6 +44,7 @@ pub(super) fn request(
         each_run: flag("each_run")?,
         traced: traced(&record, series, repeats)?,
         backtest: backtest.filter(|_| wants_savings).cloned(),
+        ..Request::default()
     };
     if request.quantiles.len() > MAX_QUANTILES
         || !request.quantiles.iter().all(|level| (0.0..=1.0).contains(level))

@@ -95,6 +95,7 @@ impl Point {
             drawing,
             feature,
             costs_by_pair: false,
+            hardness: None,
         }
     }
 }

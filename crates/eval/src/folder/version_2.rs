@@ -37,7 +37,7 @@ struct Request {
 impl From<Outline> for results::Outline {
     fn from(Outline { text, checksums, repeats, points, axes, series, request }: Outline) -> Self {
         let Request { recording, quantiles, each_run, traced } = request;
-        let request = results::Request { recording, quantiles, each_run, traced, backtest: None };
+        let request = results::Request { recording, quantiles, each_run, traced, ..Default::default() };
         let points = points.into_iter().map(|(point, feature)| point.with_feature(feature)).collect();
         Self { text, checksums, repeats, points, axes, series, request }
     }

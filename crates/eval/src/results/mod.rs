@@ -1,14 +1,17 @@
 //! What an experiment found.
 
 mod backtest;
+mod hardness;
 mod outline;
 mod request;
 mod savings;
 mod tables;
+mod worst;
 
 use std::collections::BTreeSet;
 
 pub(crate) use backtest::Backtest;
+pub(crate) use hardness::{Floor, Hardness};
 pub(crate) use outline::{Build, Outline, SeriesOutline};
 pub use outline::{MAX_RUNS, Point, UNKNOWN_VERSION};
 pub(crate) use request::{Measure, Request};
@@ -16,6 +19,7 @@ pub use savings::Saving;
 pub(crate) use savings::held_action;
 use sidelong_algorithms::Bound;
 pub(crate) use tables::Contents;
+pub(crate) use worst::WorstCases;
 
 use crate::statistics::Estimate;
 use crate::{Choice, Run};

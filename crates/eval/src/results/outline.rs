@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use sidelong_algorithms::{Feature, Setting};
 use sidelong_graphs::Graph;
 
-use super::Request;
+use super::{Hardness, Request};
 use crate::description::{CHOICE_OF_RUNS, Checksums, Digest, held_by_a_point};
 use crate::game::Recording;
 
@@ -176,10 +176,12 @@ pub struct Point {
     pub(crate) drawing: Option<(Graph, Vec<usize>)>,
     pub(crate) feature: Option<Feature>,
     pub(crate) costs_by_pair: bool,
+    /// With the floor at the longest horizon.
+    pub(crate) hardness: Option<Hardness>,
 }
 
 impl Point {
-    pub(crate) fn new(swept: &[(String, String)], seed: u64, setting: &Setting) -> Self {
+    pub(crate) fn new(swept: &[(String, String)], seed: u64, setting: &Setting, horizons: &[u64]) -> Self {
         let (space, graph) = (setting.space(), setting.space().graph());
         let hubs = space.decisions().is_none().then(|| space.cover().hubs());
         let small = graph.vertex_count() <= MAX_DRAWN.0 && graph.edge_count() <= MAX_DRAWN.1;
@@ -193,6 +195,7 @@ impl Point {
             drawing: hubs.filter(|_| small).map(|hubs| (graph.clone(), hubs.to_vec())),
             feature: space.features().next(),
             costs_by_pair: !setting.cost().is_constant(),
+            hardness: horizons.iter().max().and_then(|&horizon| Hardness::of(space, horizon)),
         }
     }
 

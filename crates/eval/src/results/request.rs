@@ -16,6 +16,8 @@ pub(crate) struct Request {
     pub(crate) each_run: bool,
     /// The number of the run whose stretches are written.
     pub(crate) traced: Option<u64>,
+    /// The places of the swept keys over which the worst cases are taken.
+    pub(crate) worst_over: Vec<usize>,
     /// The table that savings are given on, if they are asked for.
     pub(crate) backtest: Option<Backtest>,
 }

@@ -14,6 +14,7 @@ impl Request {
     /// The CSV files that it calls for.
     pub(crate) fn tables(&self) -> Vec<(&'static str, Contents)> {
         let mut tables: Vec<(_, Contents)> = vec![("summary.csv", summary), ("runs.csv", runs), ("curves.csv", curves)];
+        tables.extend((!self.worst_over.is_empty()).then_some(("worst.csv", worst as Contents)));
         tables.extend(self.each_run.then_some(("run-curves.csv", run_curves as Contents)));
         tables.extend(self.traced.map(|_| ("trace.csv", trace as Contents)));
         tables.extend(self.backtest.as_ref().map(|_| ("savings.csv", savings as Contents)));
@@ -56,11 +57,19 @@ impl<'a> Sheet<'a> {
 }
 
 fn summary(results: &Results) -> String {
+    summary_of(results, results.series())
+}
+
+fn worst(results: &Results) -> String {
+    summary_of(results, results.worst())
+}
+
+fn summary_of<'a>(results: &Results, series: impl IntoIterator<Item = &'a Series>) -> String {
     let request = &results.outline.request;
     let more = request.other_regrets().flat_map(columns_with_error).chain(request.quantile_columns());
     let usual = "repeats,regret,regret_se,loss_regret,switches,best_loss,bound,bound_on,best";
     let mut sheet = Sheet::new(results, usual, more);
-    for series in results.series() {
+    for series in series {
         let mean = |figure: fn(&Run) -> f64| series.mean_of(figure).mean().to_string();
         let ([regret, regret_se], bound) = (with_error(series.regret()), series.bound());
         let usual = [

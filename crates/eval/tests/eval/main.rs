@@ -8,3 +8,4 @@ mod contexts;
 mod experiments;
 mod running;
 mod semi_bandit_kinds;
+mod worst_cases;

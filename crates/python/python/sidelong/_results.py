@@ -53,6 +53,11 @@ class Results:
         return self.frame("summary.csv")
 
     @functools.cached_property
+    def worst(self) -> pandas.DataFrame:
+        """The summary's rows of greatest regret over the keys that the sweep's `worst_over` names."""
+        return self.frame("worst.csv")
+
+    @functools.cached_property
     def runs(self) -> pandas.DataFrame:
         """A row for each run."""
         return self.frame("runs.csv")

@@ -5,11 +5,12 @@ mod point;
 mod rows;
 mod sweep;
 mod timeline;
+mod worst;
 
 use std::collections::BTreeSet;
 
 use super::{Answer, Axis, Page, Plot, Ranking, Table, evenly_chosen, number, text};
-use crate::results::Outline;
+use crate::results::{Outline, WorstCases};
 use crate::statistics::{Estimate, PowerLaw};
 use crate::{Point, Results};
 
@@ -33,6 +34,9 @@ pub(crate) fn page(results: &Results) -> Page {
          means over repeats, ± one standard error. Bands and brackets are 95% intervals. The CSV files beside this \
          page hold every run.",
     );
+    if let Some(cases) = WorstCases::new(results) {
+        worst::add(&mut page, &rankings, &cases);
+    }
     if let [ranking] = &rankings[..] {
         point::add(&mut page, ranking, Page::heading);
     } else {
@@ -58,7 +62,10 @@ pub(crate) fn most_plots(outline: &Outline) -> usize {
     let is_plotted = |(key, value): &(&str, &str)| !key.ends_with("seed") && value.parse::<f64>().is_ok();
     let keys = outline.points[1..].iter().map(|point| point.swept().filter(is_plotted).count()).max().unwrap_or(0);
     let of_backtest = if outline.request.backtest.is_some() { 2 } else { 0 };
-    of_backtest + keys.min(sweep::MAX_KEYS) + evenly_chosen(&outline.points, MAX_POINTS).map(at_point).sum::<usize>()
+    let slices = keys.min(sweep::MAX_KEYS);
+    let growth = if has_horizons { outline.points.len().min(MAX_POINTS) } else { 0 };
+    let of_worst_cases = if outline.request.worst_over.is_empty() { 0 } else { growth + slices };
+    of_backtest + of_worst_cases + slices + evenly_chosen(&outline.points, MAX_POINTS).map(at_point).sum::<usize>()
 }
 
 fn add_origin(page: &mut Page, results: &Results) {

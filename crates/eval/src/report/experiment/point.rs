@@ -5,7 +5,7 @@ use sidelong_graphs::StarCover;
 
 use super::{MAX_LEARNERS, MAX_ROWS, Trend, evenly_chosen, graph_drawing, regret_bound, rows, timeline, trend_plot};
 use crate::report::{Axis, Page, Plot, Ranking, Table, number, text};
-use crate::results::Measure;
+use crate::results::{Floor, Hardness, Measure};
 use crate::statistics::Estimate;
 use crate::{Point, Run, Series};
 
@@ -20,6 +20,9 @@ pub(super) fn add(page: &mut Page, ranking: &Ranking<'_>, heading: Heading) {
     let repeats = ranking.leader().runs().len();
     heading(page, "Ranking").paragraph(&format!("{}. {}", ranking.title(), setting(ranking.point)));
     page.table(&ranking.table(MAX_ROWS)).paragraph(&ranking.remarks().join(" "));
+    if let Some(hardness) = ranking.point.hardness.as_ref().filter(|_| ranking.point.switching_cost > 0.0) {
+        page.paragraph(&in_theory(hardness));
+    }
     if learners.len() < ranking.ranked.len() {
         page.paragraph(&format!("What follows shows the {MAX_LEARNERS} learners with least regret."));
     }
@@ -77,6 +80,24 @@ fn setting(point: &Point) -> String {
     format!("{actions}{hubs}, and {costs} {cost}.{feature}{memory}")
 }
 
+fn in_theory(Hardness { class, reason, floor }: &Hardness) -> String {
+    let floor = floor.as_ref().map_or(String::new(), |Floor { value, size, observers, names }| {
+        let more = if names.len() < *size { ", …" } else { "" };
+        format!(
+            " Where every switch costs 1 or more, no learner's worst mean regret at this horizon is under {}. That floor \
+             comes from {size} actions ({}{more}), of which no action shows more than {observers}.",
+            number::rounded(*value),
+            Vec::from_iter(names.iter().map(|name| text::name(name))).join(", "),
+        )
+    });
+    format!(
+        "Under switching costs the graph is {class}, since {}. So the least regret that can be guaranteed on all \
+         oblivious losses grows as {}.{floor} These losses may be easier.",
+        text::shortened(reason, 1.0, 200.0),
+        class.rate(),
+    )
+}
+
 fn add_curves(page: &mut Page, learners: &[&Series]) {
     let mut linear = Plot::new("Regret so far", Axis::linear("round"), Axis::linear("regret"));
     let mut log = Plot::new("Regret so far, on logarithmic axes", Axis::log("round"), Axis::log("regret"));
@@ -118,7 +139,7 @@ fn add_growth(page: &mut Page, ranking: &Ranking<'_>, learners: &[&Series]) {
     let trends: Vec<Trend<'_>> = learners.iter().map(|series| trend(series.label())).collect();
     page.paragraph(
         "Each horizon is a game of its own. An exponent is the slope of the best straight line on these axes: 1 is \
-         linear regret, and 2/3 is the rate of the worst case when switching costs. Its interval covers sampling \
+         linear regret, and 1/2 is a square root. Its interval covers sampling \
          error only, and a learner whose mean regret is ever zero or less has none.",
     );
     page.plot(&trend_plot("Regret against the horizon", Axis::log("horizon"), &trends));

@@ -2,6 +2,7 @@
 
 use super::{MAX_LEARNERS, MAX_POINTS, MAX_ROWS, Trend, trend_plot};
 use crate::report::{Axis, Page, Ranking, number, text};
+use crate::results::WorstCases;
 
 /// The most swept keys that get a plot.
 pub(super) const MAX_KEYS: usize = 4;
@@ -14,9 +15,18 @@ pub(super) fn add(page: &mut Page, rankings: &[Ranking<'_>]) {
     };
     page.heading("Across the sweep")
         .paragraph(&format!("The sweep has {points}, compared at the longest horizon. {shown}"));
-    let keys = 0..rankings[0].point.swept().count();
-    keys.filter_map(|key| slice(rankings, key)).take(MAX_KEYS).for_each(|slice| add_slice(page, &slice));
+    add_slices(page, rankings, None);
     page.table(&Ranking::overview(rankings, MAX_ROWS));
+}
+
+/// Plots regret against each swept key or, given `cases`, the worst regret against each key that they leave.
+pub(super) fn add_slices<'a>(page: &mut Page, rankings: &'a [Ranking<'a>], cases: Option<&WorstCases<'a>>) {
+    let keys = (0..rankings[0].point.swept().count()).filter(|&key| is_left(cases, key));
+    keys.filter_map(|key| slice(rankings, key)).take(MAX_KEYS).for_each(|slice| add_slice(page, &slice, cases));
+}
+
+fn is_left(cases: Option<&WorstCases<'_>>, key: usize) -> bool {
+    cases.is_none_or(|cases| !cases.is_over(key))
 }
 
 /// The points at which one key varies, with any that move with it, and every other has its first value.
@@ -40,20 +50,23 @@ fn slice<'a>(rankings: &'a [Ranking<'a>], key: usize) -> Option<Slice<'a>> {
     (points.len() > 1).then_some(Slice { key, points })
 }
 
-fn add_slice(page: &mut Page, Slice { key, points }: &Slice<'_>) {
+fn add_slice<'a>(page: &mut Page, Slice { key, points }: &Slice<'a>, cases: Option<&WorstCases<'a>>) {
     let first = points[0].1;
     let name = first.point.swept().nth(*key).map_or(String::new(), |(name, _)| text::name(name));
     let (least, most) = points.iter().fold((f64::MAX, f64::MIN), |(least, most), (x, _)| (least.min(*x), most.max(*x)));
     let axis = if least > 0.0 && most >= 8.0 * least { Axis::log(&name) } else { Axis::linear(&name) };
     let trend = |label| {
         let series = points.iter().flat_map(|&(x, ranking)| ranking.ranked.iter().map(move |&series| (x, series)));
-        Trend::new(label, series.filter(move |(_, series)| series.label() == label))
+        let series = series.filter(move |(_, series)| series.label() == label);
+        Trend::new(label, series.map(|(x, series)| (x, cases.map_or(series, |cases| cases.like(series)))))
     };
     let trends: Vec<Trend<'_>> =
         first.in_file_order(MAX_LEARNERS).into_iter().map(|series| trend(series.label())).collect();
     let axes = &first.outline.axes;
-    let others = first.swept().into_iter().zip(axes).filter(|&(_, axis)| *axis != axes[*key]);
-    let others: Vec<String> = others.map(|(pair, _)| pair).collect();
+    let others =
+        first.swept().into_iter().enumerate().filter(|&(other, _)| axes[other] != axes[*key] && is_left(cases, other));
+    let others: Vec<String> = others.map(|(_, pair)| pair).collect();
     let held = if others.is_empty() { String::new() } else { format!(", at {}", others.join(", ")) };
-    page.plot(&trend_plot(&format!("Regret against {name}{held}"), axis, &trends));
+    let regret = if cases.is_some() { "Worst regret" } else { "Regret" };
+    page.plot(&trend_plot(&format!("{regret} against {name}{held}"), axis, &trends));
 }

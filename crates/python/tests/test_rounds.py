@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import pytest
+
 import sidelong as sl
 
 
@@ -90,3 +91,14 @@ def test_a_cost_that_cannot_be_is_refused_with_its_place() -> None:
     ]:
         with pytest.raises(ValueError, match=words):
             sl.Live("exp3-ix", actions=NAMES, switching_cost=cost)
+
+
+def test_an_experiment_and_a_backtest_charge_the_same_moves() -> None:
+    losses = pd.DataFrame(np.random.default_rng(0).random((50, 3)), columns=NAMES)
+    run = sl.run({"adversary": losses, "repeats": 1, "learners": ["uniform"], "switching_cost": FRAME}).runs
+    in_cents = sl.compare(
+        losses * 100, range=(0, 100), repeats=1, learners=["uniform"], switching_cost=FRAME * 100
+    ).runs
+    paid = (run.regret - run.loss_regret).item()
+    assert paid == pytest.approx((in_cents.regret - in_cents.loss_regret).item())
+    assert 0.25 * run.switches.item() < paid < 4 * run.switches.item()

@@ -1,5 +1,5 @@
-//! Stored learners go on as the code of version 2 went on from the same files. No fixture, and no line of
-//! `fixtures/recorded.txt`, is ever regenerated.
+//! Stored learners go on as they were recorded to: the files of versions 1 and 2 under the code of version 2, and later
+//! ones under the code that wrote them. No fixture, and no line of `fixtures/recorded.txt`, is ever regenerated.
 
 use std::sync::Arc;
 
@@ -43,7 +43,7 @@ fn play_on(live: &mut Live<AnyLearner>) -> String {
 #[test]
 fn each_file_plays_on_as_it_was_recorded_to() {
     let recorded = String::from_utf8(fixture("recorded.txt")).unwrap();
-    assert_eq!(recorded.lines().count(), 53);
+    assert_eq!(recorded.lines().count(), 55);
     for line in recorded.lines() {
         let [name, weight, played] = line.split(' ').collect::<Vec<_>>()[..] else { panic!("{line}") };
         let decisions = (name.contains("/comb-") || name.ends_with("sleeping-cat")).then(top_two);
@@ -91,5 +91,15 @@ fn a_stored_comb_scout_keeps_its_evidence() {
     {
         let (off, unsure) = if action < 2 { (0.01, 0.03) } else { (0.1, 0.15) };
         assert!((mean - seen).abs() < off && error < unsure, "{estimates:?}");
+    }
+}
+
+#[test]
+fn a_file_of_version_3_keeps_its_contexts_and_its_costs() {
+    for (name, costs) in [("distance", [1.25, 1.25, 1.75]), ("matrix", [2.0, 4.25, 6.0])] {
+        let live = Live::<AnyLearner>::from_bytes(&fixture(&format!("version-3/{name}.bin")), None).unwrap();
+        let (space, contexts) = (live.setting().space(), live.contexts());
+        assert_eq!([space.cost().between(1, 4), space.cost().between(4, 1), space.cost().greatest()], costs);
+        assert_eq!((contexts.len(), contexts.name(1), space.round().context()), (2, Some("day"), Some(1)));
     }
 }

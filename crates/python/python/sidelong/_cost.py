@@ -9,8 +9,8 @@ import numpy.typing as npt
 from . import _input, _native
 
 Cost: TypeAlias = float | Mapping[str, Any] | npt.ArrayLike
-"""One number; a dict such as `{"kind": "distance", "per_unit": 0.5}`; or a matrix, which is an array, a pandas frame or a
-dict of dicts."""
+"""One number; a dict such as `{"kind": "distance", "per_unit": 0.5}`; or a matrix, which is an array, a pandas frame
+or a dict of dicts."""
 
 
 def value(cost: Any) -> float | dict[str, Any]:

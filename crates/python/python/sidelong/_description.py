@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from . import _input, _native, _table
+from . import _cost, _input, _native, _table
 from ._graph import Graph, as_graph
 from ._own import Adversary, Learner, check_class
 from ._own_kind import OwnKind
@@ -47,7 +47,12 @@ class Description:
     def plain(self, experiment: Mapping[str, Any]) -> dict[str, Any]:
         """The experiment, or the comparison, with nothing but what a file could hold."""
         plain = {key: value for key, value in experiment.items() if value is not None}
-        parts = {"graph": self._graph, "adversary": self._adversary, "losses": self._adversary}
+        parts = {
+            "graph": self._graph,
+            "adversary": self._adversary,
+            "losses": self._adversary,
+            "switching_cost": _cost.value,
+        }
         for key, convert in {**parts, "learners": self._learners}.items():
             if key in plain:
                 plain[key] = convert(plain[key])

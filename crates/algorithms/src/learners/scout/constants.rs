@@ -19,7 +19,7 @@ pub(super) const DEBIAS: f64 = 0.3;
 /// The share of the prior's variance that comes from the actions on the same side of the average.
 pub(super) const SIDED: f64 = 0.8;
 /// The least that the actions' squared deviations are taken to sum to, in S².
-pub(super) const SPREAD: f64 = 0.07;
+pub(super) const SPREAD: f64 = 0.05;
 /// What a long game adds to the prior's variance, in S².
 pub(super) const DOUBT: f64 = 0.01;
 /// What the best estimate adds to it, as a share of its squared deviation: where one stands out, others may.
@@ -38,11 +38,11 @@ pub(super) const INERTIA: f64 = 3.0;
 // Trips.
 
 /// The rounds that what is learnt will be of use for, as a multiple of t.
-pub(super) const FORESIGHT: f64 = 0.9;
+pub(super) const FORESIGHT: f64 = 0.8;
 /// The rounds that are added to t in that, for each unit of 1 + c/S.
 pub(super) const HEAD_START: f64 = 120.0;
 /// How much more a trip is worth if it only goes on, since coming back for it would cost switches.
-pub(super) const STAYING: f64 = 4.0;
+pub(super) const STAYING: f64 = 3.0;
 /// The share of the best prospect among the actions that the leader shows, which a hidden one must beat as well.
 pub(super) const FREE: f64 = 0.25;
 /// The degrees of freedom of a belief's tails, before any batch.
@@ -69,7 +69,7 @@ pub(super) const HOLD: f64 = 0.02;
 /// The stake of an alarm's bet, for each standard deviation of surprise.
 pub(super) const BET: f64 = 0.7;
 /// The logarithm of the winnings that sound an alarm, over that of the rounds on record.
-pub(super) const ALARM: f64 = 6.0;
+pub(super) const ALARM: f64 = 7.0;
 /// The most that one loss adds to that logarithm.
 pub(super) const STEP: f64 = 4.5;
 /// How often some action is expected to turn good unseen, while t grows by a factor of e.
@@ -90,28 +90,30 @@ pub(super) const DETECT: f64 = 5.0;
 /// The step by which the memories' shares are learnt, as a multiple of Fisher's.
 pub(super) const RATE: f64 = 1.0;
 /// The information that they start with, about a share of 0.
-pub(super) const CAUTION: f64 = 30.0;
+pub(super) const CAUTION: f64 = 40.0;
 /// The observations that their estimates rest on, at most.
 pub(super) const RECALL: f64 = 5000.0;
 /// The standard errors from 0 at which a memory starts to count.
-pub(super) const PROOF: f64 = 2.0;
+pub(super) const PROOF: f64 = 2.4;
 /// A memory is learnt from an action once that has been seen for this many times as long.
-pub(super) const SEASONED: f64 = 3.0;
+pub(super) const SEASONED: f64 = 2.5;
 /// How many separate looks the scatter of all actions counts for, in the scatter of each.
-pub(super) const SCATTER: f64 = 4.0;
+pub(super) const SCATTER: f64 = 7.0;
 /// The optimism about a swing that has not been seen lately, in its standard deviations.
 pub(super) const STALE: f64 = 0.15;
+/// What is counted on of a swing of 8 rounds. That memory also stands in for short cycles and runs, which end sooner.
+pub(super) const BRIEF: f64 = 0.5;
 /// The width of the band within which it stays, in cube roots of c times the variance of a forecast's step.
 pub(super) const BAND: f64 = 2.0;
 /// The switches' worth of forecast loss over which staying closes that band.
 pub(super) const PATIENCE: f64 = 4.0;
 /// The most that a forecast may turn over between two decisions.
-pub(super) const TURNOVER: f64 = 0.05;
+pub(super) const TURNOVER: f64 = 0.07;
 
 // Contexts.
 
 /// The standard errors from 0 at which their share of the variance starts to count.
-pub(super) const CONTEXT_PROOF: f64 = 1.0;
+pub(super) const CONTEXT_PROOF: f64 = 1.3;
 /// The optimism about an action in a context, in standard errors times the root of the logarithm of its visits.
 pub(super) const CURIOSITY: f64 = 0.4;
 /// The visits over which what follows a context is averaged.

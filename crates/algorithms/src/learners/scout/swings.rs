@@ -41,9 +41,10 @@ fn fade(rounds: u64) -> Lanes {
 }
 
 /// The least total, over the lengths of stay, of these `swings` as they fade, and of a `gap` in each round but the first.
-pub(super) fn best_stay(swings: Lanes, gap: f64) -> f64 {
+pub(super) fn best_stay(mut swings: Lanes, gap: f64) -> f64 {
     static TOTALS: LazyLock<[Lanes; 8]> =
         LazyLock::new(|| from_fn(|j| SPANS.map(|span| (1.0 - left(span.into())[j]) / (1.0 - left(1.0)[j]))));
+    swings[1] *= BRIEF as f32;
     let add = |totals: Lanes, (each, swing): (&Lanes, f32)| from_fn(|span| totals[span] + swing * each[span]);
     let totals = TOTALS.iter().zip(swings).fold(SPANS.map(|span| gap as f32 * (span - 1.0)), add);
     totals.into_iter().fold(f32::INFINITY, f32::min).into()
@@ -152,7 +153,7 @@ impl Swings {
     /// is not judged by the hours in which it happened to be seen.
     #[inline]
     pub(super) fn tide(&self, trail: &Trail) -> f64 {
-        self.sharing() * trail.deviation * f64::from(self.common.swings[3..].iter().sum::<f32>())
+        self.sharing() * trail.deviation * f64::from(self.common.swings[4..].iter().sum::<f32>())
     }
 
     /// Returns each action's whole filter at `round`, with the shared part.

@@ -9,7 +9,7 @@ use std::time::Instant;
 use cpu_time::ProcessTime;
 use sidelong_adversaries::Bernoulli;
 use sidelong_algorithms::catalogue::Options;
-use sidelong_algorithms::{ComparisonProbing, Player, Random, Scout, Service, ServiceSetting, Setting, Ticket};
+use sidelong_algorithms::{ComparisonProbing, Live, Player, Random, Scout, Service, ServiceSetting, Setting, Ticket};
 use sidelong_benches::games::Game;
 use sidelong_graphs::generate::{empty, stars, total_order};
 
@@ -28,6 +28,18 @@ fn main() {
             "scout-live" => {
                 let game = Game::one_best(&empty(100).unwrap(), ROUNDS);
                 1e9 * least(|| seconds(|| game.round_by_round(Scout::new))) / ROUNDS as f64
+            }
+            "scout-moving" => {
+                // Each action's loss rises and falls by 0.4, at a pace of its own.
+                let wave = |step: u64| 0.5 + 0.2 * (step as f64 * std::f64::consts::TAU / 1024.0).sin();
+                let waves = Vec::from_iter((0..1024).map(wave));
+                let mean = |round: u64, action| waves[(round * (20 + action as u64) / 100 % 1024) as usize];
+                1e9 * least(|| seconds(|| play_scout(100, ROUNDS, None, mean))) / ROUNDS as f64
+            }
+            "scout-contexts" => {
+                // Each round has a new context, and shows one action in it.
+                let live = play_scout(10, 100_000, Some(100_000), |_, _| 0.5);
+                allocation_counter::measure(|| drop(live.learner().clone())).bytes_max as f64 / 1e5
             }
             "comparison-probing" => {
                 // Each action is worse than the one below it, so visits are short.
@@ -57,6 +69,17 @@ fn main() {
         };
         println!("{name} {cost}");
     }
+}
+
+/// `scout` after a game of plain bandit feedback, with a little noise about each `mean`.
+fn play_scout(actions: usize, rounds: u64, contexts: Option<u64>, mean: impl Fn(u64, usize) -> f64) -> Live<Scout> {
+    let setting = Setting::new(&empty(actions).unwrap()).with_switching_cost(0.2).unwrap();
+    let (mut live, mut random) = (Live::new(setting, 1, Scout::new).unwrap(), Random::new(2));
+    for round in 0..rounds {
+        if let Some(count) = contexts { live.act_in(&(round % count).to_string()) } else { live.act() }.unwrap();
+        live.report_with(|action| mean(round, action) + 0.2 * (random.uniform() - 0.5)).unwrap();
+    }
+    live
 }
 
 fn seconds<T>(work: impl FnOnce() -> T) -> f64 {

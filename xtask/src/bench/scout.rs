@@ -1,4 +1,4 @@
-//! Claim 8: `scout` is far ahead on ordinary losses, and has linear regret on hostile ones.
+//! Claim 8: `scout` is far ahead on ordinary losses, and finds an action that turns good unseen.
 
 use super::curve::Curve;
 use super::self_tuning::{limit, upper};
@@ -8,9 +8,9 @@ use crate::findings::Section;
 use crate::verdict::{Verdict, greatest};
 
 pub(super) fn claim(bench: &Bench) -> Result<Section> {
-    let mut section = Section::new("8. scout is far ahead on ordinary losses, and can be led astray");
+    let mut section = Section::new("8. scout is far ahead on ordinary losses, and writes nothing off");
     ordinary(bench, &mut section)?;
-    hostile(bench, &mut section)?;
+    turning(bench, &mut section)?;
     Ok(section)
 }
 
@@ -36,8 +36,8 @@ fn ordinary(bench: &Bench, section: &mut Section) -> Result<()> {
     Ok(())
 }
 
-fn hostile(bench: &Bench, section: &mut Section) -> Result<()> {
-    let horizons = powers_of_ten(5, bench.pick(7, 8));
+fn turning(bench: &Bench, section: &mut Section) -> Result<()> {
+    let horizons = powers_of_ten(5, bench.pick(6, 8));
     let (results, file) = bench.run(&format!(
         r#"horizons = {horizons}
         repeats = 100
@@ -45,18 +45,17 @@ fn hostile(bench: &Bench, section: &mut Section) -> Result<()> {
         adversary = {{ kind = "phases", phases = [{{ share = 0.2, means = [1, 1, 0.4] }}, {{ share = 0.8, means = [1, 0, 0.4] }}] }}
         learners = [{{ kind = "scout" }}, {{ kind = "self-tuning" }}]"#
     ))?;
-    let curves = ["scout", "self-tuning"].map(|label| Curve::by_horizon(&results, label));
-    let guarded = results.series().iter().filter(|series| series.label() == "self-tuning");
-    let share = greatest(guarded.map(|series| upper(series.regret()) / limit(series)));
+    let (scout, guarded) = results.series().split_at(results.series().len() / 2);
+    let missed = greatest(scout.iter().map(|series| upper(series.regret()) / (0.2 * series.horizon() as f64)));
+    let share = greatest(guarded.iter().map(|series| upper(series.regret()) / limit(series)));
     section
-        .verdict(Verdict::exponent("8. scout, hostile: exponent of T", curves[0].fit(), 1.0))
-        .verdict(Verdict::at_most("8. self-tuning, hostile: (mean + 3 s.e.) ÷ chosen limit", share, 1.0))
+        .verdict(Verdict::at_most("8. scout, an action turns good: (mean + 3 s.e.) ÷ never finding it", missed, 0.25))
+        .verdict(Verdict::at_most("8. self-tuning, the same: (mean + 3 s.e.) ÷ chosen limit", share, 1.0))
         .paragraph(
             "A leaf loses 1 for a fifth of the game, and then nothing, while the leader's losses stay as they were. \
-             Only a visit would show it, and scout has no reason to make one. self-tuning keeps probing, and stays \
-             under the limit of claim 6. That is what the papers' guarantees are for.",
+             Only a visit would show it, and a learner that never makes one has a regret of T/5. scout looks round less \
+             and less often, but never stops. Its regret is below 0 once it has followed both leaders in good time.",
         )
-        .plot(Curve::plot("An action turns good unseen", "horizon T", &curves))
         .listing("The experiment", file);
     Ok(())
 }

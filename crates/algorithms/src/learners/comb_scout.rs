@@ -113,7 +113,7 @@ impl Prior {
         drawn.clear();
         drawn.extend(records.iter().map(|record| {
             let (mean, deviation) = self.posterior(record);
-            let hope = record.alarm.recent.mean().filter(|_| record.alarm.sum < -1.0);
+            let hope = record.alarm.recent.mean().filter(|_| record.alarm.won < -2.0);
             hope.unwrap_or(mean) + deviation * random.sample::<f64, _>(StandardNormal)
         }));
     }

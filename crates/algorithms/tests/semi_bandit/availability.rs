@@ -207,13 +207,13 @@ fn comb_scout_follows_its_definition() {
         let (mut live, mut random) = (game.start("comb-scout", ROUNDS, cost, seed), Random::new(seed));
         let actions = game.set.action_count();
         let (mut seen, mut held, mut debt, mut t) = (vec![Vec::new(); actions], Vec::new(), 0.0, 0.0);
-        // Each alarm's sum, and the losses since it stirred. None sounds on these losses.
+        // Each alarm's winnings, and the losses since it stirred. None sounds on these losses.
         let mut alarms = vec![(0.0_f64, Vec::new()); actions];
         for round in 0..ROUNDS {
             let Some(decision) = game.step(&mut live, loss) else { continue };
             let ((spread, beliefs), offered) = (posteriors(&seen), game.offered(round));
             let draw = |(&(level, variance, _), (sum, recent)): (&(f64, f64, f64), &(f64, Vec<f64>))| {
-                (if *sum < -1.0 { mean(recent) } else { level })
+                (if *sum < -2.0 { mean(recent) } else { level })
                     + variance.sqrt() * random.sample::<f64, _>(StandardNormal)
             };
             let mut drawn = Vec::from_iter(beliefs.iter().zip(&alarms).map(draw));
@@ -235,10 +235,11 @@ fn comb_scout_follows_its_definition() {
                 } else {
                     0.0
                 };
-                let won = |x: f64| (1.0 + x + x * x / 2.0).min(x.exp()).ln() - 0.245;
-                let (rise, fall) = (sum.max(0.0) + won(0.7 * z), sum.min(0.0) - won(-0.7 * z));
-                let before = std::mem::replace(sum, if rise > -fall { rise.max(0.0) } else { fall.min(0.0) });
-                if before.abs() < 2.0 || before * *sum <= 0.0 {
+                let pay = |x: f64| (1.0 + x.abs() + x * x / 2.0).powf(x.signum()) / 1.245;
+                let (rise, fall) =
+                    ((1.0 + sum.max(0.0)) * pay(0.7 * z) - 1.0, (1.0 - sum.min(0.0)) * pay(-0.7 * z) - 1.0);
+                let before = std::mem::replace(sum, if rise > fall { rise.max(0.0) } else { -fall.max(0.0) });
+                if before.abs() < 7.0 || before * *sum <= 0.0 {
                     recent.clear();
                 }
                 recent.push(x);

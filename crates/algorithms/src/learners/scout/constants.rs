@@ -68,10 +68,10 @@ pub(super) const HOLD: f64 = 0.02;
 
 /// The stake of an alarm's bet, for each standard deviation of surprise.
 pub(super) const BET: f64 = 0.7;
-/// The logarithm of the winnings that sound an alarm, over that of the rounds on record.
-pub(super) const ALARM: f64 = 7.0;
-/// The most that one loss adds to that logarithm.
-pub(super) const STEP: f64 = 4.5;
+/// The winnings that sound an alarm, for each round on record.
+pub(super) const ALARM: f64 = 2000.0;
+/// The most that one bet pays, so that no alarm rests on one loss.
+pub(super) const STEP: f64 = 90.0;
 /// How often some action is expected to turn good unseen, while t grows by a factor of e.
 pub(super) const HAZARD: f64 = 0.009;
 /// The same for an action that has fallen, and the time since it fell.
@@ -94,13 +94,13 @@ pub(super) const CAUTION: f64 = 40.0;
 /// The observations that their estimates rest on, at most.
 pub(super) const RECALL: f64 = 5000.0;
 /// The standard errors from 0 at which a memory starts to count.
-pub(super) const PROOF: f64 = 2.4;
+pub(super) const PROOF: f64 = 2.2;
 /// A memory is learnt from an action once that has been seen for this many times as long.
-pub(super) const SEASONED: f64 = 2.5;
+pub(super) const SEASONED: f64 = 2.2;
 /// How many separate looks the scatter of all actions counts for, in the scatter of each.
 pub(super) const SCATTER: f64 = 7.0;
 /// The optimism about a swing that has not been seen lately, in its standard deviations.
-pub(super) const STALE: f64 = 0.15;
+pub(super) const STALE: f64 = 0.25;
 /// What is counted on of a swing of 8 rounds. That memory also stands in for short cycles and runs, which end sooner.
 pub(super) const BRIEF: f64 = 0.5;
 /// The width of the band within which it stays, in cube roots of c times the variance of a forecast's step.

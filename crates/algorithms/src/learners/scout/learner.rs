@@ -118,7 +118,7 @@ impl Learner for Scout {
         ensure(counts == [actions; 4] && self.records.iter().all(Record::is_valid), "the records")?;
         ensure(self.logs.are_valid(space.graph()), "the logs")?;
         ensure(self.beliefs.are_valid() && self.sentries.iter().all(Sentry::is_valid), "the beliefs")?;
-        ensure(self.swings.are_valid(&self.trails), "the swings")?;
+        ensure(self.swings.are_valid(&self.trails) && self.gathered.1.is_valid(), "the swings")?;
         let are_met = self.left_context.is_none_or(|context| context < self.offsets.of.len());
         ensure(self.offsets.are_valid() && are_met, "the contexts")?;
         let is_cost = (0.0..=MAX_SWITCHING_COST).contains(&self.switching_cost);

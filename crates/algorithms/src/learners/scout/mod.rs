@@ -82,6 +82,8 @@ pub struct Scout {
     sentries: Vec<Sentry>,
     trails: Vec<Trail>,
     swings: Swings,
+    /// An action's latest residuals, which its filter has yet to take.
+    gathered: (usize, Tally),
     offsets: Offsets,
 
     /// The action with the least level, and in order those that are followed beside it.

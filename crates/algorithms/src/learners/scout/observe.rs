@@ -32,6 +32,13 @@ impl Scout {
         totals: &[f64],
     ) -> bool {
         let round = self.round.saturating_sub(age);
+        // While nothing swings, a service's single losses reach the filter in sixteens, except now and then.
+        if let (&[action], &[total]) = (seen, totals)
+            && (rounds == 1.0 && round > 2048 && round % 1024 >= 64 && self.swings.share() == 0.0)
+            && self.is_judged(action)
+        {
+            return self.gather(action, (context, round), total);
+        }
         let mut kept = std::mem::take(&mut self.kept);
         totals.clone_into(&mut kept);
         let whole = self.swings.forecaster(round);
@@ -39,7 +46,7 @@ impl Scout {
         let mut has_changed = false;
         for place in (first..seen.len()).chain(0..first) {
             let (action, seen) = (seen[place], Tally { count: rounds, total: totals[place] });
-            if !self.records[action].is_seen() || self.beliefs.of[action].noise == 0.0 {
+            if !self.is_judged(action) {
                 self.take_first(action, seen);
                 continue;
             }
@@ -52,14 +59,37 @@ impl Scout {
             }
         }
         self.swings.settle();
-        if has_changed {
-            self.unpair();
-            self.interrupt();
-        } else if let Some(played) = played.filter(|_| seen.len() > 1) {
+        if let Some(played) = played.filter(|_| seen.len() > 1 && !has_changed) {
             self.logs.add(played, rounds, &kept);
         }
         self.kept = kept;
         has_changed || self.round >= self.held_until && self.trips.is_empty()
+    }
+
+    #[inline]
+    fn is_judged(&self, action: usize) -> bool {
+        self.records[action].is_seen() && self.beliefs.of[action].noise > 0.0
+    }
+
+    /// Takes one loss, keeps it for the filter, and says whether the action has changed.
+    #[inline]
+    fn gather(&mut self, action: usize, (context, round): (Option<usize>, u64), total: f64) -> bool {
+        let Some(kept) = self.take(action, (context, round), Tally { count: 1.0, total }, None, true) else {
+            return true;
+        };
+        let (belief, trail) = (self.beliefs.of[action], &mut self.trails[action]);
+        if self.gathered.0 != action {
+            self.gathered = (action, Tally::default());
+        }
+        self.gathered.1.add(1.0, kept + self.swings.tide(trail) - belief.usual());
+        if self.gathered.1.count >= 16.0 && self.moves {
+            let Tally { count: rounds, total } = std::mem::take(&mut self.gathered.1);
+            let (residual, doubt, record) = (total / rounds, belief.variance, self.records[action].count);
+            let filter = self.swings.forecaster(round)(trail);
+            self.swings.learn(trail, filter, &Look { round, rounds, residual, doubt, record, is_played: true });
+            self.swings.settle();
+        }
+        false
     }
 
     /// Takes a loss that there is no forecast for, and calls for a plan as soon as that can be paid for.
@@ -109,7 +139,7 @@ impl Scout {
             if sentry.alarm.check(surprise, seen, record.count, wild.count) {
                 let before = Record { wild, open: Tally::default(), ..*record };
                 let before = sentry.former.take().filter(|it| it.mean < level).unwrap_or_else(|| Box::new(before));
-                let (record, has_fallen) = (record.restarted(sentry.alarm.recent), sentry.alarm.sum > 0.0);
+                let (record, has_fallen) = (record.restarted(sentry.alarm.recent), sentry.alarm.won > 0.0);
                 self.age /= if self.leader == Some(action) { 2.0 } else { 1.0 };
                 self.change(action, record, has_fallen.then_some(before));
                 return None;
@@ -147,5 +177,8 @@ impl Scout {
         (belief.mean, self.records[action]) = (record.mean + belief.tail, record);
         *trail = Trail::fresh(self.round, self.swings.pooled);
         self.sentries[action] = Sentry { since: self.round, former, ..Sentry::default() };
+        self.gathered.1 = Tally::default();
+        self.unpair();
+        self.interrupt();
     }
 }

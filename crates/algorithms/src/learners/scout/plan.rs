@@ -9,7 +9,7 @@ use super::trips::{Situation, Trip, rank};
 use crate::Random;
 
 /// The most actions whose swings are followed, without contexts and with them.
-const RIVALS: [usize; 2] = [24, 256];
+const RIVALS: [usize; 2] = [16, 256];
 
 impl Scout {
     pub(super) fn plan(&mut self, stage: &Stage<'_>, random: &mut Random) {

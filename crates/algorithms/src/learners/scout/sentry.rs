@@ -7,50 +7,46 @@ use super::evidence::{Record, Tally, is_amount};
 
 /// Sounds when an action's losses have left their forecast, upwards or downwards.
 ///
-/// It bets on each surprise z, in standard deviations, and keeps the logarithm of its winnings since they were last at
-/// their lowest. With x = `BET` z, a bet pays (1 + x + x²/2) or eˣ, whichever is less, over e^(`BET`²/2) (Catoni 2012). That
-/// has a mean of at most 1 for *any* noise of the forecast variance, so rare outcomes and heavy tails ring no false alarms.
+/// It stakes 1 on each surprise z, in standard deviations, and lets its winnings ride. With x = `BET` z, a bet pays
+/// 1 + x + x²/2 if it is right, and one over that for |x| if it is wrong, each over 1 + `BET`²/2 (after Catoni 2012). That has
+/// a mean of at most 1 for *any* noise of the forecast variance, so rare outcomes and heavy tails ring no false alarms.
 #[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
 pub(crate) struct Alarm {
-    /// Positive while the action loses more than was forecast.
-    pub(crate) sum: f64,
-    /// What has been seen since the sum was last near 0.
+    /// What it has won: positive by betting on a rise in the loss, and negative by betting on a fall.
+    pub(crate) won: f64,
+    /// What has been seen since that was last small.
     pub(crate) recent: Tally,
 }
 
-/// The sum at which an alarm is no longer near 0.
-const STIRRED: f64 = 2.0;
-
-#[inline]
-fn winnings(surprise: f64, most: impl Fn() -> f64) -> f64 {
-    let x = BET * surprise;
-    let won = if x <= 0.0 { x } else { libm::log(1.0 + x + 0.5 * x * x).min(most()) };
-    won - 0.5 * BET * BET
-}
+/// The winnings that are no longer small.
+const STIRRED: f64 = 7.0;
 
 impl Alarm {
     /// Takes a surprise about an action whose record has so many `rounds` and `wild` losses, and says whether it sounds.
     #[inline]
     pub(crate) fn check(&mut self, surprise: f64, seen: Tally, rounds: f64, wild: f64) -> bool {
+        let (x, fair) = (BET * surprise.abs(), 1.0 / (1.0 + 0.5 * BET * BET));
         // Wild losses are left out of the variance, so their own rate limits what one may win.
-        let most = || if surprise > WILD { libm::log(1.0 + 0.2 * (rounds + 100.0) / wild).min(STEP) } else { STEP };
-        let (rise, fall) =
-            (self.sum.max(0.0) + winnings(surprise, most), self.sum.min(0.0) - winnings(-surprise, most));
-        let before = std::mem::replace(&mut self.sum, if rise > -fall { rise.max(0.0) } else { fall.min(0.0) });
-        if before.abs() < STIRRED || before * self.sum <= 0.0 {
+        let most = if surprise > WILD { (1.0 + 0.2 * (rounds + 100.0) / wild).min(STEP) } else { STEP };
+        let (pay, before) = (1.0 + x + 0.5 * x * x, self.won * surprise.signum());
+        let right = (1.0 + before.max(0.0)) * pay.min(most) * fair - 1.0;
+        let wrong = (1.0 - before.min(0.0)) / pay * fair - 1.0;
+        let after = if right > wrong { right.max(0.0) } else { -wrong.max(0.0) };
+        if before.abs() < STIRRED || before * after <= 0.0 {
             self.recent = Tally::default();
         }
+        self.won = after * surprise.signum();
         self.recent.add(seen.count, seen.total);
-        self.sum.abs() > ALARM && self.sum.abs() > ALARM + libm::log(1.0 + rounds)
+        after.abs() > ALARM * (1.0 + rounds)
     }
 
     /// Whether the action may be failing.
     pub(super) fn is_stirring(&self) -> bool {
-        self.sum > STIRRED
+        self.won > STIRRED
     }
 
     pub(crate) fn is_valid(&self) -> bool {
-        self.sum.abs() < 1e3 && self.recent.is_valid()
+        is_amount(self.won.abs()) && self.recent.is_valid()
     }
 }
 
@@ -71,7 +67,9 @@ pub(super) struct Sentry {
     pub(super) calm: Tally,
     /// The round of its last change.
     pub(super) since: u64,
-    /// If that was for the worse, its record from before. It has then *fallen*, and may recover.
+    /// The round of its last loss from a log.
+    pub(super) noted_at: u64,
+    /// If it changed for the worse, its record from before. It has then *fallen*, and may recover.
     pub(super) former: Option<Box<Record>>,
     /// The odds that it has turned good unseen (Shiryaev 1963). Time raises them, and a poor loss lowers them.
     pub(super) odds: f64,

@@ -49,7 +49,7 @@ fn turning(bench: &Bench, section: &mut Section) -> Result<()> {
     let missed = greatest(scout.iter().map(|series| upper(series.regret()) / (0.2 * series.horizon() as f64)));
     let share = greatest(guarded.iter().map(|series| upper(series.regret()) / limit(series)));
     section
-        .verdict(Verdict::at_most("8. scout, an action turns good: (mean + 3 s.e.) ÷ never finding it", missed, 0.25))
+        .verdict(Verdict::at_most("8. scout, an action turns good: (mean + 3 s.e.) ÷ never finding it", missed, 0.0))
         .verdict(Verdict::at_most("8. self-tuning, the same: (mean + 3 s.e.) ÷ chosen limit", share, 1.0))
         .paragraph(
             "A leaf loses 1 for a fifth of the game, and then nothing, while the leader's losses stay as they were. \

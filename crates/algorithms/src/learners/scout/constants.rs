@@ -21,11 +21,11 @@ pub(super) const SIDED: f64 = 0.8;
 /// The least that the actions' squared deviations are taken to sum to, in S².
 pub(super) const SPREAD: f64 = 0.05;
 /// What a long game adds to the prior's variance, in S².
-pub(super) const DOUBT: f64 = 0.01;
+pub(super) const DOUBT: f64 = 0.012;
 /// What the best estimate adds to it, as a share of its squared deviation: where one stands out, others may.
-pub(super) const LEAD: f64 = 0.15;
+pub(super) const LEAD: f64 = 0.2;
 /// S² is this many times the variance of a round...
-pub(super) const SCALE_NOISE: f64 = 8.0;
+pub(super) const SCALE_NOISE: f64 = 10.0;
 /// ...and this many times the squared distance from the least level to the median.
 pub(super) const SCALE_LEVELS: f64 = 2.5;
 /// The standard deviations above its forecast at which a loss is wild.
@@ -38,11 +38,11 @@ pub(super) const INERTIA: f64 = 3.0;
 // Trips.
 
 /// The rounds that what is learnt will be of use for, as a multiple of t.
-pub(super) const FORESIGHT: f64 = 0.8;
+pub(super) const FORESIGHT: f64 = 0.9;
 /// The rounds that are added to t in that, for each unit of 1 + c/S.
-pub(super) const HEAD_START: f64 = 120.0;
+pub(super) const HEAD_START: f64 = 100.0;
 /// How much more a trip is worth if it only goes on, since coming back for it would cost switches.
-pub(super) const STAYING: f64 = 3.0;
+pub(super) const STAYING: f64 = 3.5;
 /// The share of the best prospect among the actions that the leader shows, which a hidden one must beat as well.
 pub(super) const FREE: f64 = 0.25;
 /// The degrees of freedom of a belief's tails, before any batch.
@@ -79,11 +79,11 @@ pub(super) const RECOVERY: f64 = 0.5;
 /// The odds that an action has turned good since a log was written.
 pub(super) const OUTDATED: f64 = 0.1;
 /// How far an action that turns good is expected to pass the leader, in S...
-pub(super) const PRIZE: f64 = 0.17;
+pub(super) const PRIZE: f64 = 0.12;
 /// ...and in distances from the least level to the median.
 pub(super) const PRIZE_LEVELS: f64 = 1.0;
 /// The squared standard errors of such a change at which a look has half its worth.
-pub(super) const DETECT: f64 = 5.0;
+pub(super) const DETECT: f64 = 6.0;
 
 // Swings.
 
@@ -113,7 +113,7 @@ pub(super) const TURNOVER: f64 = 0.07;
 // Contexts.
 
 /// The standard errors from 0 at which their share of the variance starts to count.
-pub(super) const CONTEXT_PROOF: f64 = 1.3;
+pub(super) const CONTEXT_PROOF: f64 = 1.7;
 /// The optimism about an action in a context, in standard errors times the root of the logarithm of its visits.
 pub(super) const CURIOSITY: f64 = 0.4;
 /// The visits over which what follows a context is averaged.

@@ -58,7 +58,8 @@ impl Scout {
 
     /// What it has seen of each action, or `None` if nothing.
     pub fn estimates(&self) -> Vec<Option<Estimate>> {
-        let estimate = |(mut record, trail): (Record, _)| {
+        let estimate = |action: usize| {
+            let (mut record, tide) = (self.records[action], self.swings.tide(&self.trails[action], self.swing(action)));
             if !record.is_seen() && record.open.count == 0.0 {
                 record.open = std::mem::take(&mut record.wild);
             }
@@ -66,10 +67,10 @@ impl Scout {
             let Record { count, mean, wild, .. } = record;
             let tail = wild.mean().map_or(0.0, |size| size * wild.total / count);
             let noise = self.beliefs.noise_of(&record) + self.beliefs.unseen_noise(count) + tail;
-            let (mean, standard_error) = (mean + wild.total / count + self.swings.tide(trail), (noise / count).sqrt());
+            let (mean, standard_error) = (mean + wild.total / count + tide, (noise / count).sqrt());
             record.is_seen().then_some(Estimate { mean, standard_error, count })
         };
-        self.records.iter().copied().zip(&self.trails).map(estimate).collect()
+        (0..self.records.len()).map(estimate).collect()
     }
 }
 

@@ -163,7 +163,10 @@ impl Scout {
     /// How long to play an action before choosing again, and whether to watch it.
     fn pace(&self, action: usize, random: &mut Random) -> (u64, Watch) {
         let turnover = f64::from(self.swings.turnover);
-        let rounds = if self.moves { (TURNOVER / turnover).min(self.age / 64.0).min(CHUNK) } else { f64::MAX };
+        // No swing pays for a move in fewer rounds than this.
+        let least = self.switching_cost / self.trails[action].deviation;
+        let rounds =
+            if self.moves { (TURNOVER / turnover).max(least).min(self.age / 64.0).min(CHUNK) } else { f64::MAX };
         let rest = (UNWATCHED * self.age).min(TURNOVER / turnover) - CHUNK;
         if self.sentries[action].alarm.is_stirring() {
             (1, Watch::Shown)

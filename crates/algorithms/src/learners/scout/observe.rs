@@ -7,8 +7,8 @@ use super::sentry::Sentry;
 use super::swings::{Filter, Look, Trail, sum};
 
 impl Scout {
-    /// [`observe_late`](Self::observe_late), for rounds that have just ended.
-    #[inline]
+    /// Takes some actions' total losses over the same rounds, and says whether that calls for a new plan. `played` is
+    /// given if they are all that it shows, in order.
     pub(crate) fn observe(
         &mut self,
         played: Option<usize>,
@@ -17,27 +17,13 @@ impl Scout {
         seen: &[usize],
         totals: &[f64],
     ) -> bool {
-        self.observe_late(0, played, context, rounds, seen, totals)
-    }
-
-    /// Takes some actions' total losses over the same rounds, which ended `age` rounds ago, and says whether that calls for a
-    /// new plan. `played` is given if they are all that it shows, in order.
-    pub(crate) fn observe_late(
-        &mut self,
-        age: u64,
-        played: Option<usize>,
-        context: Option<usize>,
-        rounds: f64,
-        seen: &[usize],
-        totals: &[f64],
-    ) -> bool {
-        let round = self.round.saturating_sub(age);
+        let round = self.round;
         // While nothing swings, a service's single losses reach the filter in sixteens, except now and then.
         if let (&[action], &[total]) = (seen, totals)
             && (rounds == 1.0 && round > 2048 && round % 1024 >= 64 && self.swings.share() == 0.0)
             && self.is_judged(action)
         {
-            return self.gather(action, (context, round), total);
+            return self.gather(action, context, total);
         }
         let mut kept = std::mem::take(&mut self.kept);
         totals.clone_into(&mut kept);
@@ -53,7 +39,7 @@ impl Scout {
             // The swings of an action that is no rival are of no use.
             let is_followed = self.moves && (place == first || self.rivals.binary_search(&action).is_ok());
             let filter = is_followed.then(|| whole(&self.trails[action]));
-            match self.take(action, (context, round), seen, filter, place == first) {
+            match self.take(action, context, seen, filter, place == first) {
                 Some(total) => kept[place] = total,
                 None => has_changed = true,
             }
@@ -73,18 +59,19 @@ impl Scout {
 
     /// Takes one loss, keeps it for the filter, and says whether the action has changed.
     #[inline]
-    fn gather(&mut self, action: usize, (context, round): (Option<usize>, u64), total: f64) -> bool {
-        let Some(kept) = self.take(action, (context, round), Tally { count: 1.0, total }, None, true) else {
+    fn gather(&mut self, action: usize, context: Option<usize>, total: f64) -> bool {
+        let Some(kept) = self.take(action, context, Tally { count: 1.0, total }, None, true) else {
             return true;
         };
         let (belief, trail) = (self.beliefs.of[action], &mut self.trails[action]);
         if self.gathered.0 != action {
             self.gathered = (action, Tally::default());
         }
-        self.gathered.1.add(1.0, kept + self.swings.tide(trail) - belief.usual());
+        self.gathered.1.add(1.0, kept - belief.usual());
         if self.gathered.1.count >= 16.0 && self.moves {
             let Tally { count: rounds, total } = std::mem::take(&mut self.gathered.1);
-            let (residual, doubt, record) = (total / rounds, belief.variance, self.records[action].count);
+            let (round, residual, doubt, record) =
+                (self.round, total / rounds, belief.variance, self.records[action].count);
             let filter = self.swings.forecaster(round)(trail);
             self.swings.learn(trail, filter, &Look { round, rounds, residual, doubt, record, is_played: true });
             self.swings.settle();
@@ -110,7 +97,7 @@ impl Scout {
     fn take(
         &mut self,
         action: usize,
-        (context, round): (Option<usize>, u64),
+        context: Option<usize>,
         seen: Tally,
         filter: Option<Filter>,
         is_played: bool,
@@ -122,7 +109,7 @@ impl Scout {
         let lasting = scatter * (self.swings.share() * (1.0 - 1.0 / rounds) + offset.doubt);
         let spread = (scatter.max(self.swings.pooled) / rounds + lasting + belief.variance).sqrt();
         let surprise = (loss - level - swing) / spread;
-        let tide = self.swings.tide(trail);
+        let tide = self.swings.tide(trail, if filter.is_some() { swing } else { loss - level });
         let (record, sentry) = (&mut self.records[action], &mut self.sentries[action]);
         if self.moves {
             let seen = Tally { count: rounds, total: rounds * (loss - tide) };
@@ -163,7 +150,7 @@ impl Scout {
             self.offsets.add(context, action, seen, self.moves);
         }
         if let Some(filter) = filter {
-            let (doubt, record) = (belief.variance, record.count);
+            let (round, doubt, record) = (self.round, belief.variance, record.count);
             self.swings.learn(trail, filter, &Look { round, rounds, residual, doubt, record, is_played });
         }
         Some(kept)

@@ -8,7 +8,7 @@ use crate::Result;
 pub type Entry = (&'static str, &'static str);
 
 /// The learners that play on any graph and hold their actions.
-pub const HOLDING: [Entry; 13] = [
+pub const HOLDING: [Entry; 14] = [
     ("graph-batch", "kind = 'graph-batch'"),
     ("self-tuning", "kind = 'self-tuning'"),
     ("corral", "kind = 'corral'"),
@@ -21,6 +21,7 @@ pub const HOLDING: [Entry; 13] = [
     ("exp3, batched", "kind = 'exp3', batch = 'auto'"),
     ("tsallis-inf, batched", "kind = 'tsallis-inf', batch = 'auto'"),
     ("scout", "kind = 'scout'"),
+    ("try-then-hold", "kind = 'try-then-hold'"),
     ("stay", "kind = 'stay'"),
 ];
 
@@ -82,7 +83,7 @@ pub fn run(
 pub fn repeats(&(label, _): &Entry) -> u64 {
     match label {
         // These settle on an action, so their regret hangs on a few draws and its mean needs many runs.
-        "stay" | "scout" | "ucb-n" | "thompson-n" => 48,
+        "stay" | "try-then-hold" | "scout" | "ucb-n" | "thompson-n" => 48,
         _ if RESTLESS.iter().any(|restless| restless.0 == label) => 3,
         _ => 8,
     }

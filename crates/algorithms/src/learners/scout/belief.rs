@@ -99,7 +99,7 @@ impl Beliefs {
     }
 
     /// Works out every belief, after a survey. Some action must have been seen.
-    pub(super) fn update(&mut self, records: &[Record], logs: &Logs, graph: &Graph, leader: Option<usize>, age: f64) {
+    pub(super) fn update(&mut self, records: &[Record], logs: &Logs, graph: &Graph, leader: Option<usize>) {
         // A rival that is as good as the leader is about as noisy. So a run of misses does not look like certainty.
         let least_noise = leader.map_or(0.0, |leader| self.noise_of(&records[leader]));
         for (action, record) in records.iter().enumerate() {
@@ -110,13 +110,12 @@ impl Beliefs {
         if let Some(leader) = leader {
             self.pair(records, logs, graph, leader);
         }
-        self.shrink(age);
+        self.shrink();
         self.add_tails(records);
     }
 
     /// Takes from each estimate what its losses shared with the leader's.
     fn pair(&mut self, records: &[Record], logs: &Logs, graph: &Graph, leader: usize) {
-        let unit = self.scale.powi(2);
         self.sum_pairs(records, logs, graph, leader);
         let ridge = RIDGE * self.of[leader].noise;
         for &Pair { action, rows, count, x, y, xx, xy, yy } in &self.pairs {
@@ -125,7 +124,7 @@ impl Beliefs {
             let slope = (xy + ridge) / (xx.max(0.0) + ridge);
             let residual = (yy - 2.0 * slope * xy + slope * slope * xx).max(0.0);
             let belief = &mut self.of[action];
-            let left = (residual + belief.noise) / ((rows - 2.0).max(0.0) + 1.0) + RARE_PAIRED * unit / (count + 1.0);
+            let left = (residual + belief.noise) / ((rows - 2.0).max(0.0) + 1.0);
             belief.paired_noise = belief.noise.min(left);
             // The other rounds' deviations from the overall mean sum to −y.
             let others = (records[action].count - count).max(0.0);
@@ -134,8 +133,7 @@ impl Beliefs {
             // The further those rounds were from the leader's usual ones, the more rests on the slope.
             let reach = belief.variance * x / belief.paired_noise;
             let slope_variance = belief.paired_noise / (xx.max(0.0) + belief.paired_noise);
-            let gap = belief.mean - records[leader].mean;
-            belief.variance += reach * reach * slope_variance + REVERSAL * gap * gap / (count + others);
+            belief.variance += reach * reach * slope_variance;
         }
     }
 
@@ -167,9 +165,9 @@ impl Beliefs {
         }
     }
 
-    /// Draws the estimates towards their average, m. One at a distance e from it, with variance u, scores e⁴/(e² + du).
-    /// The prior's variance is mostly the scores on its own side of m, since very poor actions say little of good ones.
-    fn shrink(&mut self, age: f64) {
+    /// Draws the estimates towards their average. The prior's variance is mostly the squared distances on its own side
+    /// of that, since very poor actions say little of good ones.
+    fn shrink(&mut self) {
         let (scale, ceiling) = (self.scale, self.ceiling);
         let seen = || self.of.iter().filter(|it| it.variance.is_finite()).map(|it| (it.mean.min(ceiling), it.variance));
         let add = |(count, sum, least): (f64, f64, f64), (mean, _)| (count + 1.0, sum + mean, least.min(mean));
@@ -178,12 +176,11 @@ impl Beliefs {
         let (mut below, mut above, mut are_alike, chance) = (0.0, 0.0, true, 2.0 * libm::log(count) + 3.0);
         for (mean, variance) in seen() {
             let square = (mean - centre).powi(2);
-            *(if mean < centre { &mut below } else { &mut above }) += square * square / (square + DEBIAS * variance);
+            *(if mean < centre { &mut below } else { &mut above }) += square;
             are_alike &= square < chance * variance;
         }
         self.are_alike = are_alike;
-        let doubt = DOUBT * age / (age + 1000.0 * self.of.len() as f64);
-        let floor = scale * scale * (SPREAD / count + doubt) + LEAD * (centre - least).powi(2);
+        let floor = scale * scale * SPREAD / count + LEAD * (centre - least).powi(2);
         let prior = |own: f64| ((1.0 - SIDED) * (below + above) + SIDED * 2.0 * own) / count + floor;
         let (below, above) = (prior(below), prior(above));
         for belief in &mut self.of {

@@ -8,20 +8,12 @@
 pub(super) const POOLED: f64 = 4.0;
 /// The noise that is added for rare losses not yet seen, in S² over the rounds seen.
 pub(super) const RARE: f64 = 0.12;
-/// The same, for what is left after pairing.
-pub(super) const RARE_PAIRED: f64 = 0.7;
 /// The weight of the assumption that an action's loss moves one for one with the leader's.
 pub(super) const RIDGE: f64 = 0.01;
-/// The doubt about a paired gap, in its square over the rounds seen: a round unlike those could reverse it.
-pub(super) const REVERSAL: f64 = 2.5;
-/// How much of an estimate's own variance is discounted from its distance to the average.
-pub(super) const DEBIAS: f64 = 0.3;
 /// The share of the prior's variance that comes from the actions on the same side of the average.
 pub(super) const SIDED: f64 = 0.8;
 /// The least that the actions' squared deviations are taken to sum to, in S².
 pub(super) const SPREAD: f64 = 0.05;
-/// What a long game adds to the prior's variance, in S².
-pub(super) const DOUBT: f64 = 0.012;
 /// What the best estimate adds to it, as a share of its squared deviation: where one stands out, others may.
 pub(super) const LEAD: f64 = 0.2;
 /// S² is this many times the variance of a round...
@@ -45,10 +37,8 @@ pub(super) const HEAD_START: f64 = 100.0;
 pub(super) const STAYING: f64 = 3.5;
 /// The share of the best prospect among the actions that the leader shows, which a hidden one must beat as well.
 pub(super) const FREE: f64 = 0.25;
-/// The degrees of freedom of a belief's tails, before any batch.
-pub(super) const TAIL_BASE: f64 = 14.0;
-/// Those that each further batch adds.
-pub(super) const TAIL: f64 = 1.5;
+/// The degrees of freedom of a belief's tails.
+pub(super) const FREEDOM: f64 = 20.0;
 /// The longest trip that is considered, as a share of t.
 pub(super) const LONGEST: f64 = 0.07;
 /// The same in rounds, for each unit of 1 + c/S, while that is more.

@@ -104,7 +104,7 @@ impl Scout {
         if !(0..self.records.len()).any(|action| is_fit(&self.records, action)) {
             return;
         }
-        self.beliefs.update(&self.records, &self.logs, stage.graph, self.leader, self.age);
+        self.beliefs.update(&self.records, &self.logs, stage.graph, self.leader);
         let (fares, salt, held) =
             (self.fares(stage), self.salt.unwrap_or(0), self.leader.filter(|&it| self.at == Some(it)));
         let inertia = |action| held.map_or(0.0, |held| INERTIA * fares.between(held, action) / self.age.max(1.0));
@@ -117,7 +117,7 @@ impl Scout {
         let sees_all = self.leader.is_some_and(|leader| stage.graph.shows(leader).len() == self.records.len());
         if best.map(|it| it.1) != self.leader && !(sees_all && self.beliefs.are_alike) {
             (self.leader, self.favourite) = (best.map(|it| it.1), None);
-            self.beliefs.update(&self.records, &self.logs, stage.graph, self.leader, self.age);
+            self.beliefs.update(&self.records, &self.logs, stage.graph, self.leader);
         }
     }
 

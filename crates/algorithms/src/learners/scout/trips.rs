@@ -145,10 +145,10 @@ impl Planner {
         let prospect = |action: usize| overshoot(now.beliefs[action].variance.sqrt(), now.gap(action));
         let handicap = FREE * free.iter().map(|&action| prospect(action)).fold(0.0, f64::max);
         self.prospects.clear();
-        self.prospects.extend(now.beliefs.iter().zip(now.records).enumerate().map(|(action, (belief, record))| {
+        self.prospects.extend(now.beliefs.iter().enumerate().map(|(action, belief)| {
             let gap = now.gap(action).max(0.0) + handicap;
             // Student's tail is the normal tail of this shorter gap.
-            let freedom = belief.variance * (TAIL_BASE + TAIL * record.freedom);
+            let freedom = belief.variance * FREEDOM;
             let gap =
                 if gap * gap > 0.1 * freedom { (freedom * libm::log(1.0 + gap * gap / freedom)).sqrt() } else { gap };
             let gain = now.horizon * overshoot(belief.variance.sqrt(), gap) + now.hopes[action].worth;

@@ -134,14 +134,13 @@ impl Naive<'_> {
             let (xx, xy, yy) = (products(&both, l, l), products(&both, l, j), products(&both, j, j));
             let beta = (xy + RIDGE * noise(l)) / (xx + RIDGE * noise(l));
             let (paired, residual) = (rounds(&both), yy - 2.0 * beta * xy + beta * beta * xx);
-            let r =
-                v.min((residual + v) / (both.len().saturating_sub(2) + 1) as f64 + RARE_PAIRED * s2 / (paired + 1.0));
+            let r = v.min((residual + v) / (both.len().saturating_sub(2) + 1) as f64);
             let shift = average(&both, |row| row.x[l]) - mean(l);
             let own = average(&both, |row| row.x[j]);
             let precision = paired / r + (n - paired) / v;
             let mu = (paired / r * (own - beta * shift) + (n * mean(j) - paired * own) / v) / precision;
             let slope_doubt = (paired / r / precision * shift).powi(2) * r / (xx + r);
-            Belief { mu, sigma2: 1.0 / precision + slope_doubt + REVERSAL * (mu - mean(l)).powi(2) / n, v, r }
+            Belief { mu, sigma2: 1.0 / precision + slope_doubt, v, r }
         };
         self.actions().map(estimate).collect()
     }
@@ -152,14 +151,14 @@ impl Naive<'_> {
         let ceiling = self.ceiling();
         let capped = |it: &Belief| Belief { mu: it.mu.min(ceiling), ..*it };
         let seen: Vec<Belief> = estimates.iter().filter(|it| it.sigma2.is_finite()).map(capped).collect();
-        let (k, all) = (seen.len() as f64, estimates.len() as f64);
+        let k = seen.len() as f64;
         let m = seen.iter().map(|it| it.mu).sum::<f64>() / k;
         let side = |is_below: bool| -> f64 {
             let those = seen.iter().filter(|it| (it.mu < m) == is_below);
-            those.map(|it| (it.mu - m).powi(4) / ((it.mu - m).powi(2) + DEBIAS * it.sigma2)).sum()
+            those.map(|it| (it.mu - m).powi(2)).sum()
         };
         let least = seen.iter().map(|it| it.mu).fold(f64::INFINITY, f64::min);
-        let floor = self.scale().powi(2) * (SPREAD / k + DOUBT * self.t / (self.t + 1000.0 * all));
+        let floor = self.scale().powi(2) * SPREAD / k;
         let prior = |is_below| {
             ((1.0 + SIDED) * side(is_below) + (1.0 - SIDED) * side(!is_below)) / k + floor + LEAD * (m - least).powi(2)
         };
@@ -192,7 +191,7 @@ impl Naive<'_> {
         let (g, unit) = (|j: usize| b[j].mu - b[l].mu, self.c / self.scale());
         let free = self.graph.shows(l).iter().map(|&j| overshoot(b[j].sigma2.sqrt(), g(j))).fold(0.0, f64::max);
         let to_close = |j: usize| {
-            let (gap, nu) = (g(j).max(0.0) + FREE * free, b[j].sigma2 * (TAIL_BASE + TAIL * self.freedom(j)));
+            let (gap, nu) = (g(j).max(0.0) + FREE * free, b[j].sigma2 * FREEDOM);
             if gap * gap > nu / 10.0 { (nu * (1.0 + gap * gap / nu).ln()).sqrt() } else { gap }
         };
         let to_close: Vec<f64> = self.actions().map(to_close).collect();

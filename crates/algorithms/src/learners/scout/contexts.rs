@@ -81,7 +81,9 @@ impl Offsets {
             (context.place(action).map(|it| context.cells[it]).unwrap_or_default(), self.common(context));
         let prior = self.share / (1.0 - self.share);
         let trust = cell.count * prior / (cell.count * prior + 1.0);
-        Offset { size: common + trust * (cell.mean - level - common), doubt: prior * (1.0 - trust), ahead: cell.ahead }
+        // Once contexts matter at all, a small share must not write an action off in one.
+        let doubt = if prior > 0.0 { (prior * (1.0 - trust)).max(1.0 / (cell.count + 10.0)) } else { 0.0 };
+        Offset { size: common + trust * (cell.mean - level - common), doubt, ahead: cell.ahead }
     }
 
     /// Adds what was seen of an action. If the world `moves`, old rounds give way to it.

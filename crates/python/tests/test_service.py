@@ -28,7 +28,7 @@ def serve(service: sl.Service, batches: int) -> list[Any]:
 
 
 def test_it_learns_in_the_users_units_and_goes_round_an_outage() -> None:
-    service = sl.Service("scout", actions=["eu", "us"], range=(0, 250), switching_cost=100, tracking=True, seed=0)
+    service = sl.Service("scout", actions=["eu", "us"], range=(0, 250), switching_cost=100, seed=0)
     assert serve(service, 200).count("us") > 450
     assert (service.leader(), service.beliefs()["us"].mean) == ("us", pytest.approx(41.5))
     service.set_available("us", False)

@@ -15,11 +15,11 @@ pub(super) fn claim(bench: &Bench) -> Result<Section> {
     let mut section = Section::new("13. In a service, untuned scout matches ε-greedy tuned with hindsight");
     let mut table =
         Table::new(["story", "scout", "ε-greedy", "its ε", "10 × in flight", "range 20 × too wide", "self-tuning"]);
-    let (usual, tracking) = (Traffic::USUAL, Options::new().with("tracking", true));
+    let usual = Traffic::USUAL;
     let (mut crowding, mut widening) = (Vec::new(), Vec::new());
     for story in STORIES {
         let scout = |traffic, most| {
-            measure(bench, traffic, story, |seed| Mirrors::new("scout", &tracking, traffic, most, seed))
+            measure(bench, traffic, story, |seed| Mirrors::new("scout", &Options::new(), traffic, most, seed))
         };
         let plain = scout(usual, TIMEOUT);
         let crowded = scout(Traffic { in_flight: 10.0 * usual.in_flight, ..usual }, TIMEOUT);
@@ -54,7 +54,7 @@ pub(super) fn claim(bench: &Bench) -> Result<Section> {
              100 ms. About ten of 100,000 requests are in flight, slow ones report later, and 1% never report. From a \
              third of the way the best mirror takes three times as long, for good or until two thirds; or it times out \
              until then, and is marked unavailable 20 requests late. The table gives the milliseconds that a request \
-             took over the best mirror of its moment, switches included. scout has tracking and nothing else set. \
+             took over the best mirror of its moment, switches included. scout has nothing set. \
              ε-greedy keeps a moving mean of 20 reports, and moves for a gain of a tenth.",
         )
         .table(table);

@@ -33,9 +33,14 @@ impl Misses {
         Self { missed: self.missed + sign * other.missed, judged: self.judged + sign * other.judged }
     }
 
+    #[inline]
+    pub(super) fn is_empty(self) -> bool {
+        self.judged < 0.5
+    }
+
     /// The share that is missed, unless it is too high or too little known to blame another action by.
     fn as_standard(self) -> Option<f64> {
-        Some((self.missed.max(0.0) + 0.5) / (self.judged + 1.0)).filter(|&share| self.judged > 0.5 && share <= HOPELESS)
+        Some((self.missed.max(0.0) + 0.5) / (self.judged + 1.0)).filter(|&share| !self.is_empty() && share <= HOPELESS)
     }
 }
 
@@ -52,6 +57,8 @@ pub(super) struct Attendance {
 struct Stall {
     retry_at: u64,
     answers: u8,
+    /// Whether it has missed next to all of its tickets, and not just a share.
+    is_silent: bool,
 }
 
 impl Attendance {
@@ -59,6 +66,11 @@ impl Attendance {
     #[inline]
     pub(super) fn retry_at(&self) -> Option<u64> {
         self.stall.map(|stall| stall.retry_at)
+    }
+
+    #[inline]
+    pub(super) fn is_silent(&self) -> bool {
+        self.stall.is_some_and(|stall| stall.is_silent)
     }
 
     /// What it adds to the standard by which the others are judged.
@@ -79,32 +91,37 @@ impl Attendance {
         let Some(usual) = others.as_standard() else {
             // With no other action to compare with, only an answer ends a stall.
             self.suspicion = 0.0;
-            return if is_answered || others.judged > 0.5 { self.acquit() } else { self.put_off(now) };
+            return if is_answered || !others.is_empty() { self.acquit() } else { self.put_off(now) };
         };
         let [occasional, faulty] = [OCCASIONAL, FAULTY].map(|share| usual + share * (1.0 - usual));
         let odds = if is_answered { (1.0 - FAULTY) / (1.0 - OCCASIONAL) } else { faulty / occasional };
         self.suspicion = (self.suspicion + libm::log(odds)).clamp(0.0, ALARM);
         if is_answered {
             self.troubled_since.take_if(|_| self.suspicion == 0.0);
-            self.hear_answer(others, now);
+            self.stall =
+                self.stall.map(|stall| Stall { retry_at: now, answers: stall.answers.saturating_add(1), ..stall });
+            self.review(others);
         } else if self.suspicion == ALARM || self.stall.is_some() {
             self.troubled_since.get_or_insert(now);
-            self.stall = Some(Stall { retry_at: now, answers: 0 });
+            self.misses.missed = self.misses.missed.max(faulty * self.misses.judged);
+            let is_silent = self.is_silent() || self.misses.missed > 0.9 * self.misses.judged;
+            self.stall = Some(Stall { retry_at: now, answers: 0, is_silent });
             self.put_off(now);
         }
     }
 
-    /// Takes an answer, however late. A stalled action may have another ticket at once.
-    pub(super) fn hear_answer(&mut self, others: Misses, now: u64) {
-        let Some(Stall { answers, .. }) = self.stall else { return };
+    /// Takes the answer to a ticket that was judged to be missed.
+    pub(super) fn hear_late(&mut self, others: Misses) {
+        self.misses.missed = (self.misses.missed - 1.0).max(0.0);
+        self.review(others);
+    }
+
+    /// Ends a stall after enough answers in a row, or once its share of misses is much like the others'.
+    fn review(&mut self, others: Misses) {
         let usual = others.as_standard().unwrap_or(HOPELESS);
-        let is_like_others =
-            self.misses.missed <= self.misses.judged * (usual + (OCCASIONAL + FAULTY) / 2.0 * (1.0 - usual));
-        if is_like_others || answers >= ANSWERS - 1 {
+        let is_like = self.misses.missed <= self.misses.judged * (usual + (OCCASIONAL + FAULTY) / 2.0 * (1.0 - usual));
+        if self.stall.take_if(|stall| is_like || stall.answers >= ANSWERS).is_some() {
             self.misses.missed = self.misses.missed.min(usual * self.misses.judged);
-            self.stall = None;
-        } else {
-            self.stall = Some(Stall { retry_at: now, answers: answers + 1 });
         }
     }
 

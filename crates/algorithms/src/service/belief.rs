@@ -17,8 +17,13 @@ pub struct Belief {
 
 impl Belief {
     pub(super) fn new(id: usize, action: &Action, estimate: Option<Estimate>, units: Units, now: u64) -> Self {
-        let seen =
-            estimate.map(|it| (units.value(it.mean()), units.width() * it.standard_error(), now - action.seen_at));
+        let seen = estimate.map(|it| {
+            (
+                units.value(action.tide * it.mean()),
+                units.width() * action.tide * it.standard_error(),
+                now - action.seen_at,
+            )
+        });
         let count = estimate.map_or(0.0, |estimate| estimate.count());
         Self { action: id, name: action.name.clone(), is_available: action.is_available, count, seen }
     }

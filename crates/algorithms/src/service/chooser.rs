@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use sidelong_graphs::Graph;
 
 use super::error::ServiceError;
+use super::news::Exchange;
 use super::report::Report;
 use super::roster::Roster;
 use super::waiting::Waiting;
@@ -32,6 +33,11 @@ pub(super) trait Chooser: Debug + Send {
     /// The action that it thinks best, of those that are fit to lead.
     fn leader(&self, scene: Scene<'_>) -> Option<usize>;
 
+    /// The factor by which all losses are now thought to have moved. It keeps each loss divided by that.
+    fn tide(&self) -> f64 {
+        1.0
+    }
+
     /// All that it has been told of each action.
     fn known(&self) -> &Scout;
 
@@ -43,6 +49,7 @@ pub(super) trait Chooser: Debug + Send {
 pub(super) struct Scene<'a> {
     pub(super) roster: &'a Roster,
     pub(super) waiting: &'a Waiting,
+    pub(super) exchange: &'a Exchange,
     /// The calls of `choose` so far.
     pub(super) now: u64,
     pub(super) context: Option<usize>,

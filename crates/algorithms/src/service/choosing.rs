@@ -10,8 +10,8 @@ use super::ticket::{Order, Stub, Ticket};
 
 /// A stand-in is ranked by its mean less this many standard errors, so that one that is often needed is well chosen.
 const OPTIMISM: f64 = 2.0;
-/// In a burst, an action's turn lasts for this share of the tickets that it has pending. Switches then grow as the
-/// logarithm of the burst's size.
+/// In a burst, an action's turn lasts for this share of the tickets that each has pending on average. Switches then
+/// grow as the logarithm of the burst's size.
 const TURN: f64 = 0.25;
 
 /// A request's actions by number, in rising order.
@@ -44,7 +44,13 @@ impl Dispatcher {
 
         let (mut wanted, mut planned) = (None, None);
         if !self.waiting.is_in_the_dark() {
-            let scene = Scene { roster: &self.roster, waiting: &self.waiting, now: self.now(), context };
+            let scene = Scene {
+                roster: &self.roster,
+                waiting: &self.waiting,
+                exchange: &self.exchange,
+                now: self.now(),
+                context,
+            };
             let choice = self.chooser.choose(scene, &mut self.scratch.wanted)?;
             planned = Some(choice).filter(|it| scene.allows(it.action) && self.may_take(it.action, &filter));
             wanted = planned.filter(|choice| choice.is_narrow).map(|choice| choice.action);
@@ -122,7 +128,10 @@ impl Dispatcher {
         } else {
             let after = self.steering.last.map_or(0, |(last, _)| last + 1);
             let next = (after..count).chain(0..after).find(|&action| is_fit(action))?;
-            (next, (TURN * self.waiting.pending(next) as f64) as u64 + self.rules.warm_up)
+            (
+                next,
+                (TURN * self.waiting.all_pending() as f64) as u64 / self.roster.available() as u64 + self.rules.warm_up,
+            )
         };
         Some(self.steering.turn.0)
     }

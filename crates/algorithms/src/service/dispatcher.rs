@@ -195,7 +195,13 @@ impl Dispatcher {
     }
 
     pub(super) fn leader(&self) -> Option<String> {
-        let scene = Scene { roster: &self.roster, waiting: &self.waiting, now: self.now(), context: None };
+        let scene = Scene {
+            roster: &self.roster,
+            waiting: &self.waiting,
+            exchange: &self.exchange,
+            now: self.now(),
+            context: None,
+        };
         self.chooser.leader(scene).map(|leader| self.roster.actions[leader].name.clone())
     }
 }

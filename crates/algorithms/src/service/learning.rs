@@ -35,7 +35,8 @@ impl Dispatcher {
         let Report { mut seen, mut losses, .. } = std::mem::take(&mut *report);
         seen.clear();
         losses.clear();
-        for (action, loss) in self.scratch.values.iter().filter_map(|&(action, loss)| Some((action, loss?))) {
+        let values_kept = self.scratch.values.iter().filter(|_| !self.waiting.was_in_silence(ticket.number()));
+        for (action, loss) in values_kept.filter_map(|&(action, loss)| Some((action, loss?))) {
             seen.push(action);
             losses.push(loss);
         }
@@ -113,11 +114,12 @@ impl Dispatcher {
         for mut report in self.waiting.ready.drain(..) {
             let number = report.number;
             report.retain(|action| self.roster.had(action, number));
+            self.chooser.take(&report, &self.roster.graph, now);
+            let tide = self.chooser.tide();
             for (&action, &loss) in report.seen.iter().zip(&report.losses).filter(|_| !report.is_cold) {
-                self.roster.actions[action].seen_at = now;
+                self.roster.actions[action].see(now, tide);
                 self.exchange.gather(action, report.context, loss, number);
             }
-            self.chooser.take(&report, &self.roster.graph, now);
             if self.scratch.spare.len() < SPARE {
                 self.scratch.spare.push(report);
             }
@@ -126,7 +128,7 @@ impl Dispatcher {
 
     /// Takes rows of `values`, each with one for each of `names`, and with a context unless `contexts` is empty.
     pub(super) fn observe(&mut self, names: &[&str], values: &[f64], contexts: &[&str]) -> Result<(), ServiceError> {
-        let now = self.now();
+        let (now, tide) = (self.now(), self.chooser.tide());
         let scout: &mut Scout = self.chooser.amend("take a loss from a log", WEIGHS)?;
         let rows = values.len().checked_div(names.len()).unwrap_or(0);
         if rows * names.len() != values.len() || ![0, rows].contains(&contexts.len()) {
@@ -161,11 +163,11 @@ impl Dispatcher {
         for (place, row) in losses.chunks(names.len().max(1)).enumerate() {
             let context = contexts.get(place).copied();
             kept.clear();
-            kept.extend(columns.iter().map(|&(_, column)| row[column]));
+            kept.extend(columns.iter().map(|&(_, column)| row[column] / tide));
             scout.note(&self.roster.graph, context, &seen, &kept);
             for (&action, &loss) in seen.iter().zip(&kept) {
-                self.roster.actions[action].seen_at = now;
-                self.exchange.gather(action, context, loss, now);
+                self.roster.actions[action].see(now, tide);
+                self.exchange.gather(action, context, loss * tide, now);
             }
         }
         self.chooser.reconsider(None);
@@ -174,6 +176,7 @@ impl Dispatcher {
 
     pub(super) fn news(&mut self) -> Result<Vec<u8>, ServiceError> {
         let now = self.now();
+        self.exchange.redraw(&mut self.steering.random, now);
         let item = |action: usize, context: Option<usize>, Sighting { count, total, time }| Item {
             action: self.roster.actions[action].name.clone().into(),
             context: context.and_then(|context| self.contexts.name(context)).map(Into::into),
@@ -185,7 +188,7 @@ impl Dispatcher {
     }
 
     pub(super) fn hear(&mut self, bytes: &[u8]) -> Result<(), ServiceError> {
-        let now = self.now();
+        let (now, tide) = (self.now(), self.chooser.tide());
         let scout: &mut Scout = self.chooser.amend("hear news", WEIGHS)?;
         let piece = Piece::open(bytes).map_err(|error| ServiceError::News(error.to_string()))?;
         if piece.are_rewards != self.units.are_rewards {
@@ -196,11 +199,10 @@ impl Dispatcher {
             let action = str::from_utf8(&action).ok().and_then(|name| self.roster.find(name).ok());
             let Some(action) = action.filter(|&action| self.roster.actions[action].is_available) else { continue };
             let context = context.and_then(|name| self.contexts.number(str::from_utf8(&name).ok()?).ok());
-            scout.hear(action, context, lag.saturating_add(age), count, self.units.scaled(mean));
-            self.roster.actions[action].seen_at = now;
+            scout.hear(action, context, lag.saturating_add(age), count, self.units.scaled(mean) / tide);
+            self.roster.actions[action].see(now, tide);
             self.waiting.learn(count as u64);
         }
-        self.chooser.reconsider(None);
         Ok(())
     }
 }

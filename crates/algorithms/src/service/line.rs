@@ -64,6 +64,11 @@ impl Line {
                 self.held = (self.held.0 + 1, self.held.1 + report.own_loss().unwrap_or(self.usual.0));
                 State::Answered(Some(report))
             }
+            // One that is out of its turn is no sample of what is usual.
+            Some(report) if place.is_none_or(|place| place < self.released) => {
+                ready.push(report);
+                State::Answered(None)
+            }
             Some(report) => {
                 self.pass_on(report, ready);
                 State::Answered(None)

@@ -17,6 +17,7 @@ mod roster;
 mod scouting;
 mod setting;
 mod ticket;
+mod tide;
 mod units;
 mod version_1;
 mod waiting;

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::ticket::fresh_mark;
+use crate::Random;
 use crate::saved::{Format, SavedError};
 
 const FORMAT: Format = Format::new(*b"SDLGNEWS", 1);
@@ -19,6 +20,8 @@ const MAX_ITEMS: usize = 1024;
 const MAX_COUNT: f64 = 1024.0;
 /// The most replicas that are remembered. The one that has been silent for longest makes way.
 const MAX_SENDERS: usize = 1024;
+/// A replica still counts as company after so many of its pieces have been lost.
+const LATELY: u64 = 4;
 
 /// A piece of news. Names are bytes, since for a `String` bincode fills as much memory as is claimed before it reads any.
 #[derive(Debug, Serialize, Deserialize)]
@@ -77,6 +80,10 @@ struct Heard {
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub(super) struct Exchange {
     heard: BTreeMap<u64, Heard>,
+    /// How many replicas have been heard of late, this one included, and until when that stands.
+    company: (usize, u64),
+    /// This replica's place in the order in which they look round, from 0 to 1, and until when it keeps that.
+    zeal: (f64, u64),
     /// This sender, its next serial number and the time of its last piece, once it has made one.
     #[serde(skip)]
     own: Option<(u64, u64, u64)>,
@@ -92,6 +99,20 @@ impl Exchange {
             let seen = self.fresh.entry((action, context)).or_default();
             let kept = if seen.count < MAX_COUNT { 1.0 } else { 1.0 - 1.0 / MAX_COUNT };
             *seen = Sighting { count: kept * seen.count + 1.0, total: kept * seen.total + loss, time };
+        }
+    }
+
+    /// How many replicas share their news, if this one has company, and its place among them from 0 to 1.
+    pub(super) fn company(&self, now: u64) -> Option<(f64, f64)> {
+        let (count, until) = self.company;
+        (count > 1 && now <= until).then(|| (count as f64, self.zeal.0.clamp(0.0, 1.0)))
+    }
+
+    /// Takes a new place from time to time. Copies of one service share their generator, but not their losses.
+    pub(super) fn redraw(&mut self, random: &mut Random, now: u64) {
+        if now >= self.zeal.1 {
+            let seed = self.fresh.values().fold(random.bits(), |seed, seen| seed.rotate_left(7) ^ seen.total.to_bits());
+            self.zeal = (Random::new(seed).uniform(), now + now / 2 + 1);
         }
     }
 
@@ -135,6 +156,9 @@ impl Exchange {
         let behind = heard.newest.saturating_sub(piece.serial);
         let bit = Some(shifted(1, behind) & !window).filter(|&bit| bit != 0)?;
         *heard = Heard { newest: heard.newest.max(piece.serial), window: window | bit, time: now };
+        let window = piece.span.saturating_add(1).saturating_mul(LATELY);
+        let count = self.heard.values().filter(|heard| heard.time >= now.saturating_sub(window)).count();
+        self.company = (count, now.saturating_add(window));
         Some(behind.saturating_mul(piece.span))
     }
 }

@@ -26,11 +26,25 @@ pub(super) struct Action {
     pub(super) since: u64,
     /// When its last loss arrived.
     pub(super) seen_at: u64,
+    /// The tide at that time.
+    pub(super) tide: f64,
 }
 
 impl Action {
     pub(super) fn new(name: &str, rank: u64, now: u64) -> Self {
-        Self { name: name.into(), added: Some((rank, now)), is_available: true, since: now, ..Self::default() }
+        Self {
+            name: name.into(),
+            added: Some((rank, now)),
+            is_available: true,
+            since: now,
+            tide: 1.0,
+            ..Self::default()
+        }
+    }
+
+    #[inline]
+    pub(super) fn see(&mut self, now: u64, tide: f64) {
+        (self.seen_at, self.tide) = (now, tide);
     }
 }
 

@@ -126,7 +126,8 @@ impl Counts {
         self.clamped
     }
 
-    /// Losses that were not learnt from, because their action was retired, unavailable or warming up.
+    /// Losses that were not learnt from, because their action was retired, unavailable or warming up, or because every
+    /// action was silent at the time.
     pub fn set_aside(&self) -> u64 {
         self.set_aside
     }

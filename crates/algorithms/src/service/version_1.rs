@@ -106,7 +106,15 @@ pub(super) fn open(bytes: &[u8]) -> Result<Dispatcher, SavedError> {
     let steering = Steering { last: queued.is_none().then_some((action, 1)), ..Steering::new(random.bits()) };
     let chooser: Box<dyn Chooser> = match queued {
         None => {
-            let course = scouting::Course { random, action, left, context: None, time: chosen };
+            let course = scouting::Course {
+                random,
+                action,
+                left,
+                context: None,
+                time: chosen,
+                lag: delay,
+                tide: Default::default(),
+            };
             Box::new(Scouting::resume((scout, course), &roster.graph)?)
         }
         Some((live, queues)) => {

@@ -15,11 +15,15 @@ use crate::error::ensure;
 /// A ticket is missed once it is this many times as old as nine reports in ten are, and `GRACE` older.
 const OVERDUE: f64 = 1.5;
 const GRACE: f64 = 2.0;
+/// The shares by which an action's own delay rises for a report that was overdue, and falls for one that was quicker.
+const OWN_STEPS: (f64, f64) = (0.2, 0.003);
 /// An open ticket holds back later reports for this many times the longest recent delay. While most tickets are open,
 /// that delay is still growing, and the second number applies.
 const PATIENCE: (f64, f64) = (1.25, 8.0);
 /// With fewer requests than this at stake, early reports can do little harm, and none is held back.
 const FEW: u64 = 16;
+/// While all losses are at one end of the range, so many open tickets may be only lost. With more, later reports wait for all of them.
+const STRAYS: u64 = 2;
 /// The learner knows too little to choose while it awaits this many reports for each that it has had.
 const IN_THE_DARK: u64 = 8;
 
@@ -30,7 +34,7 @@ struct Lane {
     open: u64,
     line: Line,
     attendance: Attendance,
-    /// The delay within which about nine in ten of its latest reports came.
+    /// The delay that its own reports have needed of late, where that is more than the others'.
     delay: f64,
     is_busy: bool,
 }
@@ -43,6 +47,9 @@ pub(super) struct Waiting {
     stalled: BTreeSet<usize>,
     /// When a stalled action is next due a ticket, or has changed.
     wake_at: Option<u64>,
+    /// When the last report came. Once every action is silent, the first ticket to be answered in time ends the silence.
+    answered_at: u64,
+    silent_until: u64,
     /// The total over the actions that are not stalled.
     misses: Misses,
     /// Over all actions: the tickets that are open and pending, the reports that have come, and those that the learner
@@ -54,8 +61,9 @@ pub(super) struct Waiting {
     /// The delay within which nine reports in ten come, and the longest of late.
     delay: f64,
     longest: f64,
-    /// Whether any loss has been other than the least possible. Until then, the bad news may all be still to come.
-    has_bad_news: bool,
+    /// Whether any loss has been other than the range's best end, and than its worst. Until both, one kind of outcome may
+    /// be all still to come.
+    has_left_ends: (bool, bool),
     #[serde(skip)]
     pub(super) ready: Ready,
 }
@@ -96,6 +104,10 @@ impl Waiting {
         self.lanes[action].line.pending()
     }
 
+    pub(super) fn all_pending(&self) -> u64 {
+        self.pending
+    }
+
     /// The choices that are usually made between a ticket and its report. Before the first, it is at least the time so far.
     #[inline]
     pub(super) fn delay(&self, now: u64) -> f64 {
@@ -114,10 +126,16 @@ impl Waiting {
         (1..available).contains(&self.stalled.len()) && self.lanes[action].attendance.retry_at() > Some(time)
     }
 
+    /// Whether a ticket was given before the end of a silence that all shared. Its timeout then says nothing of its own action.
+    #[inline]
+    pub(super) fn was_in_silence(&self, number: u64) -> bool {
+        number < self.silent_until
+    }
+
     /// Notes losses that came with no ticket.
     pub(super) fn learn(&mut self, count: u64) {
         self.learnt = self.learnt.saturating_add(count);
-        self.has_bad_news |= count > 0;
+        self.has_left_ends = if count > 0 { (true, true) } else { self.has_left_ends };
     }
 
     #[inline]
@@ -141,16 +159,20 @@ impl Waiting {
     pub(super) fn close(&mut self, action: usize, number: u64, report: Option<Box<Report>>, now: u64) {
         let is_answered = report.is_some();
         if let Some(report) = &report {
-            self.has_bad_news |= report.losses.iter().any(|&loss| loss != 0.0);
+            self.has_left_ends.0 |= report.losses.iter().any(|&loss| loss != 0.0);
+            self.has_left_ends.1 |= report.losses.iter().any(|&loss| loss != 1.0);
             self.time(action, (now - 1 - number) as f64);
         }
-        let waits = self.longest >= FEW as f64 || self.may_lack_bad_news();
+        let waits = self.longest >= FEW as f64 || self.may_be_one_sided();
         let (lane, before) = (&mut self.lanes[action], self.ready.len());
         (lane.open, self.open) = (lane.open.saturating_sub(1), self.open.saturating_sub(1));
         let is_in_time = lane.line.close(number, report, waits, &mut self.ready);
         self.learnt = self.learnt.saturating_add((self.ready.len() - before) as u64);
-        if is_answered && !is_in_time {
-            self.attend(action, now, |attendance, others| attendance.hear_answer(others, now));
+        self.answered_at = if is_answered { now } else { self.answered_at };
+        if is_answered && is_in_time && self.silent_until == u64::MAX {
+            self.silent_until = number;
+        } else if is_answered && !is_in_time {
+            self.attend(action, now, |attendance, others| attendance.hear_late(others));
         }
         self.tend(action, now);
     }
@@ -158,12 +180,14 @@ impl Waiting {
     /// Moves the estimates of the delay towards one report's. A quantile of 0.9 takes nine steps up for one down.
     #[inline]
     fn time(&mut self, action: usize, delay: f64) {
-        let towards = |usual: f64, step: f64| delay.clamp(usual - step, usual + 9.0 * step);
         // The common one remembers for longer than its own length, so that reports in batches do not sway it.
         let step = if self.answers == 0 { delay } else { 0.125 + self.delay / (16.0 + 2.0 * self.answers as f64) };
-        self.delay = towards(self.delay, step);
-        let own = &mut self.lanes[action].delay;
-        *own = towards(*own, 0.02 * own.max(self.delay).max(4.0));
+        self.delay = delay.clamp(self.delay - step, self.delay + 9.0 * step);
+        // An action's own rises only for a report that was overdue. After a sudden slowing, the last reports to come in
+        // are the slowest of the old ones, and must not put off the alarm.
+        let (is_late, own) = (delay > self.overdue(action), self.lanes[action].delay);
+        let rise = if is_late { OWN_STEPS.0 * own.max(self.delay).max(4.0) } else { 0.0 };
+        self.lanes[action].delay = delay.clamp(own * (1.0 - OWN_STEPS.1), own + rise);
         self.longest = delay.max(self.longest - 0.125);
         self.answers = self.answers.saturating_add(1);
     }
@@ -175,8 +199,8 @@ impl Waiting {
     }
 
     #[inline]
-    fn may_lack_bad_news(&self) -> bool {
-        !self.has_bad_news && self.open >= FEW
+    fn may_be_one_sided(&self) -> bool {
+        self.has_left_ends != (true, true) && self.open > STRAYS
     }
 
     /// Lets time pass. Says whether the actions that are shunned may have changed.
@@ -206,12 +230,17 @@ impl Waiting {
         }
         let overdue = self.overdue(action);
         while let Some(is_answered) = self.lanes[action].line.judge_next(now.saturating_sub(overdue as u64)) {
-            self.attend(action, now, |attendance, others| attendance.judge(is_answered, others, now));
+            let mut is_last = !is_answered && !self.stalled.is_empty() && now > self.answered_at.saturating_add(FEW);
+            self.attend(action, now, |attendance, others| {
+                attendance.judge(is_answered, others, now);
+                is_last &= others.is_empty();
+            });
+            self.silent_until = if is_last { u64::MAX } else { self.silent_until };
         }
-        let patience = match self.lanes[action].attendance.retry_at() {
-            Some(_) => overdue,
-            None if self.may_lack_bad_news() => f64::INFINITY,
-            None => overdue.max(self.longest * if self.open > self.answers { PATIENCE.1 } else { PATIENCE.0 }),
+        let patience = match self.lanes[action].attendance.is_silent() {
+            true => overdue,
+            false if self.may_be_one_sided() => f64::INFINITY,
+            false => overdue.max(self.longest * if self.open > self.answers { PATIENCE.1 } else { PATIENCE.0 }),
         };
         self.release(action, |line, ready| line.release(now.saturating_sub(patience as u64), ready));
     }

@@ -72,8 +72,9 @@ impl Scout {
 
     /// Forecasts each rival that is up, with a little optimism about what has not been seen lately, or in this context.
     fn forecast(&mut self, stage: &Stage<'_>, fares: &Fares<'_>, context: Option<usize>, leader: usize) {
-        let common = self.swings.common.at(self.round);
-        let whole = self.swings.forecaster(self.round);
+        // Where news is very late, the swings that it shows have long since faded.
+        let round = self.round.saturating_add((stage.delay as u64).saturating_sub(256));
+        let (common, whole) = (self.swings.common.at(round), self.swings.forecaster(round));
         let curiosity = context.map_or(0.0, |it| CURIOSITY * libm::log(1.0 + self.offsets.meet(it).visits).sqrt());
         self.forecasts.clear();
         for &action in self.rivals.iter().filter(|&&action| stage.is_up(action)) {

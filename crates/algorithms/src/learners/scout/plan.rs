@@ -143,14 +143,14 @@ impl Scout {
         let (lead, prize) = (beliefs.of[leader].mean, PRIZE * beliefs.scale + PRIZE_LEVELS * beliefs.spread);
         // Nothing can beat the leader by more than the leader loses.
         let prize = if lead > 0.0 { prize.min(lead) } else { prize };
-        let usual = (HAZARD / self.records.len() as f64, prize);
+        let usual = (stage.wariness.0 * HAZARD / self.records.len() as f64, prize);
         self.hopes.clear();
         self.hopes.extend(self.sentries.iter_mut().zip(&beliefs.of).map(|(sentry, belief)| {
             let regained = sentry.former.as_ref().map(|former| lead - former.mean).filter(|&prize| prize > 0.0);
             if regained.is_some() {
                 soonest = soonest.min(0.25 * self.round.saturating_sub(sentry.since) as f64);
             }
-            let (rate, prize) = regained.map_or(usual, |prize| (RECOVERY, prize));
+            let (rate, prize) = regained.map_or(usual, |prize| (stage.wariness.1 * RECOVERY, prize));
             sentry.shift = (belief.mean - lead).max(0.0) + prize;
             if self.moves { sentry.wait(self.round, elapsed, rate, prize, horizon) } else { Hope::default() }
         }));

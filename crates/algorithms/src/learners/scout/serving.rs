@@ -22,7 +22,12 @@ impl Scout {
     /// so replicas share their patrols, unless they are from before the action last changed.
     pub(crate) fn hear(&mut self, action: usize, context: Option<usize>, age: u64, count: f64, mean: f64) {
         if self.round.saturating_sub(age) >= self.sentries[action].since {
-            self.observe(None, context, count, &[action], &[count * mean]);
+            // One loss adds only so much to an alarm, so good news comes in parts. Bad news may be one timeout.
+            let is_good = self.outlook(action, context).is_some_and(|(forecast, _)| mean < forecast);
+            let parts = if is_good { count.min(4.0).floor() } else { 1.0 };
+            for _ in 0..parts as u32 {
+                self.observe(None, context, count / parts, &[action], &[count / parts * mean]);
+            }
         }
     }
 

@@ -23,12 +23,14 @@ pub(crate) struct Stage<'a> {
     pub(crate) status: &'a dyn Fn(usize) -> Status,
     /// The rounds that news takes to arrive.
     pub(crate) delay: f64,
+    /// How many times likelier than usual it is that an action turns good unseen, and that a fallen one recovers.
+    pub(crate) wariness: (f64, f64),
 }
 
 impl<'a> Stage<'a> {
     /// Every action is ready, every move costs the same, and there is no context.
     pub(crate) fn new(graph: &'a Graph) -> Self {
-        Self { graph, cost: None, context: None, status: &|_| Status::Ready, delay: 0.0 }
+        Self { graph, cost: None, context: None, status: &|_| Status::Ready, delay: 0.0, wariness: (1.0, 1.0) }
     }
 
     pub(super) fn is_up(&self, action: usize) -> bool {

@@ -6,11 +6,11 @@ use sidelong_algorithms::{Service, ServiceError};
 use sidelong_graphs::{Graph, generate};
 
 use super::tickets::refusal;
-use super::{NAMES, answer, graph, latency, serve, share, start, tracking};
+use super::{NAMES, answer, graph, latency, serve, share, start, still};
 
 #[test]
 fn an_unavailable_action_is_neither_chosen_nor_blamed() {
-    for service in [start("scout"), tracking(), start("self-tuning")] {
+    for service in [start("scout"), still(), start("self-tuning")] {
         serve(&service, 5_000, 5, latency);
         let before = service.beliefs()[2].clone();
         let in_flight = [(); 30].map(|()| service.choose().unwrap());
@@ -28,7 +28,7 @@ fn an_unavailable_action_is_neither_chosen_nor_blamed() {
 
 #[test]
 fn an_outage_that_is_marked_late_is_forgiven() {
-    let service = tracking();
+    let service = start("scout");
     serve(&service, 5_000, 5, latency);
     serve(&service, 40, 5, |request, name| if name == "c" { 128.0 } else { latency(request, name) });
     assert_ne!(service.leader().as_deref(), Some("c"));
@@ -79,7 +79,8 @@ fn a_log_gives_a_warm_start() {
     for (line, name) in (0..2_000).zip(NAMES.iter().cycle()) {
         service.observe(name, latency(line, name)).unwrap();
     }
-    assert_eq!(share(&serve(&service, 500, 5, latency), "c"), 1.0);
+    // A log may be out of date, so it takes a short look at each rival.
+    assert!(share(&serve(&service, 500, 5, latency), "c") > 0.97);
 }
 
 #[test]
@@ -110,7 +111,7 @@ proptest! {
         learner in 0..3usize,
         calls in prop::collection::vec((0..24u8, 0..60usize, prop_oneof![Just(0.0), Just(128.0), 0.0..128.0]), 0..400),
     ) {
-        let mut service = [|| start("scout"), tracking, || start("self-tuning")][learner]();
+        let mut service = [|| start("scout"), still, || start("self-tuning")][learner]();
         let mut open = Vec::new();
         for (call, pick, value) in calls {
             let name = NAMES[pick % 5];

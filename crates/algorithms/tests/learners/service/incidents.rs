@@ -158,3 +158,51 @@ fn a_service_that_is_saved_in_an_incident_continues_identically() {
     }
     assert_eq!(copy.service.beliefs(), traffic.service.beliefs());
 }
+
+/// Every mirror's usual reply, made slower by a factor that depends on the mirror and the time.
+fn slowed(factor: impl Fn(usize, f64) -> f64) -> impl FnMut(usize, &mut Random) -> Reply {
+    let mut time = 0.0;
+    move |mirror, random| {
+        let Reply::After(latency, _) = usual(mirror, random) else { unreachable!() };
+        time += 1.0;
+        let latency = latency * factor(mirror, time);
+        Reply::After(latency, latency as u64 / 10)
+    }
+}
+
+#[test]
+fn a_rush_hour_that_all_share_blames_none() {
+    for mut traffic in warm() {
+        let counts = traffic.send(20_000, slowed(|_, time| 2.0 - (time / 1_000.0).cos()));
+        assert!(counts[0] > 19_700, "{counts:?}");
+        let counts = traffic.send(3_000, slowed(|_, _| 3.0));
+        assert!(counts[0] > 2_900, "{counts:?}");
+        approx::assert_relative_eq!(traffic.service.beliefs()[0].mean().unwrap(), 150.0, max_relative = 0.1);
+
+        // All that sharing does not hide a fault of its own.
+        let counts = traffic.send(3_000, slowed(|mirror, _| if mirror == 0 { 8.0 } else { 3.0 }));
+        assert!(counts[0] < 200, "{counts:?}");
+    }
+}
+
+#[test]
+fn a_slowing_that_only_some_share_is_left() {
+    for (factor, ramp) in [(2.5, 1.0), (2.5, 1_000.0), (30.0, 1.0)] {
+        for mut traffic in warm() {
+            let zone = |mirror, time: f64| if mirror < 2 { 1.0 + (factor - 1.0) * (time / ramp).min(1.0) } else { 1.0 };
+            let counts = traffic.send(4_000, slowed(zone));
+            assert!(counts[2] > 3_700 - 2 * ramp as usize, "{factor}, {ramp}: {counts:?}");
+        }
+    }
+}
+
+#[test]
+fn timeouts_that_all_share_are_soon_forgotten() {
+    for (length, delay) in [(20, 0), (300, 0), (300, 300), (2_000, 300)] {
+        for mut traffic in warm() {
+            traffic.send(length, |_, _| Reply::After(3_000.0, delay));
+            let counts = traffic.send(10_000, usual);
+            assert!(counts[0] > 9_500 - length / 3, "{length}, {delay}: {counts:?}");
+        }
+    }
+}

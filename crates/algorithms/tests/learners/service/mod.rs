@@ -32,8 +32,9 @@ fn start(kind: &str) -> Service {
     Service::new(kind, &Options::new(), setting(), 1).unwrap()
 }
 
-fn tracking() -> Service {
-    Service::new("scout", &Options::new().with("tracking", true), setting(), 1).unwrap()
+/// `scout`, told that the means never change.
+fn still() -> Service {
+    Service::new("scout", &Options::new().with("tracking", false), setting(), 1).unwrap()
 }
 
 /// Any name but those of [`NAMES`] takes 5 ms.
@@ -67,7 +68,7 @@ fn mirrors(count: usize) -> ServiceSetting {
 }
 
 fn scout(setting: ServiceSetting, seed: u64) -> Service {
-    Service::new("scout", &Options::new().with("tracking", true), setting, seed).unwrap()
+    Service::new("scout", &Options::new(), setting, seed).unwrap()
 }
 
 /// What becomes of a request.
@@ -146,7 +147,7 @@ fn with_no_delay_each_queued_learner_plays_as_it_does_through_live() {
 
 #[test]
 fn late_reports_still_find_the_best_action() {
-    for (service, least) in [(start("scout"), 0.95), (tracking(), 0.95), (start("self-tuning"), 0.8)] {
+    for (service, least) in [(start("scout"), 0.95), (still(), 0.95), (start("self-tuning"), 0.8)] {
         let chosen = serve(&service, 20_000, 50, latency);
         assert!(share(&chosen[10_000..], "c") > least, "{}", share(&chosen[10_000..], "c"));
         assert_eq!(service.leader().as_deref(), Some("c"));
@@ -173,7 +174,7 @@ fn rewards_are_losses_upside_down_and_beliefs_are_in_the_users_units() {
 
 #[test]
 fn threads_share_a_service_and_no_ticket_is_given_twice() {
-    let service = tracking();
+    let service = start("scout");
     let work = || {
         let request = |_| service.choose().inspect(|ticket| answer(&service, ticket, latency)).unwrap().number();
         (0..300).map(request).collect::<Vec<u64>>()

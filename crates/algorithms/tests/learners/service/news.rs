@@ -68,7 +68,8 @@ fn loss_of_eight(seed: u64, exchange: bool) -> f64 {
         Vec::from_iter((8 * seed..8 * seed + 8).map(|seed| (Traffic::new(scout(mirrors(6), seed), seed), 0)));
     let (mut loss, mut random) = (0.0, Random::new(seed));
     for step in 0..200 {
-        let mean = |mirror: usize| if mirror == 5 && step >= 50 { 25.0 } else { 50.0 + 10.0 * mirror as f64 };
+        let mean =
+            |mirror: usize| if mirror == 5 && step >= 40 + 7 * seed { 25.0 } else { 50.0 + 10.0 * mirror as f64 };
         for (traffic, last) in &mut replicas {
             traffic.send(50, |mirror, random| {
                 let has_switched = std::mem::replace(last, mirror) != mirror;
@@ -86,7 +87,7 @@ fn loss_of_eight(seed: u64, exchange: bool) -> f64 {
 
 #[test]
 fn eight_replicas_that_exchange_news_lose_at_most_half_as_much() {
-    let [alone, together] = [false, true].map(|exchange| (0..6).map(|seed| loss_of_eight(seed, exchange)).sum::<f64>());
-    println!("{:.2} ms a request alone, and {:.2} together", alone / 6.0, together / 6.0);
+    let [alone, together] = [false, true].map(|exchange| (0..8).map(|seed| loss_of_eight(seed, exchange)).sum::<f64>());
+    println!("{:.2} ms a request alone, and {:.2} together", alone / 8.0, together / 8.0);
     assert!(together <= alone / 2.0, "{together} against {alone}");
 }

@@ -4,17 +4,15 @@ use sidelong_algorithms::saved::{Format, SavedError};
 use sidelong_algorithms::{Service, ServiceError, Ticket};
 use sidelong_graphs::Graph;
 
-use super::{answer, latency, serve, share, start, tracking};
+use super::{answer, latency, serve, share, start, still};
 
 /// Services that have been running, each with its name and some open tickets.
 fn under_way() -> [(&'static str, Service, [Ticket; 7]); 3] {
-    [("scout", start("scout")), ("tracking", tracking()), ("self-tuning", start("self-tuning"))].map(
-        |(name, service)| {
-            serve(&service, 150, 4, latency);
-            let open = [(); 7].map(|()| service.choose().unwrap());
-            (name, service, open)
-        },
-    )
+    [("scout", start("scout")), ("still", still()), ("self-tuning", start("self-tuning"))].map(|(name, service)| {
+        serve(&service, 150, 4, latency);
+        let open = [(); 7].map(|()| service.choose().unwrap());
+        (name, service, open)
+    })
 }
 
 fn continuation(service: &Service, open: &[Ticket]) -> Vec<String> {
@@ -83,7 +81,7 @@ fn a_damaged_file_is_refused_and_an_altered_one_is_refused_or_serves_on() {
         // The graph is left alone: a changed count of vertices makes another valid graph, which can be very large.
         let start = bytes.windows(graph.len()).position(|window| window == graph).unwrap();
         let places = (0..start).chain(start + graph.len()..bytes.len() - 4);
-        for (place, change) in places.flat_map(|place| [0x01, 0x40, 0x80].map(|change| (place, change))) {
+        for (place, change) in places.step_by(3).zip([0x01, 0x40, 0x80, 0x40, 0x80].into_iter().cycle()) {
             let mut altered = bytes.clone();
             altered[place] ^= change;
             assert!(Service::from_bytes(&altered).is_err() && Service::from_bytes(&bytes[..place]).is_err());

@@ -2,6 +2,9 @@
 
 use std::fs;
 use std::path::Path;
+use std::sync::atomic::{AtomicU32, Ordering};
+
+use sidelong::eval::{Comparison, Registry, RunOptions};
 
 use crate::Desk;
 
@@ -108,4 +111,28 @@ fn availability_turns_with_the_table() {
     assert!(desk.rows("out/runs.csv").iter().all(|run| run["best_loss"] == "0" && run["regret"] == "0"));
     desk.write("e.toml", format!("horizons = [10]\n{experiment}"));
     desk.refuse("run e.toml --out other", &["leave out `horizons`"]);
+}
+
+#[test]
+fn a_run_that_is_stopped_goes_on_with_its_savings() {
+    let rows: String = (0..211).map(|row| format!("{},{}\n", row * 3 % 7, row * row % 5)).collect();
+    let desk = Desk::with(&[("t.csv", &format!("a,b\n{rows}"))]);
+    let path = desk.path("t.csv").display().to_string();
+    let comparison = Comparison {
+        losses: toml::toml! { kind = "table" path = path },
+        range: Some([0.0, 7.0]),
+        current: Some("b".into()),
+        learners: Some(vec![Comparison::learner("exp3")]),
+        repeats: Some(3),
+        ..Comparison::default()
+    };
+    let experiment = comparison.experiment(&Registry::standard()).unwrap();
+    let resumed = (0..1_000).find_map(|stops| {
+        let asked = AtomicU32::new(0);
+        let options = RunOptions::new().with_threads(1).with_cancel(move || asked.fetch_add(1, Ordering::Relaxed) > 4);
+        Some((experiment.run_in(desk.path("out"), &options).ok()?.0?, stops))
+    });
+    let (resumed, stops) = resumed.unwrap();
+    assert!(stops > 3);
+    assert_eq!(resumed.file("savings.csv"), experiment.run(&RunOptions::new()).unwrap().file("savings.csv"));
 }

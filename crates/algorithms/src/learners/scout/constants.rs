@@ -106,6 +106,8 @@ pub(super) const TURNOVER: f64 = 0.07;
 pub(super) const CONTEXT_PROOF: f64 = 1.7;
 /// The optimism about an action in a context, in standard errors times the root of the logarithm of its visits.
 pub(super) const CURIOSITY: f64 = 0.4;
+/// The visits to a context that add 1 to that logarithm, for an action that has not been tried in it.
+pub(super) const UNTRIED: f64 = 25.0;
 /// The visits over which what follows a context is averaged.
 pub(super) const AHEAD: f64 = 16.0;
 /// The rounds that an action's mean in a context rests on at most, as a multiple of the root of the context's visits.

@@ -55,6 +55,7 @@ pub(super) struct Offset {
     pub(super) size: f64,
     /// The variance of that, as a share of a round's.
     pub(super) doubt: f64,
+    pub(super) count: f64,
     pub(super) ahead: Option<f64>,
 }
 
@@ -83,7 +84,7 @@ impl Offsets {
         let trust = cell.count * prior / (cell.count * prior + 1.0);
         // Once contexts matter at all, a small share must not write an action off in one.
         let doubt = if prior > 0.0 { (prior * (1.0 - trust)).max(1.0 / (cell.count + 10.0)) } else { 0.0 };
-        Offset { size: common + trust * (cell.mean - level - common), doubt, ahead: cell.ahead }
+        Offset { size: common + trust * (cell.mean - level - common), doubt, count: cell.count, ahead: cell.ahead }
     }
 
     /// Adds what was seen of an action. If the world `moves`, old rounds give way to it.

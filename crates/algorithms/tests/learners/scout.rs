@@ -4,8 +4,11 @@ use std::ops::Range;
 
 use approx::assert_relative_eq;
 use sidelong_algorithms::baselines::Stay;
-use sidelong_algorithms::{Cost, Learner, LearnerError, Live, Random, Scout, SelfTuning, Setting, Watch};
-use sidelong_graphs::generate;
+use sidelong_algorithms::catalogue::Options;
+use sidelong_algorithms::{
+    Cost, Learner, LearnerError, Live, Random, Scout, SelfTuning, Service, ServiceSetting, Setting, Watch,
+};
+use sidelong_graphs::{Graph, generate};
 
 use crate::table::{Table, constant, mean_and_margin, noisy, setting};
 
@@ -261,4 +264,30 @@ fn a_tide_that_lifts_every_action_blames_none() {
     let world =
         World { loss: &|seed, round, action, mean| mean + noise(seed, round, action) / 2.0, ..World::new(&mean) };
     assert!(world.worst(&bandit(5, 0.5), 8, 30_000) < 400.0);
+}
+
+/// Stock levels, where a level shows the lower ones. Demand has a daily cycle, and is higher than in last year's log.
+#[test]
+fn an_old_log_does_not_freeze_the_choice() {
+    let names = Vec::from_iter((0..12).map(|level| level.to_string()));
+    let graph = Graph::directed(12, (0..12).flat_map(|level| (0..level).map(move |lower| (level, lower)))).unwrap();
+    let loss = |hour: u64, level: usize, growth: f64| {
+        let demand = growth * (3.0 + 2.0 * (hour as f64 / 3.82).sin() + 5.0 * noise(0, hour, 0));
+        (level as f64 - 4.0 * demand.min(level as f64) + 36.0) / 50.0
+    };
+    for seed in 0..4 {
+        let setting =
+            ServiceSetting::new(&names).unwrap().with_graph(&graph.clone().with_names(&names).unwrap()).unwrap();
+        let service = Service::new("scout", &Options::new(), setting.with_switching_cost(1.0).unwrap(), seed).unwrap();
+        for (hour, level) in (0..8_000).flat_map(|hour| (0..12).map(move |level| (hour, level))) {
+            service.observe(&names[level], loss(hour, level, 1.0)).unwrap();
+        }
+        for hour in 0..3_000 {
+            let ticket = service.choose().unwrap();
+            let seen = Vec::from_iter(ticket.wanted().map(|name| (name, loss(hour, name.parse().unwrap(), 1.7))));
+            service.report(&ticket, &seen).unwrap();
+        }
+        // The log's best level is 4, and this year's is 7.
+        assert!(service.leader().unwrap().parse::<usize>().unwrap() >= 6, "seed {seed}");
+    }
 }

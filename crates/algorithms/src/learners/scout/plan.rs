@@ -16,13 +16,10 @@ impl Scout {
         let salt = *self.salt.get_or_insert_with(|| random.bits());
         let (elapsed, graph) = (self.round.saturating_sub(self.planned_at) as f64, stage.graph);
         self.planned_at = self.round;
-        self.review(stage);
-        if self.at.is_none() {
-            // All that it knows is from a log, and any time may have passed since.
-            self.sentries
-                .iter_mut()
-                .for_each(|sentry| sentry.odds = sentry.odds.max(if elapsed > 0.0 { OUTDATED } else { 0.0 }));
+        if self.at.is_none() && self.chosen_at == 0 && elapsed > 0.0 && self.moves {
+            self.outdate();
         }
+        self.review(stage);
         let Some(leader) = self.leader else {
             let promise = |&action: &usize| {
                 let stays = !stage.is_ready(action) && self.at == Some(action);
@@ -64,6 +61,20 @@ impl Scout {
         }
         self.is_sure = is_sure(&now);
         self.held_until = self.round.saturating_add(hold.ceil().max(1.0) as u64);
+    }
+
+    /// Before the first move, all that it knows is from a log, and any time may have passed since. So any action may have
+    /// turned good, and a long log is worth far fewer rounds than it has, the more so if its losses swung.
+    fn outdate(&mut self) {
+        let worth = if self.swings.share() > 0.0 { LOGGED } else { 10.0 * LOGGED };
+        for (record, sentry) in self.records.iter_mut().zip(&mut self.sentries) {
+            record.close_batch();
+            let kept = (worth / record.count.sqrt()).min(1.0);
+            record.count *= kept;
+            record.wild = Tally { count: kept * record.wild.count, total: kept * record.wild.total };
+            sentry.odds = OUTDATED;
+        }
+        self.unpair();
     }
 
     /// The rounds for which a plan stands. They are few while the leader is new.

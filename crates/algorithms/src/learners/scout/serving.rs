@@ -10,7 +10,8 @@ impl Scout {
     pub(crate) fn note(&mut self, graph: &Graph, context: Option<usize>, seen: &[usize], losses: &[f64]) {
         self.advance(seen.iter().any(|&action| self.sentries[action].noted_at >= self.round).into());
         seen.iter().for_each(|&action| self.sentries[action].noted_at = self.round);
-        let has_changed = self.observe(None, context, 1.0, seen, losses);
+        self.observe(None, context, 1.0, seen, losses);
+        let has_changed = seen.iter().any(|&action| self.sentries[action].since == self.round);
         let due = self.hold().max((self.records.len() as f64 / seen.len() as f64 / 4.0).min(self.age));
         if has_changed || self.round.saturating_sub(self.reviewed_at) as f64 > due {
             self.review(&Stage::new(graph));

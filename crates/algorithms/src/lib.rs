@@ -59,10 +59,10 @@ pub mod catalogue;
 
 mod drivers;
 
-mod service;
-
 pub use catalogue::AnyLearner;
-pub use drivers::{Live, Player, Turn};
+pub use drivers::{
+    Belief, Counts, Live, MAX_NEWS, Player, Request, Service, ServiceError, ServiceSetting, Ticket, Turn,
+};
 pub use error::{Failure, LearnerError, PlayError};
 pub use feature::Feature;
 pub use game::{
@@ -76,4 +76,3 @@ pub use learners::{
 pub use numerics::{Random, Weights};
 /// The release of rand whose generator trait [`Random`] implements.
 pub use rand;
-pub use service::{Belief, Counts, MAX_NEWS, Request, Service, ServiceError, ServiceSetting, Ticket};

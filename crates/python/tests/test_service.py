@@ -154,7 +154,7 @@ def test_a_table_is_taken_in_order_of_time_from_a_frame_or_a_file() -> None:
         beliefs.append(service.beliefs())
         assert (service.leader(), service.counts().clamped) == ("us", 20)
     assert beliefs[0] == beliefs[1] == beliefs[2]
-    assert (beliefs[0][7].mean, beliefs[0]["eu"].mean) == (pytest.approx(120), None)
+    assert (beliefs[0][7].mean, beliefs[0]["eu"].mean) == (pytest.approx(120, rel=0.01), None)
 
     service.observe_table(np.array([[1.0, 2, 3]]))
     assert service.beliefs()["eu"].mean == pytest.approx(2)

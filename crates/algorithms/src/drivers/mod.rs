@@ -3,8 +3,10 @@
 mod live;
 mod live_file;
 mod player;
+mod service;
 mod stored;
 mod version_1;
 
 pub use live::{Live, Turn};
 pub use player::Player;
+pub use service::{Belief, Counts, MAX_NEWS, Request, Service, ServiceError, ServiceSetting, Ticket};

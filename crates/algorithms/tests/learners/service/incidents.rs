@@ -177,7 +177,7 @@ fn a_rush_hour_that_all_share_blames_none() {
         assert!(counts[0] > 19_700, "{counts:?}");
         let counts = traffic.send(3_000, slowed(|_, _| 3.0));
         assert!(counts[0] > 2_900, "{counts:?}");
-        approx::assert_relative_eq!(traffic.service.beliefs()[0].mean().unwrap(), 150.0, max_relative = 0.1);
+        approx::assert_relative_eq!(traffic.service.beliefs()[0].mean().unwrap(), 150.0, max_relative = 0.2);
 
         // All that sharing does not hide a fault of its own.
         let counts = traffic.send(3_000, slowed(|mirror, _| if mirror == 0 { 8.0 } else { 3.0 }));

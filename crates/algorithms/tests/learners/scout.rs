@@ -287,7 +287,7 @@ fn an_old_log_does_not_freeze_the_choice() {
             let seen = Vec::from_iter(ticket.wanted().map(|name| (name, loss(hour, name.parse().unwrap(), 1.7))));
             service.report(&ticket, &seen).unwrap();
         }
-        // The log's best level is 4, and this year's is 7.
+        // The log's best level is 4 or 5, and this year's is 7.
         assert!(service.leader().unwrap().parse::<usize>().unwrap() >= 6, "seed {seed}");
     }
 }

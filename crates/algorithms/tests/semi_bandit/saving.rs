@@ -82,7 +82,7 @@ fn states_that_play_cannot_reach_are_refused() {
     assert!([-1.0, 1e300, f64::NAN].iter().all(|&estimate| !trix(0.1, &[0.0, 1.0, estimate], &[])));
     assert!(!trix(0.1, &estimates[..2], &[]));
     for decision in [&[0][..], &[2, 0], &[0, 3], &[1, 1], &[0, 1, 2]] {
-        assert!(!trix(0.1, &estimates, decision) && !is_valid::<Stay>(decision));
+        assert!(!trix(0.1, &estimates, decision) && !is_valid::<Stay>((decision, false)));
     }
     let gr = |rate: f64, cap: u64| is_valid::<FplGr>((rate, cap, &estimates[..], &[0_usize, 1][..]));
     assert!(gr(0.1, 2) && !gr(0.0, 2) && !gr(f64::NAN, 2) && !gr(0.1, 0) && !gr(0.1, u64::MAX));

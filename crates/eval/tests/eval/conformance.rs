@@ -17,7 +17,7 @@ fn every_learner_conforms_bare_and_wrapped() {
     let (any, rooted) = (8 * 9 * 2, 8 * 9 * 3);
     let learners = [
         ("scout", check_learner(Scout::new), any),
-        ("scout", check_learner(Scout::tracking), any),
+        ("scout", check_learner(Scout::still), any),
         ("self-tuning", check_learner(SelfTuning::new), any),
         ("graph-batch", check_learner(GraphBatch::new), any),
         ("graph-batch", check_learner(|setting| GraphBatch::tuned(setting, printed)), any),
@@ -47,6 +47,7 @@ fn every_learner_conforms_bare_and_wrapped() {
         ("shrinking-dartboard", check_learner(ShrinkingDartboard::new), 2 * 9 * 2),
         ("uniform", check_learner(Uniform::new), 11 * 9 * 2),
         ("stay", check_learner(Stay::new), 11 * 9 * 2),
+        ("try-then-hold", check_learner(TryThenHold::new), any),
         ("fpl-trix", check_learner(FplTrix::new), 3 * 9 * 3),
         ("fpl-gr", check_learner(FplGr::new), 3 * 9 * 3),
         ("ucb-n", check_learner(Counting::ucb_n), rooted),

@@ -68,8 +68,10 @@ pub(super) const HAZARD: f64 = 0.009;
 pub(super) const RECOVERY: f64 = 0.5;
 /// The odds that an action has turned good since a log was written.
 pub(super) const OUTDATED: f64 = 0.1;
-/// What a log of n rounds is worth, in √n. If its losses did not swing, it is worth ten times as much.
-pub(super) const LOGGED: f64 = 3.0;
+/// What a log of n rounds is worth, in √n: if its losses swung...
+pub(super) const LOGGED: f64 = 0.5;
+/// ...and if they did not.
+pub(super) const LOGGED_STILL: f64 = 30.0;
 /// How far an action that turns good is expected to pass the leader, in S...
 pub(super) const PRIZE: f64 = 0.12;
 /// ...and in distances from the least level to the median.

@@ -147,7 +147,7 @@ impl Scout {
             }
             None => {
                 let action = self.follow(stage, self.leader.unwrap_or(0));
-                let (rounds, watch) = self.pace(action, random);
+                let (rounds, watch) = self.pace(stage, action, random);
                 self.favourite = Some(action);
                 (action, rounds.min(longest).min(self.held_until.saturating_sub(self.round)).max(1), watch)
             }
@@ -161,10 +161,11 @@ impl Scout {
     }
 
     /// How long to play an action before choosing again, and whether to watch it.
-    fn pace(&self, action: usize, random: &mut Random) -> (u64, Watch) {
+    fn pace(&self, stage: &Stage<'_>, action: usize, random: &mut Random) -> (u64, Watch) {
         let turnover = f64::from(self.swings.turnover);
-        // No swing pays for a move in fewer rounds than this.
-        let least = self.switching_cost / self.trails[action].deviation;
+        // No swing pays for a move in fewer rounds than this, unless some moves are cheaper than others.
+        let cost = if self.fares(stage).cost.is_some() { 0.0 } else { self.switching_cost };
+        let least = cost / self.trails[action].deviation;
         let rounds =
             if self.moves { (TURNOVER / turnover).max(least).min(self.age / 64.0).min(CHUNK) } else { f64::MAX };
         let rest = (UNWATCHED * self.age).min(TURNOVER / turnover) - CHUNK;

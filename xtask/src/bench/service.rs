@@ -15,18 +15,21 @@ pub(super) fn claim(bench: &Bench) -> Result<Section> {
     let mut section = Section::new("13. In a service, untuned scout matches ε-greedy tuned with hindsight");
     let mut table =
         Table::new(["story", "scout", "ε-greedy", "its ε", "10 × in flight", "range 20 × too wide", "self-tuning"]);
-    let usual = Traffic::USUAL;
+    // ε-greedy's mean rests on its rare runs at a wrong mirror, so it needs many. A service's runs differ far less.
+    let (usual, many, few) = (Traffic::USUAL, bench.pick(60, 200), bench.pick(20, 200));
     let (mut crowding, mut widening) = (Vec::new(), Vec::new());
     for story in STORIES {
         let scout = |traffic, most| {
-            measure(bench, traffic, story, |seed| Mirrors::new("scout", &Options::new(), traffic, most, seed))
+            measure(bench, few, traffic, story, |seed| Mirrors::new("scout", &Options::new(), traffic, most, seed))
         };
         let plain = scout(usual, TIMEOUT);
         let crowded = scout(Traffic { in_flight: 10.0 * usual.in_flight, ..usual }, TIMEOUT);
         let wide = scout(usual, 20.0 * TIMEOUT);
-        let queued =
-            measure(bench, usual, story, |seed| Mirrors::new("self-tuning", &Options::new(), usual, TIMEOUT, seed));
-        let greedy = |share| (share, measure(bench, usual, story, |seed| Greedy::new(usual.mirrors, share, seed)));
+        let queued = measure(bench, few, usual, story, |seed| {
+            Mirrors::new("self-tuning", &Options::new(), usual, TIMEOUT, seed)
+        });
+        let greedy =
+            |share| (share, measure(bench, many, usual, story, |seed| Greedy::new(usual.mirrors, share, seed)));
         let tuned =
             Greedy::EXPLORATIONS.map(greedy).into_iter().min_by(|one, other| one.1.mean().total_cmp(&other.1.mean()));
         let (share, tuned) = tuned.ok_or("there is no ε to choose from")?;
@@ -64,9 +67,13 @@ pub(super) fn claim(bench: &Bench) -> Result<Section> {
     Ok(section)
 }
 
-/// ε-greedy's mean rests on its rare runs at a wrong mirror. In resamples of 600 runs, hindsight found an ε that beat
-/// `scout` by luck in 3% of samples of 20, and in under 0.1% of samples of 60.
-fn measure<R: Router>(bench: &Bench, traffic: Traffic, story: Story, router: impl Fn(u64) -> R + Sync) -> Estimate {
-    let seeds = (0..bench.pick(60, 200)).into_par_iter().map(|repeat: u64| u64::from(bench.seed) << 32 | repeat);
+fn measure<R: Router>(
+    bench: &Bench,
+    runs: u64,
+    traffic: Traffic,
+    story: Story,
+    router: impl Fn(u64) -> R + Sync,
+) -> Estimate {
+    let seeds = (0..runs).into_par_iter().map(|repeat: u64| u64::from(bench.seed) << 32 | repeat);
     Estimate::of(seeds.map(|seed| traffic.extra_latency(story, &mut router(!seed), seed)).collect::<Vec<f64>>())
 }

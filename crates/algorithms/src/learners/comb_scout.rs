@@ -113,7 +113,7 @@ impl Prior {
         drawn.clear();
         drawn.extend(records.iter().map(|record| {
             let (mean, deviation) = self.posterior(record);
-            let hope = record.alarm.recent.mean().filter(|_| record.alarm.won < -2.0);
+            let hope = record.alarm.recent.mean().filter(|_| record.alarm.won < -3.0);
             hope.unwrap_or(mean) + deviation * random.sample::<f64, _>(StandardNormal)
         }));
     }
@@ -159,7 +159,8 @@ impl Learner for CombScout {
         for (&action, &loss) in feedback.watched().iter().zip(feedback.losses()) {
             let record = &mut self.records[action];
             let (surprise, seen) = (loss - record.mean, Tally { count: 1.0, total: loss });
-            let spread = (prior.noise(record) * (1.0 + 1.0 / record.count)).sqrt();
+            // It has no model of swings, so a surprise counts half, lest a run of like losses sound the alarm.
+            let spread = 2.0 * (prior.noise(record) * (1.0 + 1.0 / record.count)).sqrt();
             if record.alarm.check(surprise / spread, seen, record.count, 0.0) {
                 let Tally { count, total } = record.alarm.recent;
                 let squares = record.squares * ((count - 1.0) / record.count).min(1.0);

@@ -213,7 +213,7 @@ fn comb_scout_follows_its_definition() {
             let Some(decision) = game.step(&mut live, loss) else { continue };
             let ((spread, beliefs), offered) = (posteriors(&seen), game.offered(round));
             let draw = |(&(level, variance, _), (sum, recent)): (&(f64, f64, f64), &(f64, Vec<f64>))| {
-                (if *sum < -2.0 { mean(recent) } else { level })
+                (if *sum < -3.0 { mean(recent) } else { level })
                     + variance.sqrt() * random.sample::<f64, _>(StandardNormal)
             };
             let mut drawn = Vec::from_iter(beliefs.iter().zip(&alarms).map(draw));
@@ -231,7 +231,7 @@ fn comb_scout_follows_its_definition() {
             for action in decision {
                 let (x, n, (sum, recent)) = (loss(round, action), seen[action].len() as f64, &mut alarms[action]);
                 let z = if n > 0.0 {
-                    (x - mean(&seen[action])) / (beliefs[action].2 * (1.0 + 1.0 / n)).sqrt()
+                    (x - mean(&seen[action])) / (beliefs[action].2 * (1.0 + 1.0 / n)).sqrt() / 2.0
                 } else {
                     0.0
                 };

@@ -66,7 +66,8 @@ impl Scout {
     /// Before the first move, all that it knows is from a log, and any time may have passed since. So any action may have
     /// turned good, and a long log is worth far fewer rounds than it has, the more so if its losses swung.
     fn outdate(&mut self) {
-        let worth = if self.swings.share() > 0.0 { LOGGED } else { LOGGED_STILL };
+        // Where contexts matter, their own optimism does the looking, and a trip for a level would ignore them.
+        let worth = if self.swings.share() > 0.0 && self.offsets.share == 0.0 { LOGGED } else { LOGGED_STILL };
         for (record, sentry) in self.records.iter_mut().zip(&mut self.sentries) {
             record.close_batch();
             let kept = (worth / record.count.sqrt()).min(1.0);

@@ -149,12 +149,12 @@ impl Swings {
         ((self.sharing.0 + 1.0) / (self.sharing.1 + 2.0)).clamp(0.0, 1.0)
     }
 
-    /// How far the lasting swings that all actions share have now moved this one. Records leave that out, so that an action
+    /// How far the slow swings that all actions share have now moved this one. Records leave that out, so that an action
     /// is not judged by the hours in which it happened to be seen. It stays short of the action's whole `swing`, so a
     /// level cannot run away from its losses.
     #[inline]
     pub(super) fn tide(&self, trail: &Trail, swing: f64) -> f64 {
-        let slow = if self.share() > 0.0 { self.common.swings[2..].iter().sum::<f32>() } else { return 0.0 };
+        let slow = if self.share() > 0.0 { self.common.swings[4..].iter().sum::<f32>() } else { return 0.0 };
         (self.sharing() * trail.deviation * f64::from(slow)).max(swing.min(0.0)).min(swing.max(0.0)) * 0.9
     }
 

@@ -20,6 +20,7 @@ __all__ = [
     "Registry",
     "Results",
     "Service",
+    "ServiceFullError",
     "Setting",
     "Started",
     "Stretch",

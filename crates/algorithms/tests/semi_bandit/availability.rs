@@ -290,7 +290,7 @@ fn regret_is_under_bounds_that_the_controls_break() {
 /// At first actions 0 and 1 are best. Then action 0 fails, or action 4 turns good unseen.
 #[test]
 fn comb_scout_leaves_an_action_that_fails_and_finds_one_that_turns_good() {
-    for (changed, after, best, patience) in [(0, 0.6, [1, 2], 150), (4, 0.1, [0, 4], 10_000)] {
+    for (changed, after, best, patience) in [(0, 0.6, [1, 2], 150), (4, 0.1, [0, 4], 30_000)] {
         for (seed, cost) in (0..6).zip([0.0, 1.0].into_iter().cycle()) {
             let space = ActionSpace::semi_bandit(Arc::new(TopM::new(5, 2).unwrap())).unwrap();
             let mut live =

@@ -40,7 +40,7 @@ impl From<ExperimentError> for Failure {
 impl From<FolderError> for Failure {
     fn from(error: FolderError) -> Self {
         match error {
-            FolderError::Io { .. } | FolderError::InUse(_) => Self::other(error),
+            FolderError::Io(..) | FolderError::InUse(_) => Self::other(error),
             _ => Self::input(error),
         }
     }
@@ -50,10 +50,10 @@ impl From<RunError> for Failure {
     fn from(error: RunError) -> Self {
         match error {
             RunError::Experiment(error) => error.into(),
-            RunError::Folder(error @ FolderError::OtherExperiment { .. }) => {
+            RunError::Folder(error @ FolderError::OtherExperiment(..)) => {
                 Self::input(format!("{error}. Choose another --out, or discard them with --overwrite"))
             }
-            RunError::Folder(error @ FolderError::Stale { .. }) => {
+            RunError::Folder(error @ FolderError::Stale(..)) => {
                 Self::input(format!("{error}. Play them again with --stale replay, or use them with --stale keep"))
             }
             RunError::Folder(error) => error.into(),

@@ -12,21 +12,15 @@ Bounds are on the mean over runs. Loss regret leaves out the switching costs.
 ";
 
 pub(crate) fn list(registry: &Registry) -> String {
-    [
-        section("[[learners]]", registry.learners()),
-        section("[adversary]", registry.adversaries()),
-        section("[graph]", registry.graphs()),
-        section("[decisions]", registry.decision_sets()),
-        section("[availability]", registry.availabilities()),
-        section("[context]", registry.contexts()),
-        section("switching_cost = { kind = … }", registry.costs()),
-        LEGEND.into(),
-    ]
-    .join("\n")
+    registry.kinds().map(|(key, kinds)| section(key, kinds)).join("\n") + "\n" + LEGEND
 }
 
-fn section<'a>(heading: &str, kinds: impl Iterator<Item = &'a Kind>) -> String {
-    let mut text = format!("{heading}\n");
+fn section(key: &str, kinds: &[Kind]) -> String {
+    let mut text = match key {
+        "learners" => format!("[[{key}]]\n"),
+        "switching_cost" => format!("{key} = {{ kind = … }}\n"),
+        _ => format!("[{key}]\n"),
+    };
     for kind in kinds {
         text += &format!("  {:<24} {}\n", kind.name(), kind.about());
         text.extend(kind.parameters().map(|(key, about)| format!("      {key:<22} {about}\n")));

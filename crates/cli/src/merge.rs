@@ -16,6 +16,6 @@ pub(crate) struct Arguments {
 
 pub(crate) fn merge(arguments: &Arguments) -> Result<String, Failure> {
     let results = sidelong_eval::merge(&arguments.shards, &arguments.out)?;
-    let runs: usize = results.series().iter().map(|series| series.runs().len()).sum();
+    let runs = results.run_count();
     Ok(crate::run::conclusion(&results, &format!("Loaded every run from the shards, {runs} in all."), &arguments.out))
 }

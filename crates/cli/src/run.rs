@@ -6,7 +6,7 @@ use std::time::Duration;
 use indicatif::{ProgressBar, ProgressStyle};
 use sidelong_eval::{
     Experiment, ExperimentError, ExperimentFile, FolderError, OpenDirection, Registry, Results, RunError, RunOptions,
-    Shard, Stale,
+    Shard,
 };
 
 use crate::table_experiment::{TableExperiment, reopening};
@@ -47,17 +47,10 @@ pub(crate) struct Arguments {
     #[arg(long)]
     discard_unused: bool,
     /// What to do with runs that another version of a kind played [default: replay for a built-in learner, or else refuse]
-    #[arg(long, value_name = "WHAT")]
-    stale: Option<StaleRuns>,
+    #[arg(long, value_name = "WHAT", value_parser = ["refuse", "replay", "keep"])]
+    stale: Option<String>,
     #[command(flatten, next_help_heading = "With a loss table and no experiment file")]
     table: TableExperiment,
-}
-
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum StaleRuns {
-    Refuse,
-    Replay,
-    Keep,
 }
 
 pub(crate) fn run(arguments: &Arguments, registry: &Registry) -> Result<String, Failure> {
@@ -79,31 +72,22 @@ pub(crate) fn run(arguments: &Arguments, registry: &Registry) -> Result<String, 
     // It draws on standard error, and only if that is a terminal.
     let bar = ProgressBar::new(STEPS);
     bar.set_style(ProgressStyle::with_template("{wide_bar} {percent:>3}% {elapsed_precise}").map_err(Failure::other)?);
-    let moved = bar.clone();
-    let mut options = RunOptions::new()
-        .with_threads(arguments.threads.map_or(0, usize::from))
-        .with_overwrite(arguments.overwrite)
-        .with_discard_unused(arguments.discard_unused)
-        .with_warnings(tell)
-        .with_progress(move |share| moved.set_position((share * STEPS as f64) as u64));
-    if let Some(stale) = arguments.stale {
-        options = options.with_stale(match stale {
-            StaleRuns::Refuse => Stale::Refuse,
-            StaleRuns::Replay => Stale::Replay,
-            StaleRuns::Keep => Stale::Keep,
-        });
-    }
-    if let Some(shard) = arguments.shard {
-        options = options.with_shard(shard);
-    }
-    if let Some(interval) = arguments.checkpoint_every {
-        options = options.with_checkpoint_every(interval);
-    }
-    let options = arguments.replay.iter().fold(options, RunOptions::with_replay);
+    let options = RunOptions {
+        threads: arguments.threads.map_or(0, usize::from),
+        shard: arguments.shard,
+        checkpoint_every: arguments.checkpoint_every,
+        overwrite: arguments.overwrite,
+        replay: arguments.replay.clone(),
+        discard_unused: arguments.discard_unused,
+        stale: arguments.stale.as_deref().and_then(|word| toml::Value::from(word).try_into().ok()),
+        on_warning: Some(&tell),
+        on_progress: Some(&|share| bar.set_position((share * STEPS as f64) as u64)),
+        ..RunOptions::default()
+    };
     let outcome = experiment.run_in(&out, &options);
     bar.finish_and_clear();
     let (results, tally) = outcome.map_err(|error| match error {
-        RunError::Folder(FolderError::OtherExperiment { .. }) => Failure::from(error).followed_by(&reopening()),
+        RunError::Folder(FolderError::OtherExperiment(..)) => Failure::from(error).followed_by(&reopening()),
         _ => error.into(),
     })?;
     Ok(match results {

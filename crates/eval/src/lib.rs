@@ -42,9 +42,12 @@ mod experiment;
 
 pub mod conformance;
 
-pub use description::{BuildError, ExperimentError, ExperimentFile, Parameters};
-pub use experiment::{Comparison, Experiment, FailedRun, OpenDirection, Reopening, RunError, RunOptions, Tally};
-pub use folder::{FolderError, Shard, ShardError, Stale, merge};
+pub use description::{ExperimentError, ExperimentFile, Parameters};
+pub use experiment::{Comparison, Experiment, OpenDirection, Reopening, RunError};
+pub use folder::{FolderError, RunOptions, Shard, Stale, Tally, merge};
 pub use game::{Changes, Choice, ContextSequence, GameError, Run, play};
-pub use registry::{AdversaryContext, Kind, Registry, options_from};
-pub use results::{MAX_RUNS, Point, Results, Saving, Series, UNKNOWN_VERSION};
+pub use registry::{BuildContext, Kind, Registry, options_from};
+pub use results::{Point, Results, Saving, Series, UNKNOWN_VERSION};
+
+/// What a constructor in the [`Registry`] may fail with. `?` turns any error or text into it.
+pub type BuildError = Box<dyn std::error::Error + Send + Sync>;

@@ -41,7 +41,7 @@ pub(crate) fn check_learner(
         None => conformance::check_learner(build),
     };
     let coverage = guarded(|| check().map_err(broken))?;
-    Ok((coverage.played(), coverage.refusals().to_vec()))
+    Ok((coverage.played, coverage.refusals))
 }
 
 #[pyfunction]

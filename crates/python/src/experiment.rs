@@ -2,30 +2,35 @@
 
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::mpsc::channel;
 use std::time::Duration;
 
 use pyo3::prelude::*;
 use sidelong_eval::{
     self as eval, Comparison, ExperimentError, ExperimentFile, FolderError, GameError, OpenDirection, Reopening,
-    RunError, RunOptions, Shard, Stale,
+    RunError, RunOptions,
 };
 
 use crate::errors::{guarded, keep, our_fault, refused, system_error};
-use crate::registry::Registry;
+use crate::registry::Objects;
 use crate::table::unread;
 use crate::values::{self, Document};
 use crate::waiting::{wait, watch};
 
 #[pyclass(frozen, module = "sidelong._native")]
-pub(crate) struct Experiment(Arc<eval::Experiment>, Advice);
-
-/// What to add if the folder is refused as another experiment's.
-type Advice = String;
+#[derive(Clone)]
+pub(crate) struct Experiment {
+    checked: Arc<eval::Experiment>,
+    /// What to add if the folder is refused as another experiment's.
+    advice: String,
+    /// Whether it has a class of the user's.
+    has_classes: bool,
+}
 
 /// How to play it: the keywords of `sidelong.run`.
 #[derive(FromPyObject)]
+#[pyo3(from_item_all)]
 struct Manner {
     out: Option<PathBuf>,
     threads: usize,
@@ -34,30 +39,8 @@ struct Manner {
     replay: Vec<String>,
     discard_unused: bool,
     stale: Option<String>,
-    unpickle: bool,
+    never_saved: Vec<String>,
     checkpoint_every: f64,
-}
-
-impl Manner {
-    /// `own_learners` are the kinds that are saved as pickles.
-    fn options(&self, own_learners: &[String]) -> PyResult<RunOptions> {
-        let options = match self.stale.as_deref() {
-            None => RunOptions::new(),
-            Some("refuse") => RunOptions::new().with_stale(Stale::Refuse),
-            Some("replay") => RunOptions::new().with_stale(Stale::Replay),
-            Some("keep") => RunOptions::new().with_stale(Stale::Keep),
-            Some(other) => Err(refused(format!("`stale` must be \"refuse\", \"replay\" or \"keep\", not {other:?}")))?,
-        };
-        let options = options
-            .with_threads(self.threads)
-            .with_shard(self.shard.as_deref().unwrap_or("0/1").parse::<Shard>().map_err(refused)?)
-            .with_overwrite(self.overwrite)
-            .with_discard_unused(self.discard_unused)
-            .with_checkpoint_every(Duration::try_from_secs_f64(self.checkpoint_every).unwrap_or(Duration::MAX));
-        let never_saved = own_learners.iter().filter(|_| !self.unpickle);
-        let options = never_saved.fold(options, RunOptions::without_checkpoints_of);
-        Ok(self.replay.iter().fold(options, RunOptions::with_replay))
-    }
 }
 
 /// The results, unless it was one shard of several, how many runs were loaded and played, and any warnings.
@@ -66,21 +49,16 @@ type Outcome = (Option<Results>, u64, u64, Vec<String>);
 #[pymethods]
 impl Experiment {
     #[new]
-    fn new(py: Python<'_>, document: &Document, seed: Option<u64>, kinds: &Registry) -> PyResult<Self> {
+    fn new(py: Python<'_>, document: &Document, seed: Option<u64>, objects: Objects) -> PyResult<Self> {
         let file = seed.into_iter().fold(document.0.clone(), ExperimentFile::with_seed);
-        checked(py, kinds, move |registry| eval::Experiment::new(file, registry).map_err(unread), Advice::new())
+        checked(py, objects, move |registry| eval::Experiment::new(file, registry).map_err(unread), String::new())
     }
 
     /// The experiment for `compare`, whose keywords are the fields of a [`Comparison`].
     #[staticmethod]
-    fn comparing(
-        keywords: &Bound<'_, PyAny>,
-        seed: Option<u64>,
-        kinds: &Registry,
-        out: Option<PathBuf>,
-    ) -> PyResult<Self> {
+    fn comparing(keys: &Bound<'_, PyAny>, seed: Option<u64>, objects: Objects, out: Option<PathBuf>) -> PyResult<Self> {
         let misread = |error: toml::de::Error| refused(error.to_string().trim().replace('\n', " "));
-        let comparison = Comparison { seed, ..values::table(keywords)?.try_into().map_err(misread)? };
+        let comparison = Comparison { seed, ..values::table(keys)?.try_into().map_err(misread)? };
         let advice = out.and_then(|out| comparison.reopening(&out)).map(reopening).unwrap_or_default();
         let options =
             "Give directed=True if `u,v` means only that u shows v, or directed=False if each shows the other";
@@ -89,53 +67,49 @@ impl Experiment {
             true => refused(format!("{error}. {options}")),
             false => unread(error),
         };
-        checked(keywords.py(), kinds, move |registry| comparison.experiment(registry).map_err(explained), advice)
+        checked(keys.py(), objects, move |registry| comparison.experiment(registry).map_err(explained), advice)
     }
 
     fn notes(&self) -> Vec<String> {
-        self.0.notes()
+        self.checked.notes()
     }
 
     fn cautions(&self) -> Vec<String> {
-        self.0.cautions()
+        self.checked.cautions()
     }
 
     /// Plays on other threads, while this one calls `progress` with the share that is done.
+    ///
+    /// Parts that are written in Python play on this thread, which keeps the interpreter's lock. To take the lock for
+    /// each call would cost 5 ms whenever another thread is busy. It is offered to them between slices.
     fn play(&self, py: Python<'_>, manner: Manner, progress: Py<PyAny>) -> PyResult<Outcome> {
-        let (options, show) = shown_by(progress, manner.options(&[])?);
-        let experiment = Self(self.0.clone(), self.1.clone());
-        watch(
-            py,
-            move |stop| play(&experiment, manner.out, options.with_cancel(move || stop.load(Ordering::Relaxed))),
-            show,
-        )
-    }
-
-    /// Plays on this thread, which keeps the interpreter's lock, as parts that are written in Python need. To take the
-    /// lock for each call would cost 5 ms whenever another thread is busy. It is offered to them between slices.
-    fn play_here(&self, manner: Manner, progress: Py<PyAny>, own_learners: Vec<String>) -> PyResult<Outcome> {
-        let (options, show) = shown_by(progress, manner.options(&own_learners)?.with_threads(1));
-        let look_up = move |py: Python<'_>| {
+        let (experiment, done) = (self.clone(), Arc::new(AtomicU64::new(0)));
+        let seen = done.clone();
+        let show = move |py: Python<'_>| progress.call1(py, (f64::from_bits(seen.load(Relaxed)),)).map(drop);
+        if !self.has_classes {
+            return watch(py, move |stop| play(&experiment, manner, &done, &|| stop.load(Relaxed)), show);
+        }
+        let look_up = |py: Python<'_>| {
             py.detach(|| ());
             py.check_signals().and_then(|()| show(py)).map_err(keep).is_err()
         };
-        guarded(|| play(self, manner.out, options.with_cancel(move || Python::attach(&look_up))))
+        guarded(|| play(self, Manner { threads: 1, ..manner }, &done, &|| Python::attach(look_up)))
     }
 }
 
 /// Checks an experiment. That builds each of its kinds, so with a class of the user's it stays on the caller's thread.
 fn checked(
     py: Python<'_>,
-    kinds: &Registry,
+    objects: Objects,
     check: impl FnOnce(&eval::Registry) -> PyResult<eval::Experiment> + Send + 'static,
-    advice: Advice,
+    advice: String,
 ) -> PyResult<Experiment> {
-    let (registry, has_classes) = (kinds.0.clone(), kinds.1);
-    let check = move || Ok(Experiment(Arc::new(check(&registry)?), advice));
+    let (has_classes, registry) = (objects.has_classes(), objects.registry());
+    let check = move || Ok(Experiment { checked: Arc::new(check(&registry)?), advice, has_classes });
     if has_classes { py.detach(|| guarded(check)) } else { wait(py, check) }
 }
 
-fn reopening(Reopening { switching_cost, directed, .. }: Reopening) -> Advice {
+fn reopening(Reopening { switching_cost, directed, .. }: Reopening) -> String {
     let direction = directed.map_or("", |is_directed| if is_directed { ", directed=True" } else { ", directed=False" });
     format!(
         ". `out` holds a backtest of an earlier release, which played another game. To reopen it whole, give no \
@@ -143,62 +117,56 @@ fn reopening(Reopening { switching_cost, directed, .. }: Reopening) -> Advice {
     )
 }
 
-/// Options that record the share that is done, and what hands the latest to `progress`.
-fn shown_by(progress: Py<PyAny>, options: RunOptions) -> (RunOptions, impl Fn(Python<'_>) -> PyResult<()> + use<>) {
-    let done = Arc::new(AtomicU64::new(0));
-    let seen = done.clone();
-    // The bits of positive numbers are in the numbers' order.
-    let options = options.with_progress(move |share| _ = done.fetch_max(share.to_bits(), Ordering::Relaxed));
-    (options, move |py| progress.call1(py, (f64::from_bits(seen.load(Ordering::Relaxed)),)).map(drop))
-}
-
-fn play(Experiment(experiment, advice): &Experiment, out: Option<PathBuf>, options: RunOptions) -> PyResult<Outcome> {
-    let failed = |error| match error {
-        RunError::Folder(error) => unusable(error, advice),
+/// `done` gets the bits of the share that is done. Those of positive numbers are in the numbers' order.
+fn play(it: &Experiment, manner: Manner, done: &AtomicU64, stop: &(dyn Fn() -> bool + Sync)) -> PyResult<Outcome> {
+    let unknown = |word| refused(format!("`stale` must be \"refuse\", \"replay\" or \"keep\", not {word:?}"));
+    let stale = |word: String| toml::Value::from(word.as_str()).try_into().map_err(|_| unknown(word));
+    let (sender, warnings) = channel();
+    let options = RunOptions {
+        threads: manner.threads,
+        stale: manner.stale.map(stale).transpose()?,
+        shard: manner.shard.map(|shard| shard.parse()).transpose().map_err(refused)?,
+        checkpoint_every: Some(Duration::try_from_secs_f64(manner.checkpoint_every).unwrap_or(Duration::MAX)),
+        never_saved: manner.never_saved,
+        overwrite: manner.overwrite,
+        replay: manner.replay,
+        discard_unused: manner.discard_unused,
+        on_warning: Some(&|warning| _ = sender.send(warning.to_owned())),
+        on_progress: Some(&|share| _ = done.fetch_max(share.to_bits(), Relaxed)),
+        is_cancelled: Some(stop),
+    };
+    let outcome = match manner.out {
+        Some(out) => it.checked.run_in(out, &options).map(|(results, tally)| (tally.loaded, tally.played, results)),
+        None => it.checked.run(&options).map(|results| (0, results.run_count(), Some(results))),
+    };
+    let (loaded, played, results) = outcome.map_err(|error| match error {
+        RunError::Folder(error) => unusable(error, &it.advice),
         RunError::Threads(_) => system_error(error),
         RunError::Failed(run) if !run.fault().is::<GameError>() => our_fault(&run.to_string()),
         RunError::Cancelled => our_fault(""),
         _ => refused(error),
-    };
-    let Some(out) = out else {
-        let results = experiment.run(&options).map_err(failed)?;
-        let played = run_count(&results);
-        return Ok((Some(Results(Arc::new(results))), 0, played, Vec::new()));
-    };
-    let (sender, warnings) = channel();
-    let options = options.with_warnings(move |warning| _ = sender.send(warning.to_owned()));
-    let (results, tally) = experiment.run_in(out, &options).map_err(failed)?;
-    Ok((
-        results.map(|results| Results(Arc::new(results))),
-        tally.loaded(),
-        tally.played(),
-        warnings.try_iter().collect(),
-    ))
-}
-
-fn run_count(results: &eval::Results) -> u64 {
-    results.series().iter().map(|series| series.runs().len() as u64).sum()
+    })?;
+    Ok((results.map(|results| Results(Arc::new(results))), loaded, played, warnings.try_iter().collect()))
 }
 
 fn unusable(error: FolderError, advice: &str) -> PyErr {
     match error {
-        FolderError::Io { .. } | FolderError::InUse(_) => system_error(error),
-        FolderError::OtherExperiment { .. } => {
+        FolderError::Io(..) | FolderError::InUse(_) => system_error(error),
+        FolderError::OtherExperiment(..) => {
             refused(format!("{error}. Choose another `out`, or give overwrite=True{advice}"))
         }
-        FolderError::Stale { .. } => {
+        FolderError::Stale(..) => {
             refused(format!("{error}. Give stale=\"replay\" to play them again, or stale=\"keep\""))
         }
         _ => refused(error),
     }
 }
 
-/// The joined results, and how many runs they have.
+/// How many runs the shards have, and their joined results.
 #[pyfunction]
-pub(crate) fn merge(py: Python<'_>, folders: Vec<PathBuf>, out: PathBuf) -> PyResult<(Results, u64)> {
+pub(crate) fn merge(py: Python<'_>, folders: Vec<PathBuf>, out: PathBuf) -> PyResult<(u64, Results)> {
     let results = wait(py, move || eval::merge(&folders, out).map_err(|error| unusable(error, "")))?;
-    let runs = run_count(&results);
-    Ok((Results(Arc::new(results)), runs))
+    Ok((results.run_count(), Results(Arc::new(results))))
 }
 
 #[pyclass(frozen, module = "sidelong._native")]

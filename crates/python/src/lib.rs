@@ -48,7 +48,7 @@ mod _native {
     #[pymodule_export]
     use crate::live::{Live, Started, Turn};
     #[pymodule_export]
-    use crate::registry::{Registry, kinds};
+    use crate::registry::kinds;
     #[pymodule_export]
     use crate::service::{Service, ServiceFullError, Ticket};
     #[pymodule_export]

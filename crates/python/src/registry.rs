@@ -64,20 +64,23 @@ fn object<'py>(py: Python<'py>, value: &Value) -> PyResult<Bound<'py, PyAny>> {
     }
 }
 
-/// The kinds, and whether any is a class of the user's.
-#[pyclass(frozen, module = "sidelong._native")]
-pub(crate) struct Registry(pub(crate) eval::Registry, pub(crate) bool);
+/// The objects of one experiment, as `_description.Description` collects them.
+#[derive(FromPyObject)]
+pub(crate) struct Objects {
+    graphs: HashMap<String, Py<Graph>>,
+    tables: HashMap<String, Table>,
+    learners: Vec<Class>,
+    adversaries: Vec<Class>,
+}
 
-#[pymethods]
-impl Registry {
+impl Objects {
+    pub(crate) fn has_classes(&self) -> bool {
+        !self.learners.is_empty() || !self.adversaries.is_empty()
+    }
+
     /// Graphs and tables become the kind "data", whose key `data` says which is meant.
-    #[new]
-    fn new(
-        graphs: HashMap<String, Py<Graph>>,
-        tables: HashMap<String, Table>,
-        learners: Vec<Class>,
-        adversaries: Vec<Class>,
-    ) -> Self {
+    pub(crate) fn registry(self) -> eval::Registry {
+        let Self { graphs, tables, learners, adversaries } = self;
         let mut registry = eval::Registry::standard();
         let data = Kind::new("data", "An object in Python").with_parameter("data", "the object");
         if !graphs.is_empty() {
@@ -88,7 +91,6 @@ impl Registry {
                 chosen(&tables, given)?.read(|frame| LossTable::read(frame, options))
             });
         }
-        let has_classes = !learners.is_empty() || !adversaries.is_empty();
         for class in learners {
             registry = registry.with_learner(class.kind(), move |given, setting| {
                 class.build(given, |make| OwnLearner::new(make, setting))
@@ -100,7 +102,7 @@ impl Registry {
                 class.build(given, |make| OwnAdversary::new(make, context.space().ok(), rules, context.seed()))
             });
         }
-        Self(registry, has_classes)
+        registry
     }
 }
 
@@ -119,12 +121,5 @@ pub(crate) fn kinds() -> Vec<(&'static str, Vec<Described>)> {
         let parameters = kind.parameters().map(|(key, about)| (key.into(), about.into()));
         (kind.name().into(), kind.about().into(), parameters.collect())
     };
-    let registry = eval::Registry::standard();
-    vec![
-        ("learners", registry.learners().map(described).collect()),
-        ("adversary", registry.adversaries().map(described).collect()),
-        ("graph", registry.graphs().map(described).collect()),
-        ("decisions", registry.decision_sets().map(described).collect()),
-        ("availability", registry.availabilities().map(described).collect()),
-    ]
+    eval::Registry::standard().kinds().map(|(key, kinds)| (key, kinds.iter().map(described).collect())).into()
 }

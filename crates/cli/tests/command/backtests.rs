@@ -87,6 +87,8 @@ fn an_earlier_backtest_is_reopened_by_the_flags_that_its_refusal_gives() {
     let printed = desk.run(&format!("{run} --out out {flags}"));
     assert!(printed.contains("Loaded 6 runs and played 0"), "{printed}");
     assert_eq!(desk.read("out/runs.csv"), fs::read(fixture.join("runs.csv")).unwrap());
+    // The runs were found to be of today's game, and the folder remembers that: a merge has no inputs to check them on.
+    assert!(desk.run("merge out --out merged").contains("6 in all"));
     desk.run(&format!("{run} --out fresh {flags}"));
     let savings = |folder| desk.rows(&format!("{folder}/savings.csv")).into_iter().map(|row| row["saving"].clone());
     assert!(savings("out").eq(savings("fresh")));
@@ -129,7 +131,11 @@ fn a_run_that_is_stopped_goes_on_with_its_savings() {
     let experiment = comparison.experiment(&Registry::standard()).unwrap();
     let resumed = (0..1_000).find_map(|stops| {
         let asked = AtomicU32::new(0);
-        let options = RunOptions::new().with_threads(1).with_cancel(move || asked.fetch_add(1, Ordering::Relaxed) > 4);
+        let options = RunOptions {
+            threads: 1,
+            is_cancelled: Some(&|| asked.fetch_add(1, Ordering::Relaxed) > 4),
+            ..RunOptions::new()
+        };
         Some((experiment.run_in(desk.path("out"), &options).ok()?.0?, stops))
     });
     let (resumed, stops) = resumed.unwrap();

@@ -31,9 +31,7 @@ fn bad_usage_has_status_2() {
 #[test]
 fn list_has_every_kind_and_parameter() {
     let (listed, registry) = (Desk::with(&[]).run("list"), Registry::standard());
-    for kind in
-        registry.learners().chain(registry.adversaries()).chain(registry.graphs()).chain(registry.decision_sets())
-    {
+    for kind in registry.kinds().into_iter().flat_map(|(_, kinds)| kinds) {
         let (_, entry) = listed.split_once(kind.about()).unwrap();
         assert!(listed.contains(kind.name()) && kind.parameters().all(|(key, _)| entry.contains(key)));
     }

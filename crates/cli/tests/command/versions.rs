@@ -63,6 +63,30 @@ fn the_runs_of_an_earlier_rule_are_played_again_and_kept() {
     }
 }
 
+/// Their files are as they were, but the long table is now sorted, the header dropped, and the nodes put in order.
+#[test]
+fn the_runs_of_a_file_that_is_now_read_otherwise_are_stale() {
+    for fixture in ["version-2-long", "version-2-header", "version-2-gml"] {
+        let desk = Desk::with_fixture(fixture);
+        let saved = desk.read("out/state/manifest.bin");
+        desk.refuse(RUN, &["4 stale runs", "read the input files otherwise"]);
+        assert_eq!(desk.read("out/state/manifest.bin"), saved);
+        assert!(desk.run(&format!("{RUN} --stale keep")).contains("Used 4 runs from another version"));
+        assert!(!desk.rows_are_as_saved("runs.csv").contains(&false));
+
+        // Neither keeping them nor merging them makes them current.
+        desk.refuse(RUN, &["4 stale runs"]);
+        let old = Desk::with_fixture(fixture);
+        old.run("merge out --out merged");
+        old.refuse("run experiment.toml --out merged", &["4 stale runs"]);
+
+        assert!(desk.run(&format!("{RUN} --stale replay")).contains("played 4 runs"));
+        assert!(desk.run(RUN).contains("played 0 runs"));
+        desk.run("run experiment.toml --out fresh");
+        assert_eq!(desk.results("out"), desk.results("fresh"));
+    }
+}
+
 #[test]
 fn an_old_folder_owns_the_results_and_plots_of_its_experiment_and_no_more() {
     for (fixture, has_page) in [("version-1", false), ("version-2-scout", false), ("version-2-scout", true)] {

@@ -16,23 +16,18 @@ use crate::play;
 /// The longest horizon of a setting that is given. Each is played round by round, and every round is kept.
 const MAX_ROUNDS: u64 = 1_000_000;
 
+const SEED: u64 = 11;
+
+type Build<'a, L> = &'a dyn Fn(&Setting) -> Result<L, LearnerError>;
+
 /// Which of the suite's cases a learner played, and why it refused the rest.
 #[derive(Debug, Clone, Default)]
+#[non_exhaustive]
 pub struct Coverage {
-    played: usize,
-    refusals: Vec<String>,
-}
-
-impl Coverage {
     /// How many cases it played.
-    pub fn played(&self) -> usize {
-        self.played
-    }
-
+    pub played: usize,
     /// Each case that its constructor, or the batch wrapper, refused, with the reason.
-    pub fn refusals(&self) -> &[String] {
-        &self.refusals
-    }
+    pub refusals: Vec<String>,
 }
 
 /// Plays a learner, bare and in batches, on directed, undirected, empty and complete graphs and on decision sets,
@@ -49,7 +44,7 @@ pub fn check_learner<L: Learner + Serialize + DeserializeOwned>(
     build: impl Fn(&Setting) -> Result<L, LearnerError>,
 ) -> Result<Coverage, Violation> {
     let mut coverage = Coverage::default();
-    in_case("setting up", cases())?.iter().try_for_each(|case| case.check_bare_and_batched(&build, &mut coverage))?;
+    in_case("setting up", cases())?.iter().try_for_each(|case| coverage.add(case, &build))?;
     in_case("a list of decisions", check_membership(&build))?;
     let reason = coverage.refusals.first().map_or("", String::as_str);
     in_case("every case", require(coverage.played > 0, &format!("it was refused, as in {reason}")))?;
@@ -64,7 +59,7 @@ pub fn check_learner<L: Learner + Serialize + DeserializeOwned>(
 /// use sidelong_algorithms::{ComparisonProbing, Setting};
 ///
 /// let apples = Setting::new(&sidelong_graphs::generate::revealing(2)?).with_horizon(400)?;
-/// assert!(sidelong_eval::conformance::check_learner_in([apples], ComparisonProbing::new)?.played() > 0);
+/// assert!(sidelong_eval::conformance::check_learner_in([apples], ComparisonProbing::new)?.played > 0);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn check_learner_in<L: Learner + Serialize + DeserializeOwned>(
@@ -77,18 +72,18 @@ pub fn check_learner_in<L: Learner + Serialize + DeserializeOwned>(
         let is_short = setting.horizon().is_ok_and(|rounds| rounds <= MAX_ROUNDS);
         in_case(&name, require(is_short, &format!("it needs a horizon, of at most {MAX_ROUNDS} rounds")))?;
         in_case(&name, build(&setting).map_err(|reason| format!("it was refused: {reason}").into()))?;
-        Case { name, setting, counts_first_rounds: true }.check_bare_and_batched(&build, &mut coverage)?;
+        coverage.add(&Case { name, setting, counts_first_rounds: true }, &build)?;
     }
     in_case("every case", require(coverage.played > 0, "no setting was given"))?;
     Ok(coverage)
 }
 
 /// Any m actions are in a top-m set, so a learner that ignores the oracle shows only on a set like this.
-fn check_membership<L: Learner>(build: &dyn Fn(&Setting) -> Result<L, LearnerError>) -> Checked {
+fn check_membership<L: Learner>(build: Build<'_, L>) -> Checked {
     let list = List::new(6, [vec![0, 4], vec![1, 3], vec![2, 4], vec![2, 5]])?;
     let setting = Setting::new(ActionSpace::semi_bandit(Arc::new(list))?).with_horizon(400)?;
     let Ok(learner) = build(&setting) else { return Ok(()) };
-    let player = Player::new(setting, Case::SEED, |_| Ok(Box::new(learner) as Box<dyn Learner + '_>))?;
+    let player = Player::new(setting, SEED, |_| Ok(Box::new(learner) as Box<dyn Learner + '_>))?;
     Ok(play(player, &mut Bernoulli::new(vec![0.1, 0.0, 0.7, 0.9, 1.0, 0.8], 5)?, Default::default()).map(drop)?)
 }
 
@@ -129,95 +124,83 @@ fn cases() -> Checked<Vec<Case>> {
     Ok(cases)
 }
 
+impl Coverage {
+    /// Checks a learner in one case, bare and in batches.
+    fn add<L: Learner + Serialize + DeserializeOwned>(
+        &mut self,
+        case: &Case,
+        build: Build<'_, L>,
+    ) -> Result<(), Violation> {
+        Trial { case, build }.count("bare", self)?;
+        [Batch::Rounds(3), Batch::Auto].into_iter().try_for_each(|batch| {
+            Trial { case, build: &|setting| Batched::new(setting, batch, build) }
+                .count(&format!("{batch:?} batch"), self)
+        })
+    }
+}
+
 /// One round of a live game.
 type Step = (Vec<usize>, Option<f64>);
 
-impl Case {
-    const SEED: u64 = 11;
+/// One learner in one case.
+struct Trial<'a, L> {
+    case: &'a Case,
+    build: Build<'a, L>,
+}
 
-    fn check_bare_and_batched<L: Learner + Serialize + DeserializeOwned>(
-        &self,
-        build: &dyn Fn(&Setting) -> Result<L, LearnerError>,
-        coverage: &mut Coverage,
-    ) -> Result<(), Violation> {
-        self.check(build, "bare", coverage)?;
-        [Batch::Rounds(3), Batch::Auto].into_iter().try_for_each(|batch| {
-            self.check(&|setting| Batched::new(setting, batch, build), &format!("{batch:?} batch"), coverage)
-        })
-    }
-
-    fn check<L: Learner + Serialize + DeserializeOwned>(
-        &self,
-        build: &dyn Fn(&Setting) -> Result<L, LearnerError>,
-        wrapper: &str,
-        coverage: &mut Coverage,
-    ) -> Result<(), Violation> {
-        let name = format!("{}, {wrapper}", self.name);
-        if let Err(reason) = build(&self.setting) {
+impl<L: Learner + Serialize + DeserializeOwned> Trial<'_, L> {
+    fn count(&self, wrapper: &str, coverage: &mut Coverage) -> Result<(), Violation> {
+        let name = format!("{}, {wrapper}", self.case.name);
+        if let Err(reason) = (self.build)(&self.case.setting) {
             coverage.refusals.push(format!("{name}: {reason}"));
             return Ok(());
         }
         coverage.played += 1;
-        in_case(name, self.check_rules(build))
+        in_case(name, self.check_rules())
     }
 
-    fn check_rules<L: Learner + Serialize + DeserializeOwned>(
-        &self,
-        build: &dyn Fn(&Setting) -> Result<L, LearnerError>,
-    ) -> Checked {
+    fn check_rules(&self) -> Checked {
+        let (Case { setting, counts_first_rounds, .. }, build) = (self.case, self.build);
         let in_stretches = || -> Checked<_> {
-            let player = Player::new(self.setting.clone(), Self::SEED, |setting| Ok(Box::new(build(setting)?) as _))?;
+            let player = Player::new(setting.clone(), SEED, |setting| Ok(Box::new(build(setting)?) as _))?;
             Ok(play::<Box<dyn Learner + '_>, _>(player, &mut *self.adversary()?, Default::default())?)
         };
         let run = in_stretches()?;
         require(run.bound().is_none_or(|bound| bound.value() >= 0.0), "its bound is negative, or is not a number")?;
         require(run == in_stretches()?, "one seed gave two games: draw only from the generator that is lent")?;
 
-        let live = || Live::new(self.setting.clone(), Self::SEED, build);
-        let (steps, loss) = self.play_live(live()?, &[])?;
+        let live = |seed| Live::new(setting.clone(), seed, build);
+        let (steps, loss) = self.play_live(live(SEED)?, &[])?;
         let switches = steps.chunk_by(|one, next| one.0 == next.0).count() as u64;
         let same = switches == run.switches() && close(loss, run.loss_regret() + run.best_loss());
         require(same, "stretches and round-by-round play gave different accounts")?;
 
-        if self.counts_first_rounds {
-            self.check_first_round(build)?;
+        if *counts_first_rounds {
+            check_frequencies(|seed| {
+                Ok(live(seed)?.act().map(|turn| (turn.decision().to_vec(), turn.probability()))?)
+            })?;
         }
 
-        let (resumed, _) = self.play_live(live()?, &[0, 1, 2, 57, 58, 211])?;
+        let (resumed, _) = self.play_live(live(SEED)?, &[0, 1, 2, 57, 58, 211])?;
         require(
             resumed == steps,
             "after saving and loading it played differently: is all of its state serialised, and none global?",
         )
     }
 
-    fn check_first_round<L: Learner>(&self, build: &dyn Fn(&Setting) -> Result<L, LearnerError>) -> Checked {
-        check_frequencies(|seed| {
-            let mut live = Live::new(self.setting.clone(), seed, build)?;
-            let turn = live.act()?;
-            Ok((turn.decision().to_vec(), turn.probability()))
-        })
-    }
-
     fn adversary(&self) -> Checked<Box<dyn Adversary>> {
-        let means = (0..self.setting.space().action_count()).map(|action| [0.7, 0.4, 1.0, 0.1, 0.0][action % 5]);
-        Ok(Box::new(WarmUp::new(Bernoulli::new(means.collect(), 5)?, self.setting.memory())?))
+        let means = (0..self.case.setting.space().action_count()).map(|action| [0.7, 0.4, 1.0, 0.1, 0.0][action % 5]);
+        Ok(Box::new(WarmUp::new(Bernoulli::new(means.collect(), 5)?, self.case.setting.memory())?))
     }
 
     /// Plays round by round, saving and loading before and within each round in `saves`. Returns the total mean loss.
-    fn play_live<L: Learner + Serialize + DeserializeOwned>(
-        &self,
-        mut live: Live<L>,
-        saves: &[u64],
-    ) -> Checked<(Vec<Step>, f64)> {
-        let (mut adversary, mut history) = (self.adversary()?, History::new(self.setting.memory()));
+    fn play_live(&self, mut live: Live<L>, saves: &[u64]) -> Checked<(Vec<Step>, f64)> {
+        let (mut adversary, mut history) = (self.adversary()?, History::new(self.case.setting.memory()));
         let (mut steps, mut loss) = (Vec::new(), 0.0);
-        for round in 0..self.setting.horizon()? {
-            let reload = |live: Live<L>| -> Checked<_> {
-                Ok(if saves.contains(&round) {
-                    Live::from_bytes(&live.to_bytes()?, self.setting.space().shared_decisions())?
-                } else {
-                    live
-                })
+        for round in 0..self.case.setting.horizon()? {
+            let reload = |live: Live<L>| match saves.contains(&round) {
+                true => Live::from_bytes(&live.to_bytes()?, self.case.setting.space().shared_decisions()),
+                false => Ok(live),
             };
             live = reload(live)?;
             let turn = live.act()?;
@@ -243,10 +226,10 @@ impl Case {
     }
 
     fn check_opinions(&self, weights: Option<Vec<f64>>, leader: Option<Vec<usize>>) -> Checked {
-        let actions = self.setting.space().action_count();
+        let actions = self.case.setting.space().action_count();
         let exists = |leader: Vec<usize>| !leader.is_empty() && leader.iter().all(|&action| action < actions);
         require(leader.is_none_or(exists), "its leader does not exist")?;
-        let size = self.setting.space().decisions().map_or(1, |set| set.max_size()) as f64;
+        let size = self.case.setting.space().decisions().map_or(1, |set| set.max_size()) as f64;
         let are_chances = |weights: Vec<f64>| {
             let in_range = weights.iter().all(|weight| (0.0..=1.0 + 1e-6).contains(weight));
             weights.len() == actions && in_range && (weights.iter().sum::<f64>() - size).abs() < 1e-6

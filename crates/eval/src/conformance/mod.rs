@@ -6,7 +6,7 @@
 //! use sidelong_algorithms::baselines::Hedge;
 //!
 //! let coverage = sidelong_eval::conformance::check_learner(Hedge::new)?;
-//! assert!(coverage.refusals().iter().any(|reason| reason.contains("needs the complete graph")));
+//! assert!(coverage.refusals.iter().any(|reason| reason.contains("needs the complete graph")));
 //! # Ok::<(), sidelong_eval::conformance::Violation>(())
 //! ```
 

@@ -11,11 +11,10 @@ use sidelong_algorithms::catalogue::whole;
 use siphasher::sip128::{Hasher128, SipHasher13};
 use toml::{Table, Value};
 
+use super::Checksums;
+
 /// The top-level keys that choose which runs there are and what is kept of them, and change no game.
 pub(crate) const CHOICE_OF_RUNS: [&str; 6] = ["horizons", "repeats", "learners", "sweep", "record", "version"];
-
-/// The length and CRC-32 of the input file that a text names, if it names one.
-pub(crate) type ChecksumOf<'a> = &'a dyn Fn(&str) -> Option<(u64, u32)>;
 
 /// A 128-bit SipHash-1-3, with a key of zero.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -23,8 +22,13 @@ pub(crate) struct Digest(u128);
 
 impl Digest {
     /// The digest of a table, less some of its keys. The order of keys does not count, nor `1` against `1.0`.
-    pub(crate) fn of(table: &Table, left_out: &[&str], checksum_of: ChecksumOf<'_>) -> Self {
-        let mut writer = Writer(SipHasher13::new(), checksum_of);
+    pub(crate) fn of(table: &Table, left_out: &[&str]) -> Self {
+        Self::with_files(table, left_out, &Checksums::new())
+    }
+
+    /// The same, with the checksum of each input file that the table names.
+    pub(crate) fn with_files(table: &Table, left_out: &[&str], files: &Checksums) -> Self {
+        let mut writer = Writer(SipHasher13::new(), files);
         writer.table(table, left_out);
         Self(writer.0.finish128().as_u128())
     }
@@ -42,7 +46,7 @@ impl fmt::Display for Digest {
     }
 }
 
-struct Writer<'a>(SipHasher13, ChecksumOf<'a>);
+struct Writer<'a>(SipHasher13, &'a Checksums);
 
 impl Writer<'_> {
     fn word(&mut self, tag: u8, word: u64) {
@@ -75,7 +79,7 @@ impl Writer<'_> {
             Value::Datetime(time) => self.text(b'd', &time.to_string()),
             Value::String(text) => {
                 self.text(b's', text);
-                if let Some((length, checksum)) = self.1(text) {
+                if let Some(&(length, checksum)) = self.1.get(text) {
                     self.word(b'l', length);
                     self.word(b'c', checksum.into());
                 }
@@ -102,12 +106,13 @@ impl SeriesKeys {
         table: &Table,
         (seed, switching_cost): (u64, f64),
         horizons: &[u64],
-        checksum_of: ChecksumOf<'_>,
+        files: &Checksums,
     ) -> Vec<Digest> {
-        let game = Digest::of(table, &[&CHOICE_OF_RUNS, held_by_a_point(table)].concat(), checksum_of);
+        let game = Digest::with_files(table, &[&CHOICE_OF_RUNS, held_by_a_point(table)].concat(), files);
         let mut keys = Vec::new();
-        for learner in learner_tables(table) {
-            let learner = Digest::of(learner, &["label"], checksum_of).0;
+        for learner in table.get("learners").and_then(Value::as_array).into_iter().flatten().filter_map(Value::as_table)
+        {
+            let learner = Digest::with_files(learner, &["label"], files).0;
             for &horizon in horizons {
                 let key = game.and(&[seed.into(), switching_cost.to_bits().into(), learner, horizon.into()]);
                 let earlier = self.0.entry(key).or_default();
@@ -122,9 +127,4 @@ impl SeriesKeys {
 /// The top-level keys whose values a point holds as numbers, so that leaving one out is the same as giving its default.
 pub(crate) fn held_by_a_point(top: &Table) -> &'static [&'static str] {
     if top.get("switching_cost").is_some_and(Value::is_table) { &["seed"] } else { &["seed", "switching_cost"] }
-}
-
-/// The tables of `[[learners]]`.
-fn learner_tables(top: &Table) -> impl Iterator<Item = &Table> {
-    top.get("learners").and_then(Value::as_array).into_iter().flatten().filter_map(Value::as_table)
 }

@@ -22,73 +22,36 @@ pub(crate) type Checksums = BTreeMap<String, (u64, u32)>;
 pub(crate) struct Inputs(Mutex<Contents>);
 
 #[derive(Debug, Default)]
-struct Contents {
-    checksums: Checksums,
-    paths: Vec<PathBuf>,
+pub(crate) struct Contents {
+    pub(crate) checksums: Checksums,
+    /// Those of the regular files.
+    pub(crate) paths: Vec<PathBuf>,
     /// What each pipe gave.
     piped: HashMap<String, Arc<[u8]>>,
     /// The order and any fingerprint of each table at the latest point of the sweep, by its key in the experiment.
-    tables: BTreeMap<String, (RowOrder, Option<u32>)>,
+    pub(crate) tables: BTreeMap<String, (RowOrder, Option<u32>)>,
     shared: HashMap<(String, TypeId), Box<dyn Any + Send + Sync>>,
     /// Each note, and whether it is a caution.
     notes: Vec<(String, bool)>,
-    assumes_direction: bool,
+    /// Whether a graph's file with no key `directed` was read as undirected only by default.
+    pub(crate) assumes_direction: bool,
     /// The rounds of the latest table of losses.
-    loss_rounds: Option<u64>,
+    pub(crate) loss_rounds: Option<u64>,
 }
 
 impl Inputs {
-    fn contents(&self) -> MutexGuard<'_, Contents> {
+    pub(crate) fn contents(&self) -> MutexGuard<'_, Contents> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Takes a file's checksum, once. A pipe is emptied by that, so its bytes are kept.
     pub(crate) fn open(&self, spelled: String, path: PathBuf) -> io::Result<TextFile> {
-        if !self.contents().checksums.contains_key(&spelled) {
-            self.note_file(spelled.clone(), &path)?;
-        }
-        Ok(TextFile { path, bytes: self.contents().piped.get(&spelled).cloned() })
-    }
-
-    fn note_file(&self, spelled: String, path: &Path) -> io::Result<()> {
-        let kind = path.metadata()?.file_type();
-        #[cfg(unix)]
-        if std::os::unix::fs::FileTypeExt::is_fifo(&kind) {
-            let mut bytes = Vec::new();
-            if File::open(path)?.take(MAX_PIPE_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_PIPE_BYTES {
-                return Err(io::Error::other("a pipe is limited to 2 GiB: save its text as a file"));
-            }
-            let mut contents = self.contents();
-            contents.checksums.insert(spelled.clone(), (bytes.len() as u64, crc32fast::hash(&bytes)));
-            contents.piped.insert(spelled, bytes.into());
-            return Ok(());
-        }
-        if !kind.is_file() {
-            return Err(io::Error::other("not a regular file"));
-        }
-        let mut reader = BufReader::with_capacity(1 << 16, File::open(path)?);
-        let (mut length, mut checksum) = (0, crc32fast::Hasher::new());
-        while let read @ 1.. = reader.fill_buf()?.len() {
-            checksum.update(reader.buffer());
-            reader.consume(read);
-            length += read as u64;
-        }
         let mut contents = self.contents();
-        contents.checksums.insert(spelled, (length, checksum.finalize()));
-        contents.paths.push(path.into());
-        Ok(())
-    }
-
-    pub(crate) fn checksum_of(&self, spelled: &str) -> Option<(u64, u32)> {
-        self.contents().checksums.get(spelled).copied()
-    }
-
-    pub(crate) fn paths(&self) -> Vec<PathBuf> {
-        self.contents().paths.clone()
-    }
-
-    pub(crate) fn checksums(&self) -> Checksums {
-        self.contents().checksums.clone()
+        if !contents.checksums.contains_key(&spelled) {
+            let checksum = contents.take(&spelled, &path)?;
+            contents.checksums.insert(spelled.clone(), checksum);
+        }
+        Ok(TextFile { path, bytes: contents.piped.get(&spelled).cloned() })
     }
 
     pub(crate) fn note(&self, note: String, is_caution: bool) {
@@ -98,58 +61,19 @@ impl Inputs {
         }
     }
 
-    pub(crate) fn notes(&self) -> Vec<String> {
-        self.contents().notes.iter().map(|note| note.0.clone()).collect()
+    pub(crate) fn notes(&self, only_cautions: bool) -> Vec<String> {
+        self.contents().notes.iter().filter(|note| note.1 || !only_cautions).map(|note| note.0.clone()).collect()
     }
 
-    pub(crate) fn cautions(&self) -> Vec<String> {
-        self.contents().notes.iter().filter(|note| note.1).map(|note| note.0.clone()).collect()
-    }
-
-    /// Records a table that has a row for each round. One with no times cannot be paired with one that was turned
-    /// round, since its rows may follow that file's or the order of play.
-    pub(crate) fn note_table(&self, key: &str, order: RowOrder, fingerprint: Option<u32>) -> Result<(), String> {
-        let tables = &mut self.contents().tables;
-        tables.insert(key.into(), (order, fingerprint));
-        let find = |order| tables.iter().find(|table| table.1.0 == order).map(|table| table.0);
-        match (find(RowOrder::Turned), find(RowOrder::Undated)) {
-            (Some(turned), Some(undated)) => Err(format!(
-                "the table of [{turned}] runs from newest to oldest and is played from its last row, and that of \
-                 [{undated}] has no times: give the latter `order = \"reversed\"` or `order = \"written\"`"
-            )),
-            _ => Ok(()),
-        }
-    }
-
-    pub(crate) fn note_loss_rounds(&self, rounds: Option<u64>) {
-        self.contents().loss_rounds = rounds;
-    }
-
-    pub(crate) fn loss_rounds(&self) -> Option<u64> {
-        self.contents().loss_rounds
-    }
-
-    /// The tables' fingerprints, as versions: runs that were played under others are stale.
-    pub(crate) fn table_versions(&self) -> Vec<(String, String)> {
-        let version = |key, fingerprint: u32| (format!("the table of [{key}], as read,"), format!("{fingerprint:08x}"));
-        self.contents().tables.iter().filter_map(|(key, table)| Some(version(key, table.1?))).collect()
-    }
-
-    pub(crate) fn assume_direction(&self) {
-        self.contents().assumes_direction = true;
-    }
-
-    pub(crate) fn assumes_direction(&self) -> bool {
-        self.contents().assumes_direction
-    }
-
+    /// Calls `make` once for a value that depends on `name` alone, which every point of the sweep can share.
+    ///
     /// Validation makes every shared value, on one thread, so `make` can run unlocked and call this again.
     pub(crate) fn once<T: Clone + Send + Sync + 'static>(
         &self,
-        key: String,
+        name: impl std::fmt::Debug,
         make: impl FnOnce() -> Result<T, BuildError>,
     ) -> Result<T, BuildError> {
-        let key = (key, TypeId::of::<T>());
+        let key = (format!("{name:?}"), TypeId::of::<T>());
         if let Some(known) = self.contents().shared.get(&key).and_then(|known| known.downcast_ref::<T>()) {
             return Ok(known.clone());
         }
@@ -157,4 +81,34 @@ impl Inputs {
         self.contents().shared.insert(key, Box::new(value.clone()));
         Ok(value)
     }
+}
+
+impl Contents {
+    fn take(&mut self, spelled: &str, path: &Path) -> io::Result<(u64, u32)> {
+        let kind = path.metadata()?.file_type();
+        #[cfg(unix)]
+        if std::os::unix::fs::FileTypeExt::is_fifo(&kind) {
+            let mut bytes = Vec::new();
+            if File::open(path)?.take(MAX_PIPE_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_PIPE_BYTES {
+                return Err(io::Error::other("a pipe is limited to 2 GiB: save its text as a file"));
+            }
+            return checksum(&**self.piped.entry(spelled.into()).or_insert(bytes.into()));
+        }
+        if !kind.is_file() {
+            return Err(io::Error::other("not a regular file"));
+        }
+        self.paths.push(path.into());
+        checksum(BufReader::with_capacity(1 << 16, File::open(path)?))
+    }
+}
+
+fn checksum(mut reader: impl BufRead) -> io::Result<(u64, u32)> {
+    let (mut length, mut checksum) = (0, crc32fast::Hasher::new());
+    while let bytes @ [_, ..] = reader.fill_buf()? {
+        let read = bytes.len();
+        checksum.update(bytes);
+        reader.consume(read);
+        length += read as u64;
+    }
+    Ok((length, checksum.finalize()))
 }

@@ -17,17 +17,19 @@ use crate::{BuildError, ExperimentError, ExperimentFile};
 pub struct Parameters<'a> {
     file: &'a ExperimentFile,
     variant: &'a Variant,
-    inputs: &'a Inputs,
+    /// What the experiment has read so far.
+    pub(crate) inputs: &'a Inputs,
     /// The table's dotted path, which is empty at the top.
     path: String,
-    table: &'a Table,
+    /// The table as it is written.
+    pub(crate) raw: &'a Table,
     /// The keys that may be read, once the table's kind is known.
     declared: Option<Vec<String>>,
 }
 
 impl<'a> Parameters<'a> {
     pub(crate) fn top(file: &'a ExperimentFile, variant: &'a Variant, inputs: &'a Inputs) -> Self {
-        Self { file, variant, inputs, path: String::new(), table: &variant.table, declared: None }
+        Self { file, variant, inputs, path: String::new(), raw: &variant.table, declared: None }
     }
 
     /// The value of `key`, if it is there. A whole number may be written as `1e6`. Asking for a key that the
@@ -59,16 +61,28 @@ impl<'a> Parameters<'a> {
         self.inputs.open(spelled, path.clone()).map_err(|cause| self.error(key, format!("{}: {cause}", path.display())))
     }
 
-    /// Records how this part's table was read, and refuses one whose rounds cannot be paired with another's.
-    pub(crate) fn note_table(&self, order: RowOrder, fingerprint: Option<u32>) -> Result<(), ExperimentError> {
-        let part = self.path.split('.').next().unwrap_or_default();
-        self.inputs.note_table(part, order, fingerprint).map_err(|cause| self.error("path", cause))
+    /// Records how this part's table, with a row for each round, was read. One with no times cannot be paired with one
+    /// that was turned round, since its rows may follow that file's or the order of play.
+    pub(crate) fn note_table(&self, order: RowOrder, fingerprint: Option<u32>) -> Result<(), BuildError> {
+        let tables = &mut self.inputs.contents().tables;
+        tables.insert(self.path.split('.').next().unwrap_or_default().into(), (order, fingerprint));
+        let find = |order| tables.iter().find(|table| table.1.0 == order).map(|table| table.0);
+        let Some((turned, undated)) = find(RowOrder::Turned).zip(find(RowOrder::Undated)) else { return Ok(()) };
+        let cause = format!(
+            "the table of [{turned}] runs from newest to oldest and is played from its last row, and that of \
+             [{undated}] has no times: give the latter `order = \"reversed\"` or `order = \"written\"`"
+        );
+        self.refuse("path", cause)
     }
 
     /// An error that points at the line of `key`, or at the table if that is absent.
     pub fn error(&self, key: &str, cause: impl Into<BuildError>) -> ExperimentError {
-        let path = self.path_of(key);
-        self.file.error(self.variant.origin(&path), cause)
+        self.file.error(self.variant.origin(&self.path_of(key)), cause)
+    }
+
+    /// That error, as a constructor returns it.
+    pub(crate) fn refuse<T>(&self, key: &str, cause: impl Into<BuildError>) -> Result<T, BuildError> {
+        Err(self.error(key, cause).into())
     }
 
     /// Calls `make` once for all the runs that share these parameters, and gives each a clone. Use it to read a file.
@@ -79,26 +93,12 @@ impl<'a> Parameters<'a> {
         name: impl std::fmt::Debug,
         make: impl FnOnce() -> Result<T, BuildError>,
     ) -> Result<T, BuildError> {
-        self.once_anywhere((&self.path, self.variant.digest(&self.path, self.table), name), make)
-    }
-
-    /// The same, for a value that depends on `name` alone, which every point of the sweep can share.
-    pub(crate) fn once_anywhere<T: Clone + Send + Sync + 'static>(
-        &self,
-        name: impl std::fmt::Debug,
-        make: impl FnOnce() -> Result<T, BuildError>,
-    ) -> Result<T, BuildError> {
-        self.inputs.once(format!("{name:?}"), make)
+        self.inputs.once((&self.path, self.variant.digest(&self.path, self.raw), name), make)
     }
 
     /// Whether the table has `key`, which costs less than reading a long value.
     pub(crate) fn has(&self, key: &str) -> bool {
-        self.table.contains_key(key)
-    }
-
-    /// The table as it is written.
-    pub(crate) fn raw(&self) -> &'a Table {
-        self.table
+        self.raw.contains_key(key)
     }
 
     /// Tells the user something about what was read, among the experiment's [notes](crate::Experiment::notes).
@@ -111,26 +111,26 @@ impl<'a> Parameters<'a> {
         self.inputs.note(note, false);
     }
 
-    /// What the experiment has read so far.
-    pub(crate) fn inputs(&self) -> &'a Inputs {
-        self.inputs
-    }
-
     /// The table under `key`, if it is there.
     pub(crate) fn table(&self, key: &str) -> Result<Option<Self>, ExperimentError> {
-        self.table.get(key).map(|value| self.inner(key, value)).transpose()
+        self.raw.get(key).map(|value| self.inner(key, value)).transpose()
+    }
+
+    /// The table under `key`, which must be there.
+    pub(crate) fn required_table(&self, key: &str) -> Result<Self, ExperimentError> {
+        self.table(key)?.ok_or_else(|| self.missing(key))
     }
 
     /// The tables listed under `key`.
     pub(crate) fn tables(&self, key: &str) -> Result<Vec<Self>, ExperimentError> {
         let not_a_list = || self.error(key, format!("`{key}` must be a list of tables, each headed [[{key}]]"));
-        let items = self.table.get(key).ok_or_else(|| self.missing(key))?.as_array().ok_or_else(not_a_list)?;
+        let items = self.raw.get(key).ok_or_else(|| self.missing(key))?.as_array().ok_or_else(not_a_list)?;
         items.iter().enumerate().map(|(index, item)| self.inner(&format!("{key}.{index}"), item)).collect()
     }
 
     /// One of the [`tables`](Self::tables), without the cost of the rest.
     pub(crate) fn table_at(&self, key: &str, index: usize) -> Result<Self, ExperimentError> {
-        let item = self.table.get(key).and_then(|items| items.get(index));
+        let item = self.raw.get(key).and_then(|items| items.get(index));
         self.inner(&format!("{key}.{index}"), item.ok_or_else(|| self.missing(key))?)
     }
 
@@ -150,8 +150,8 @@ impl<'a> Parameters<'a> {
     }
 
     fn inner(&self, key: &str, value: &'a Value) -> Result<Self, ExperimentError> {
-        let table = value.as_table().ok_or_else(|| self.error(key, format!("`{key}` must be a table")))?;
-        Ok(Self { path: self.path_of(key), table, declared: None, ..*self })
+        let raw = value.as_table().ok_or_else(|| self.error(key, format!("`{key}` must be a table")))?;
+        Ok(Self { path: self.path_of(key), raw, declared: None, ..*self })
     }
 
     fn path_of(&self, key: &str) -> String {
@@ -163,11 +163,11 @@ impl Keyed for Parameters<'_> {
     type Error = ExperimentError;
 
     fn keys(&self) -> impl Iterator<Item = &str> {
-        self.table.keys().map(String::as_str)
+        self.raw.keys().map(String::as_str)
     }
 
     fn decode<T: DeserializeOwned>(&self, key: &str) -> Option<Result<T, String>> {
-        Some(whole_numbers(self.table.get(key)?).try_into().map_err(|error: toml::de::Error| error.message().into()))
+        Some(whole_numbers(self.raw.get(key)?).try_into().map_err(|error: toml::de::Error| error.message().into()))
     }
 
     fn refusal(&self, key: &str, reason: String) -> ExperimentError {

@@ -5,8 +5,7 @@ use std::sync::{Mutex, PoisonError};
 
 use toml::{Table, Value};
 
-use super::Digest;
-use super::unknown;
+use super::{Digest, unknown, word};
 use crate::{ExperimentError, ExperimentFile};
 
 /// The most combinations in a sweep.
@@ -37,10 +36,16 @@ impl Variant {
         self.origins.iter().rev().find(|(set, _)| covers(set)).map_or(path, |(_, origin)| origin)
     }
 
+    /// Says which point of the sweep an error is at.
+    pub(crate) fn name_in(&self, error: ExperimentError) -> ExperimentError {
+        let pairs = Vec::from_iter(self.swept.iter().map(|(key, value)| format!("{key} = {value}")));
+        if pairs.is_empty() { error } else { error.in_part(format!("with {}", pairs.join(", "))) }
+    }
+
     /// The digest of `table`, which is at `path`. It is worked out once.
     pub(super) fn digest(&self, path: &str, table: &Table) -> Digest {
         let mut digests = self.digests.lock().unwrap_or_else(PoisonError::into_inner);
-        *digests.entry(path.into()).or_insert_with(|| Digest::of(table, &[], &|_| None))
+        *digests.entry(path.into()).or_insert_with(|| Digest::of(table, &[]))
     }
 }
 
@@ -49,8 +54,9 @@ impl Variant {
 pub(crate) struct Sweep {
     /// In the file's order.
     keys: Vec<SweptKey>,
-    points: usize,
-    worst_over: Vec<usize>,
+    pub(crate) points: usize,
+    /// The places of the keys that `worst_over` names, and of those that move with them.
+    pub(crate) worst_over: Vec<usize>,
 }
 
 #[derive(Debug)]
@@ -106,15 +112,6 @@ impl Sweep {
         let worst_over = worst_over.map(|names| moving_with(&keys, names)).transpose();
         let worst_over = worst_over.map_err(|cause| file.error("sweep.worst_over", cause))?.unwrap_or_default();
         Ok(Self { keys, points, worst_over })
-    }
-
-    /// The places of the keys that `worst_over` names, and of those that move with them.
-    pub(crate) fn worst_over(&self) -> &[usize] {
-        &self.worst_over
-    }
-
-    pub(crate) fn point_count(&self) -> usize {
-        self.points
     }
 
     /// A number for each swept key, which is the same for keys that move together.
@@ -204,12 +201,10 @@ fn checked_values(key: &str, list: Value, file: &ExperimentFile) -> Result<Vec<(
         _ if key.split('.').count() > 16 => return Err("no parameter is nested so deeply".into()),
         _ => {}
     }
-    let with_text = |value: Value| {
-        let text = value.as_str().map_or_else(|| value.to_string(), Into::into);
-        (value, text)
-    };
     match list {
-        Value::Array(values) if !values.is_empty() => Ok(values.into_iter().map(with_text).collect()),
+        Value::Array(values) if !values.is_empty() => {
+            Ok(values.iter().map(|value| (value.clone(), word(value))).collect())
+        }
         _ => Err("give a list of one value or more".into()),
     }
 }

@@ -8,7 +8,10 @@ use sidelong_graphs::Graph;
 
 use super::sweep_point::{Role, stream};
 use crate::description::{Inputs, Sweep};
-use crate::{BuildError, ExperimentError, ExperimentFile, Parameters, Registry};
+use crate::{BuildContext, ExperimentError, ExperimentFile, Parameters, Registry};
+
+/// A part, and what was assumed or left out in reading it.
+type Noted<T> = Result<(T, Vec<String>), ExperimentError>;
 
 impl Registry {
     /// The fixed `[graph]` of `file`, at the first point of any sweep, and what was assumed or left out in reading it.
@@ -20,38 +23,33 @@ impl Registry {
     /// assert_eq!(Registry::standard().build_graph(&file)?.0.vertex_count(), 10);
     /// # Ok::<(), sidelong_eval::ExperimentError>(())
     /// ```
-    pub fn build_graph(&self, file: &ExperimentFile) -> Result<(Graph, Vec<String>), ExperimentError> {
-        self.build_alone(file, "graph", Self::graph)
+    pub fn build_graph(&self, file: &ExperimentFile) -> Noted<Graph> {
+        self.build_alone(file, None, |top, context| context.graph(top, "graph"))
     }
 
     /// The same for its `[decisions]`.
-    pub fn build_decision_set(
-        &self,
-        file: &ExperimentFile,
-    ) -> Result<(Arc<dyn DecisionSet>, Vec<String>), ExperimentError> {
-        self.build_alone(file, "decisions", Self::decision_set)
+    pub fn build_decision_set(&self, file: &ExperimentFile) -> Noted<Arc<dyn DecisionSet>> {
+        self.build_alone(file, None, |top, context| {
+            let actions = self.decision_sets.build(&top.required_table("decisions")?, context)?;
+            actions.space.shared_decisions().ok_or_else(|| top.missing("decisions"))
+        })
     }
 
     /// The same for its `switching_cost`, which is a table, on these actions.
-    pub fn build_cost(
-        &self,
-        file: &ExperimentFile,
-        space: &ActionSpace,
-    ) -> Result<(Cost, Vec<String>), ExperimentError> {
-        self.build_alone(file, "switching_cost", |registry, given, _| registry.cost(given, space))
+    pub fn build_cost(&self, file: &ExperimentFile, space: &ActionSpace) -> Noted<Cost> {
+        self.build_alone(file, Some(space), |top, on| self.costs.build(&top.required_table("switching_cost")?, on))
     }
 
     fn build_alone<T>(
         &self,
         file: &ExperimentFile,
-        key: &str,
-        build: impl Fn(&Self, &Parameters<'_>, u64) -> Result<T, BuildError>,
-    ) -> Result<(T, Vec<String>), ExperimentError> {
+        space: Option<&ActionSpace>,
+        build: impl Fn(&Parameters<'_>, &BuildContext<'_>) -> Result<T, ExperimentError>,
+    ) -> Noted<T> {
         let (variant, inputs) =
-            (Sweep::new(file)?.variant(file, 0, &|kind| self.learner_keys(kind))?, Inputs::default());
+            (Sweep::new(file)?.variant(file, 0, &|kind| self.learners.keys_of(kind))?, Inputs::default());
         let top = Parameters::top(file, &variant, &inputs);
         let seed = stream(file.seed.or(top.optional("seed")?).unwrap_or(0), Role::Graph, 0);
-        let table = top.table(key)?.ok_or_else(|| top.missing(key))?;
-        Ok((build(self, &table, seed).map_err(|cause| table.place(cause))?, inputs.cautions()))
+        Ok((build(&top, &BuildContext::new(self, space, seed))?, inputs.notes(true)))
     }
 }

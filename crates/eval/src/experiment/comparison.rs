@@ -7,6 +7,7 @@ use toml::{Table, Value, toml};
 
 use super::sweep_point::SweepPoint;
 use crate::description::{Digest, Inputs, Parameters, Sweep};
+use crate::game::Recording;
 use crate::{Experiment, ExperimentError, ExperimentFile, Registry, folder, number};
 
 /// What `sidelong run --losses` and Python's `compare` are asked. The flags and the keywords are these fields, and
@@ -88,7 +89,8 @@ impl Comparison {
             self.current.iter().for_each(|current| _ = learner.entry("action").or_insert(current.as_str().into()));
         }
         let experiment = Experiment::reading(self.file(learners)?, registry, inputs)?;
-        match self.graph_file().filter(|_| self.directed.is_none() && experiment.assumes_direction()) {
+        let is_open = self.directed.is_none() && experiment.inputs.contents().assumes_direction;
+        match self.graph_file().filter(|_| is_open) {
             Some(path) => Err(ExperimentError::at_key(None, OpenDirection(path.into()))),
             None => Ok(experiment),
         }
@@ -98,7 +100,7 @@ impl Comparison {
     pub fn reopening(&self, folder: &Path) -> Option<Reopening> {
         let earlier = folder::outline(folder).filter(|earlier| earlier.request.backtest.is_none())?;
         let (theirs, share) = (earlier.table(), earlier.points[0].switching_cost);
-        let digest = |losses: &Table| Digest::of(losses, &[], &|_| None);
+        let digest = |losses: &Table| Digest::of(losses, &[]);
         let is_same = digest(theirs.get("adversary")?.as_table()?) == digest(&self.adversary());
         let graph = theirs.get("graph").filter(|_| self.graph_file().is_some());
         let directed = graph.map(|graph| graph.get("directed") == Some(&true.into()));
@@ -120,7 +122,7 @@ impl Comparison {
         // `exp3-g` stands in for the two baselines before it, which cannot play with blind actions.
         let is_wanted =
             |learner: &Table| *learner != Self::learner("exp3-g") || point.setting.space().graph().has_blind();
-        let plays = |place| point.start(&top, registry, (place, point.horizons[0], 0)).is_ok();
+        let plays = |place| point.start(&top, registry, (place, point.horizons[0], 0), Recording::default()).is_ok();
         let kept = usual.into_iter().enumerate().filter(|(place, learner)| is_wanted(learner) && plays(*place));
         Ok(kept.map(|(_, learner)| learner).chain([Self::learner("stay")]).collect())
     }

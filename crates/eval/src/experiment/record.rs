@@ -1,9 +1,10 @@
 //! Reads `[record]`, which asks for more than the usual results.
 
+use super::SweepPoint;
 use crate::ExperimentError;
 use crate::description::{Keyed, Parameters, first_repeat, unknown};
 use crate::game::{Phase, Recording, Spacing};
-use crate::results::{Backtest, MAX_RUNS, Request, SeriesOutline};
+use crate::results::{MAX_RUNS, Request, SeriesOutline};
 
 const KEYS: [&str; 9] =
     ["realised", "dynamic", "switches", "quantiles", "each_run", "spacing", "points", "trace", "savings"];
@@ -18,14 +19,14 @@ const MAX_VALUES: u64 = 100 * MAX_RUNS;
 /// The most rows in `run-curves.csv`.
 const MAX_ROWS: u64 = 20_000_000;
 
-/// What an experiment with these series asks for.
+/// What an experiment with these series asks for. What a game can record is the same at every point as at the `first`.
 pub(super) fn request(
     top: &Parameters<'_>,
     series: &[SeriesOutline],
-    repeats: u64,
-    backtest: Option<&Backtest>,
+    first: &SweepPoint,
 ) -> Result<Request, ExperimentError> {
     let Some(record) = top.table("record")? else { return Ok(Request::default()) };
+    let repeats = first.repeats;
     record.allow(KEYS.into_iter())?;
     let flag = |key| Ok::<_, ExperimentError>(record.optional(key)?.unwrap_or(false));
     let even = record.one_of("spacing", &[("log", false), ("even", true)])?;
@@ -43,7 +44,7 @@ pub(super) fn request(
         quantiles: record.optional("quantiles")?.unwrap_or_default(),
         each_run: flag("each_run")?,
         traced: traced(&record, series, repeats)?,
-        backtest: backtest.filter(|_| wants_savings).cloned(),
+        backtest: first.backtest.clone().filter(|_| wants_savings),
         ..Request::default()
     };
     if request.quantiles.len() > MAX_QUANTILES
@@ -54,7 +55,7 @@ pub(super) fn request(
         return Err(record.error("quantiles", rule));
     }
     let rows: u64 = series.iter().map(|series| series.horizon.min(points) * repeats).sum();
-    let values = rows * (1 + request.other_curves().count() as u64);
+    let values = rows * request.curves().count() as u64;
     if values > MAX_VALUES {
         let excess = format!("the runs' curves would have {values} values, and the limit is {MAX_VALUES}");
         return Err(record.error("points", excess + ": record fewer `points`"));
@@ -62,6 +63,9 @@ pub(super) fn request(
     if request.each_run && rows > MAX_ROWS {
         let excess = format!("run-curves.csv would have {rows} rows, and the limit is {MAX_ROWS}");
         return Err(record.error("each_run", excess + ": record fewer `points`"));
+    }
+    if first.setting.space().availability_changes() && (realised || dynamic.is_some()) {
+        return Err(record.place("realised and dynamic regret are not defined where availability changes"));
     }
     Ok(request)
 }

@@ -1,5 +1,6 @@
 //! Plays an experiment's runs in parallel.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
@@ -7,12 +8,11 @@ use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
 
-use super::failure::{FailedRun, RunError, caught};
-use super::options::{RunOptions, Tally};
-use crate::description::{Variant, unknown};
-use crate::folder::{self, Finished, Folder, Origin, Record};
+use super::failure::{RunError, caught};
+use crate::description::{Parameters, Variant, unknown};
+use crate::folder::{self, Finished, Folder, Origin, Record, Tenant};
 use crate::game::Stop;
-use crate::{BuildError, Experiment, ExperimentError, Results};
+use crate::{BuildError, Experiment, ExperimentError, Results, RunOptions, Tally};
 
 /// The most threads that can be asked for.
 const MAX_THREADS: usize = 4096;
@@ -20,12 +20,15 @@ const MAX_THREADS: usize = 4096;
 /// A game is played in slices of about this long, between which it reports progress and may be saved or stopped.
 const SLICE: Duration = Duration::from_millis(20);
 
+/// How often an unfinished run is saved, by default.
+const CHECKPOINT_EVERY: Duration = Duration::from_secs(10);
+
 /// Progress is counted in this many parts of a run.
 const PARTS: u64 = 10_000;
 
 impl Experiment {
     /// Plays every run, and touches no file.
-    pub fn run(&self, options: &RunOptions) -> Result<Results, RunError> {
+    pub fn run(&self, options: &RunOptions<'_>) -> Result<Results, RunError> {
         let finished = self.play_all(Vec::from_iter(0..self.outline.run_count()), 0, None, options)?;
         Ok(folder::results(self.outline.clone(), finished))
     }
@@ -35,23 +38,24 @@ impl Experiment {
     /// this experiment with other learners, repeats, horizons or sweep points.
     ///
     /// The tally says how many runs were played. One shard of several has no results of its own, and gives `None`.
-    pub fn run_in(&self, folder: impl AsRef<Path>, options: &RunOptions) -> Result<(Option<Results>, Tally), RunError> {
-        self.check_labels(&options.policy.replay)?;
-        let inputs = [self.inputs.paths(), Vec::from_iter(self.file.path.clone())].concat();
-        let keys_of = |kind: &str| self.registry.learner_keys(kind);
-        let (folder, mut held) =
-            Folder::open(folder.as_ref(), &self.outline, &options.policy, (&inputs, &keys_of), &options.on_warning)?;
-        let pending: Vec<u64> = folder.share().filter(|run| !held.finished.contains_key(run)).collect();
-        let tally = Tally::new(&held, pending.len());
-        held.finished.append(&mut self.play_all(pending, tally.loaded(), Some(&folder), options)?);
-        Ok((folder.close(held.finished)?, tally))
-    }
-
-    fn check_labels(&self, labels: &[String]) -> Result<(), ExperimentError> {
-        let known = || self.outline.series.iter().map(|series| series.label.as_str());
-        let Some(label) = labels.iter().find(|&label| known().all(|known| known != label)) else { return Ok(()) };
-        let known = std::collections::BTreeSet::from_iter(known());
-        Err(ExperimentError::new(None, None, unknown("learner to play again", label, known)))
+    pub fn run_in(
+        &self,
+        folder: impl AsRef<Path>,
+        options: &RunOptions<'_>,
+    ) -> Result<(Option<Results>, Tally), RunError> {
+        let known = BTreeSet::from_iter(self.outline.series.iter().map(|series| series.label.as_str()));
+        if let Some(label) = options.replay.iter().find(|label| !known.contains(label.as_str())) {
+            return Err(ExperimentError::at_key(None, unknown("learner to play again", label, known)).into());
+        }
+        let inputs = [self.inputs.contents().paths.clone(), Vec::from_iter(self.file.path.clone())].concat();
+        let keys_of = &|kind: &str| self.registry.learners.keys_of(kind);
+        let tenant = Tenant { outline: &self.outline, inputs: &inputs, keys_of };
+        let replay = |runs| self.play_all(runs, 0, None, &RunOptions { on_progress: None, ..options.clone() });
+        let (folder, mut finished, mut tally) = Folder::open(folder.as_ref(), &tenant, options, replay)?;
+        let pending: Vec<u64> = folder.share().filter(|run| !finished.contains_key(run)).collect();
+        tally.played = pending.len() as u64;
+        finished.append(&mut self.play_all(pending, tally.loaded, Some(&folder), options)?);
+        Ok((folder.close(finished)?, tally))
     }
 
     fn play_all(
@@ -59,7 +63,7 @@ impl Experiment {
         pending: Vec<u64>,
         loaded: u64,
         folder: Option<&Folder>,
-        options: &RunOptions,
+        options: &RunOptions<'_>,
     ) -> Result<Finished, RunError> {
         if options.threads > MAX_THREADS {
             return Err(RunError::Threads(format!("the limit is {MAX_THREADS}")));
@@ -100,7 +104,7 @@ impl Experiment {
 struct SharedWork<'a> {
     experiment: &'a Experiment,
     folder: Option<&'a Folder>,
-    options: &'a RunOptions,
+    options: &'a RunOptions<'a>,
     parts_done: AtomicU64,
     parts: u64,
     failed: AtomicBool,
@@ -111,8 +115,8 @@ impl SharedWork<'_> {
     fn play(&self, run: u64, variant: &Variant) -> Result<Option<(u64, Record)>, RunError> {
         let (series, repeat) = self.experiment.outline.locate(run);
         let failed = |cause| {
-            let (learner, swept) = (series.label.clone(), variant.swept.clone());
-            RunError::Failed(Box::new(FailedRun { learner, swept, horizon: series.horizon, repeat, cause }))
+            let run = format!("learner `{}`, horizon {}, repeat {repeat}", series.label, series.horizon);
+            RunError::Failed(variant.name_in(ExperimentError::at_key(None, cause).in_part(run)))
         };
         let record = caught(|| self.play_out(run, variant, &failed)).map_err(failed)??;
         Ok(record.map(|record| (run, record)))
@@ -124,18 +128,20 @@ impl SharedWork<'_> {
         variant: &Variant,
         failed: &dyn Fn(BuildError) -> RunError,
     ) -> Result<Option<Record>, RunError> {
-        if (self.options.is_cancelled)() {
+        let is_cancelled = || self.options.is_cancelled.is_some_and(|is_cancelled| is_cancelled());
+        if is_cancelled() {
             return Err(RunError::Cancelled);
         }
-        let outline = &self.experiment.outline;
+        let Experiment { file, registry, inputs, points, outline, .. } = self.experiment;
         let ((series, repeat), origin) = (outline.locate(run), Origin::of(outline, run));
-        let mut game = self.experiment.start(run, variant).map_err(|error| {
-            super::at_point(error.in_part(format!("horizon {}, repeat {repeat}", series.horizon)), variant)
-        })?;
+        let (top, which) = (Parameters::top(file, variant, inputs), (series.learner, series.horizon, repeat));
+        let mut game = (points[series.point].start(&top, registry, which, outline.recording(run)))
+            .map_err(|error| variant.name_in(error.in_part(format!("horizon {}, repeat {repeat}", series.horizon))))?;
         let is_resumable = !series.build.is_unknown() && !self.options.never_saved.contains(&series.kind);
         if let Some(folder) = self.folder.filter(|_| is_resumable) {
             folder.restore(&origin, &mut *game)?;
         }
+        let interval = self.options.checkpoint_every.unwrap_or(CHECKPOINT_EVERY);
         let (mut stretches, mut parts, mut saved_at) = (1u64, 0, Instant::now());
         loop {
             let began = Instant::now();
@@ -153,8 +159,8 @@ impl SharedWork<'_> {
                 self.folder.map_or(Ok(()), |folder| folder.finish(&record))?;
                 return Ok(Some(record));
             }
-            let (is_cancelled, has_failed) = ((self.options.is_cancelled)(), self.failed.load(Ordering::Relaxed));
-            let is_due = is_cancelled || has_failed || saved_at.elapsed() >= self.options.checkpoint_every;
+            let (is_cancelled, has_failed) = (is_cancelled(), self.failed.load(Ordering::Relaxed));
+            let is_due = is_cancelled || has_failed || saved_at.elapsed() >= interval;
             if let Some(folder) = self.folder.filter(|_| is_resumable && is_due) {
                 folder.checkpoint(&origin, &*game)?;
                 saved_at = Instant::now();
@@ -166,9 +172,9 @@ impl SharedWork<'_> {
     }
 
     fn report(&self, more_parts: u64) {
-        if more_parts > 0 {
+        if let Some(report) = self.options.on_progress.filter(|_| more_parts > 0) {
             let done = self.parts_done.fetch_add(more_parts, Ordering::Relaxed) + more_parts;
-            (self.options.on_progress)(done as f64 / self.parts as f64);
+            report(done as f64 / self.parts as f64);
         }
     }
 }

@@ -7,11 +7,12 @@ use sidelong_adversaries::{Adversary as _, LossTable};
 use sidelong_algorithms::{ActionSpace, Cost, LearnerError, MAX_HORIZON, Setting};
 use sidelong_graphs::{StarCover, generate};
 
-use super::backtest::Histories;
+use super::backtest;
 use crate::description::{Keyed, Parameters, first_repeat};
-use crate::game::{AnyGame, Changes, ContextSequence, Ledger};
-use crate::registry::{Actions, Entry, with_names};
-use crate::{AdversaryContext, BuildError, ExperimentError, Registry};
+use crate::game::{AnyGame, Changes, ContextSequence, Entry, Ledger, Recording};
+use crate::registry::{Actions, named};
+use crate::results::Backtest;
+use crate::{BuildContext, BuildError, ExperimentError, Registry};
 
 const KEYS: [&str; 14] = [
     "horizons",
@@ -56,7 +57,7 @@ pub(super) struct SweepPoint {
     pub(super) seed: u64,
     /// Without its horizon.
     pub(super) setting: Setting,
-    pub(super) histories: Option<Histories>,
+    pub(super) backtest: Option<Backtest>,
     /// Those of the loss table's own columns.
     contexts: Option<ContextSequence>,
     /// The actions, if the file gave them, and did not leave them to the adversary.
@@ -76,51 +77,46 @@ impl SweepPoint {
             return Err(top.error("repeats", "`repeats` must be at least 1"));
         }
         let horizons = horizons(top)?;
-        let declared = declared_actions(top, seed, registry)?;
+        let declared = declared_actions(top, &BuildContext::new(registry, None, stream(seed, Role::Graph, 0)))?;
         let space = declared.as_ref().map(|actions| &actions.space);
-        if top.raw().get("switching_cost").is_some_and(|cost| cost.is_array()) {
+        if top.raw.get("switching_cost").is_some_and(|cost| cost.is_array()) {
             let advice = "give a matrix as { kind = \"matrix\", costs = […] }, or several costs under [sweep]";
             return Err(top.error("switching_cost", format!("`switching_cost` cannot be a list: {advice}")));
         }
         // A cost by the pair needs the actions, which the adversary may name. This adversary plays no run.
         let pairs = top.table("switching_cost").ok().flatten();
         let cost = if pairs.is_some() { 1.0 } else { top.optional("switching_cost")?.unwrap_or(1.0) };
-        let first_horizon = horizons.as_ref().map(|horizons| horizons[0]);
-        let context = AdversaryContext::new(registry, space, first_horizon, cost, stream(seed, Role::Adversary, 0));
+        let mut context = BuildContext::new(registry, space, stream(seed, Role::Adversary, 0));
+        (context.horizon, context.switching_cost) = (horizons.as_ref().map(|horizons| horizons[0]), cost);
         let mut adversary = context.build(top, "adversary")?;
-        let table = context.table().cloned();
-        let unfit = |cause: BuildError| top.error("adversary", cause);
-        let space = match (space, context.into_names()) {
-            (Some(space), None) => space.clone(),
-            (Some(space), Some(names)) => with_names(space.clone(), names).map_err(|cause| unfit(cause.into()))?,
-            (None, names) => {
-                let actions = adversary.action_count();
-                top.once_anywhere(("no graph", actions, &names), || bandit_space(actions, names.clone()))
-                    .map_err(unfit)?
-            }
+        let (table, unfit) = (context.table.get(), |cause: BuildError| top.error("adversary", cause));
+        let (actions, names) = (adversary.action_count(), table.and_then(LossTable::names));
+        let space = match space {
+            Some(space) => named(space, names).map_err(|cause| unfit(cause.into()))?,
+            None => top.inputs.once(("no graph", actions, names), || bandit_space(actions, names)).map_err(unfit)?,
         };
-        let (given, needed) = (adversary.action_count(), space.action_count());
-        if given != needed {
-            return Err(unfit(format!("the adversary has losses for {given} actions, but there are {needed}").into()));
+        let needed = space.action_count();
+        if actions != needed {
+            return Err(unfit(
+                format!("the adversary has losses for {actions} actions, but there are {needed}").into(),
+            ));
         }
         let space = match top.table("availability")? {
             Some(table) => {
                 // Only a table ends, and its rounds need not be independent.
-                let independent = registry.availability(&table, &space, 0)?.round_count().is_none();
-                space.with_availability(independent).map_err(|cause| table.place(cause))?
+                let offers = registry.availabilities.build(&table, &BuildContext::new(registry, Some(&space), 0))?;
+                space.with_availability(offers.round_count().is_none()).map_err(|cause| table.place(cause))?
             }
             None => space,
         };
-        let changes = changes(top, registry, declared.as_ref(), &space, 0)?;
+        let changes = changes(top, declared.as_ref(), &BuildContext::new(registry, Some(&space), 0))?;
         let horizons = match (horizons, adversary.round_count().or(changes.first_end().map(|end| end.0))) {
             (Some(horizons), _) => horizons,
             (None, Some(rounds)) => vec![rounds],
             (None, None) => return Err(top.missing("horizons")),
         };
         let cost = match pairs {
-            Some(given) => {
-                cost_by_pair(&given, registry, &space, table.as_ref()).map_err(|cause| given.place(cause))?
-            }
+            Some(given) => cost_by_pair(&given, registry, &space, table).map_err(|cause| given.place(cause))?,
             None => cost.into(),
         };
         let setting = Setting::new(space)
@@ -128,15 +124,10 @@ impl SweepPoint {
             .map_err(|cause| top.error("switching_cost", cause))?
             .with_memory(adversary.memory())
             .map_err(|cause| unfit(cause.into()))?;
-        let contexts = contexts_in(table.as_ref(), top).map_err(unfit)?;
+        let contexts = contexts_in(table, top).map_err(unfit)?;
         let game = (setting.space(), &horizons[..], stream(seed, Role::Learner, 0));
-        let histories = Histories::read(top, game, (&mut adversary, table))?;
-        Ok(Self { horizons, repeats, seed, setting, histories, contexts, declared, greedy: OnceLock::new() })
-    }
-
-    /// The empty ledger of one repeat of a backtest.
-    pub(super) fn ledger(&self, repeat: u64) -> Option<Ledger> {
-        self.histories.as_ref().map(|histories| histories.ledger(repeat))
+        let backtest = backtest::read(top, game, (&mut adversary, table))?;
+        Ok(Self { horizons, repeats, seed, setting, backtest, contexts, declared, greedy: OnceLock::new() })
     }
 
     /// The game of one learner, horizon and repeat, before its first round.
@@ -145,31 +136,32 @@ impl SweepPoint {
         top: &Parameters<'_>,
         registry: &Registry,
         (learner, horizon, repeat): (usize, u64, u64),
+        recording: Recording,
     ) -> Result<Box<dyn AnyGame>, ExperimentError> {
         let space = self.declared.as_ref().map(|_| self.setting.space());
-        let (cost, seed) = (self.setting.switching_cost(), stream(self.seed, Role::Adversary, repeat));
-        let context = AdversaryContext::new(registry, space, Some(horizon), cost, seed);
+        let mut context = BuildContext::new(registry, space, stream(self.seed, Role::Adversary, repeat));
+        (context.horizon, context.switching_cost) = (Some(horizon), self.setting.switching_cost());
         let adversary = context.build(top, "adversary")?;
         if let Some(rounds) = adversary.round_count().filter(|&rounds| rounds < horizon) {
             return Err(top.error("horizons", format!("the horizon is {horizon}, but the losses end after {rounds}")));
         }
-        let seed = stream(self.seed, Role::Changes, repeat);
-        let changes = changes(top, registry, self.declared.as_ref(), self.setting.space(), seed)?;
+        let context = BuildContext::new(registry, Some(self.setting.space()), stream(self.seed, Role::Changes, repeat));
+        let changes = changes(top, self.declared.as_ref(), &context)?;
         let changes = self.contexts.iter().cloned().fold(changes, Changes::with_contexts);
         changes.check_reaches(horizon).map_err(|cause| top.error("horizons", cause))?;
-        let (adversary, changes) = match self.ledger(repeat) {
+        let ledger = self.backtest.as_ref().map(|backtest| backtest.ledger(repeat));
+        let (adversary, changes) = match ledger {
             Some(Ledger { rotation, .. }) => (rotation.applied_to(adversary), changes.rotated(rotation)),
             None => (adversary, changes),
         };
-        let parameters = &top.table_at("learners", learner)?;
+        let given = &top.table_at("learners", learner)?;
         let start = || -> Result<_, BuildError> {
-            let setting = self.setting_for(parameters)?.with_horizon(horizon)?;
-            let seed = stream(self.seed, Role::Learner, repeat);
-            let entry = Entry { setting, batch: parameters.batch()?, seed, changes };
-            registry.start(parameters, entry, adversary)
+            let (setting, batch) = (self.setting_for(given)?.with_horizon(horizon)?, given.batch()?);
+            let (seed, (_, start, given)) = (stream(self.seed, Role::Learner, repeat), registry.learners.find(given)?);
+            start(&given, Entry { setting, batch, seed, adversary, changes, recording, ledger })
         };
         start().or_else(|cause| {
-            Err(parameters.place(cause).in_part(format!("learner `{}`", label_and_kind(parameters, registry)?.0)))
+            Err(given.place(cause).in_part(format!("learner `{}`", label_and_kind(given, registry)?.0)))
         })
     }
 
@@ -194,47 +186,38 @@ fn horizons(top: &Parameters<'_>) -> Result<Option<Vec<u64>>, ExperimentError> {
 }
 
 /// The actions of `[graph]` or `[decisions]`. Points that agree on them share one copy, and so one cover.
-fn declared_actions(top: &Parameters<'_>, seed: u64, registry: &Registry) -> Result<Option<Actions>, ExperimentError> {
-    let seed = stream(seed, Role::Graph, 0);
-    let (parameters, space) = match (top.table("graph")?, top.table("decisions")?) {
+fn declared_actions(top: &Parameters<'_>, context: &BuildContext<'_>) -> Result<Option<Actions>, ExperimentError> {
+    let (given, layer) = match (top.table("graph")?, top.table("decisions")?) {
         (None, None) => return Ok(None),
         (Some(_), Some(_)) => return Err(top.error("decisions", "give [graph] or [decisions], not both")),
-        (Some(graph), None) => {
-            let space = graph.once(registry.graph_is_seeded(&graph).then_some(seed), || {
-                let built = registry.graph_game(&graph, seed)?;
-                // A user's kind may ignore its seed. Then one copy will do for every seed, and one cover.
-                let first = graph.once("first", || Ok(built.clone()))?;
-                Ok(if built.graphs.is_none() && built.space.graph() == first.space.graph() { first } else { built })
-            });
-            (graph, space)
-        }
-        (None, Some(set)) => {
-            let space = set.once(registry.decision_set_is_seeded(&set).then_some(seed), || {
-                Ok(ActionSpace::semi_bandit(registry.decision_set(&set, seed)?)?.into())
-            });
-            (set, space)
-        }
+        (Some(graph), None) => (graph, &context.registry.graphs),
+        (None, Some(set)) => (set, &context.registry.decision_sets),
     };
-    space.map(Some).map_err(|cause| parameters.place(cause))
+    let actions = given.once(layer.is_seeded(given.raw).then_some(context.seed), || {
+        let built = layer.build(&given, context)?;
+        // A user's kind of graph may ignore its seed. Then one copy will do for every seed, and one cover.
+        let first = given.once("first", || Ok(built.clone()))?;
+        let is_graph = built.graphs.is_none() && built.space.decisions().is_none();
+        Ok(if is_graph && built.space.graph() == first.space.graph() { first } else { built })
+    });
+    actions.map(Some).map_err(|cause| given.place(cause))
 }
 
 /// One repeat's graphs, available actions and contexts, where they change.
 fn changes(
     top: &Parameters<'_>,
-    registry: &Registry,
     declared: Option<&Actions>,
-    space: &ActionSpace,
-    seed: u64,
+    on: &BuildContext<'_>,
 ) -> Result<Changes, ExperimentError> {
     let mut changes = Changes::default();
     if let Some(graphs) = declared.and_then(|actions| actions.graphs.clone()) {
-        changes = changes.with_graphs(graphs, seed);
+        changes = changes.with_graphs(graphs, on.seed);
     }
     if let Some(table) = top.table("availability")? {
-        changes = changes.with_availability(registry.availability(&table, space, seed)?);
+        changes = changes.with_availability(on.registry.availabilities.build(&table, on)?);
     }
     if let Some(table) = top.table("context")? {
-        changes = changes.with_contexts(registry.context_sequence(&table)?);
+        changes = changes.with_contexts(on.registry.contexts.build(&table, on)?);
     }
     Ok(changes)
 }
@@ -246,11 +229,12 @@ fn cost_by_pair(
     space: &ActionSpace,
     table: Option<&LossTable>,
 ) -> Result<Cost, BuildError> {
+    let cost = |space: &ActionSpace| registry.costs.build(given, &BuildContext::new(registry, Some(space), 0));
     let places = table.map(LossTable::places).filter(|places| !places.is_sorted() && space.decisions().is_none());
-    let Some(places) = places else { return registry.cost(given, space) };
+    let Some(places) = places else { return Ok(cost(space)?) };
     let mut names = vec![String::new(); places.len()];
     places.iter().enumerate().for_each(|(action, &place)| names[place] = space.graph().name(action).into());
-    Ok(registry.cost(given, &bandit_space(places.len(), Some(names))?)?.renumbered(places.iter().copied().map(Some)))
+    Ok(cost(&bandit_space(places.len(), Some(&names))?)?.renumbered(places.iter().copied().map(Some)))
 }
 
 /// The contexts that a loss table has in its own columns. Points that agree on the table share them.
@@ -265,7 +249,7 @@ fn contexts_in(table: Option<&LossTable>, top: &Parameters<'_>) -> Result<Option
 }
 
 /// Plain bandit feedback on the adversary's actions.
-fn bandit_space(actions: usize, names: Option<Vec<String>>) -> Result<ActionSpace, BuildError> {
+fn bandit_space(actions: usize, names: Option<&[String]>) -> Result<ActionSpace, BuildError> {
     let graph = generate::empty(actions)?;
     Ok(ActionSpace::from(&match names {
         Some(names) => graph.with_names(names)?,
@@ -287,6 +271,6 @@ pub(super) fn learners(top: &Parameters<'_>, registry: &Registry) -> Result<Vec<
 }
 
 fn label_and_kind(learner: &Parameters<'_>, registry: &Registry) -> Result<(String, String), ExperimentError> {
-    let kind = registry.learner_kind(learner)?.name().to_owned();
+    let kind = registry.learners.find(learner)?.0.name().to_owned();
     Ok((learner.optional("label")?.unwrap_or_else(|| kind.clone()), kind))
 }

@@ -6,18 +6,20 @@
 
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use sidelong_algorithms::saved::{self, Format, SavedError};
 
+use super::earlier::{self, Numbering};
 use super::owned;
 use super::record::Record;
-use super::sorter::{Place, Sorter};
-use super::version_1::{self, Numbering};
-use super::version_2;
 use crate::{FolderError, Run};
 
 const FORMAT: Format = Format::new(*b"SDLGRUNS", 3);
+
+/// Where a record is in the log.
+pub(super) type Place = Range<u64>;
 
 /// The log, open for more runs.
 #[derive(Debug)]
@@ -71,8 +73,12 @@ fn rewrite(path: &Path, end: u64, mut places: Vec<Place>) -> Result<u64, FolderE
     owned::write(path, Ok(&bytes[..length])).map(|()| length as u64)
 }
 
-/// Gives `sorter` every record of a log, which is left as it is, and says where the whole entries end.
-pub(super) fn read(path: &Path, numbering: Option<&Numbering>, sorter: &mut Sorter<'_>) -> Result<u64, FolderError> {
+/// Gives `add` every record of a log, which is left as it is, and says where the whole entries end.
+pub(super) fn read(
+    path: &Path,
+    numbering: Option<&Numbering>,
+    mut add: impl FnMut(Record, Place),
+) -> Result<u64, FolderError> {
     let file = match File::open(path) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(0),
         opened => opened.map_err(FolderError::io(path))?,
@@ -91,13 +97,13 @@ pub(super) fn read(path: &Path, numbering: Option<&Numbering>, sorter: &mut Sort
         let Some(sealed) = take(&mut reader, length).map_err(FolderError::io(path))? else { break };
         let with_savings = |(Record { origin, run }, savings)| Record { origin, run: Run { savings, ..run } };
         let record = match (FORMAT.open(&sealed).map(with_savings), numbering) {
-            (Err(SavedError::Version { found: 2, .. }), _) => version_2::RECORD.open(&sealed),
-            (Err(SavedError::Version { found: 1, .. }), Some(numbering)) => version_1::record(&sealed, numbering),
+            (Err(SavedError::Version { found: 2, .. }), _) => FORMAT.at_version(2).open(&sealed),
+            (Err(SavedError::Version { found: 1, .. }), Some(numbering)) => earlier::record(&sealed, numbering),
             (Err(SavedError::Damaged | SavedError::OtherFormat), _) if is_torn(&sealed, &mut reader) => break,
             (opened, _) => opened,
         };
         let place = end..end + 8 + u64::from(length);
-        sorter.add(record.map_err(damaged)?, place.clone());
+        add(record.map_err(damaged)?, place.clone());
         end = place.end;
     }
     Ok(end)

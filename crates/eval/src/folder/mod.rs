@@ -5,49 +5,44 @@
 //! experiment that asks for it.
 
 mod checkpoints;
+mod earlier;
 mod error;
 mod journal;
 mod lock;
 mod manifest;
 mod merge;
+mod options;
 mod owned;
-mod policy;
 mod record;
 mod shard;
 mod sorter;
-mod version_1;
-mod version_2;
 
-use std::collections::{BTreeMap, HashSet};
-use std::fs;
+use std::collections::HashSet;
+use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub use error::FolderError;
 use journal::Journal;
-use lock::{LOCK, Lock};
+use lock::LOCK;
 use manifest::Manifest;
 pub use merge::merge;
+pub use options::{RunOptions, Stale, Tally};
 use owned::{JOURNAL, Owned, STATE};
-pub(crate) use policy::Policy;
-pub use policy::Stale;
 pub(crate) use record::{Finished, Origin, Record};
-pub use shard::{Shard, ShardError};
+pub use shard::Shard;
 use sorter::Sorter;
 
 use crate::Results;
 use crate::description::KeysOf;
-use crate::number::counted;
 use crate::results::Outline;
 
-/// What a folder held when it was opened.
-pub(crate) struct Held {
-    pub(crate) finished: Finished,
-    /// How many of the finished runs are stale.
-    pub(crate) stale: u64,
-    /// How many other runs it keeps, and how many it has just discarded.
-    pub(crate) unused: u64,
-    pub(crate) discarded: u64,
+/// The experiment that a folder takes up.
+pub(crate) struct Tenant<'a> {
+    pub(crate) outline: &'a Outline,
+    /// The files that it reads.
+    pub(crate) inputs: &'a [PathBuf],
+    pub(crate) keys_of: KeysOf<'a>,
 }
 
 /// A run folder, locked for this process.
@@ -56,50 +51,60 @@ pub(crate) struct Folder {
     path: PathBuf,
     manifest: Manifest,
     journal: Mutex<Journal>,
-    _lock: Lock,
+    _lock: File,
 }
 
 impl Folder {
-    /// Opens or creates the folder of an experiment that reads the files `inputs`. A refusal changes nothing.
-    pub(crate) fn open(
+    /// Opens or creates the folder of an experiment, and gives the runs that it has. A refusal changes nothing.
+    ///
+    /// `replay` plays runs afresh, to check those that an earlier release played on its own reading of the files.
+    pub(crate) fn open<E: From<FolderError>>(
         path: &Path,
-        outline: &Outline,
-        policy: &Policy,
-        (inputs, keys_of): (&[PathBuf], KeysOf<'_>),
-        warn: &dyn Fn(&str),
-    ) -> Result<(Self, Held), FolderError> {
+        tenant: &Tenant<'_>,
+        options: &RunOptions<'_>,
+        replay: impl FnOnce(Vec<u64>) -> Result<Finished, E>,
+    ) -> Result<(Self, Finished, Tally), E> {
         if path.is_file() {
-            return Err(FolderError::NotRunFolder(path.into()));
+            return Err(FolderError::NotRunFolder(path.into()).into());
         }
         if !path.join(LOCK).exists() {
             // A folder that is refused is not even given a lock file.
-            next_manifest(path, outline, policy, (inputs, keys_of))?;
+            next_manifest(path, tenant, options)?;
         }
         fs::create_dir_all(path.join(STATE)).map_err(FolderError::io(path))?;
-        let lock = Lock::take(path, warn)?;
-        let mut manifest = next_manifest(path, outline, policy, (inputs, keys_of))?;
-        if policy.overwrite {
+        let lock = lock::take(path, options)?;
+        let mut manifest = next_manifest(path, tenant, options)?;
+        if options.overwrite {
             Journal::open(path.join(JOURNAL), 0, Vec::new())?.sync()?;
             std::mem::take(&mut manifest.files).remove(path, |_| true)?;
         }
-        let mut sorter = Sorter::new(&manifest, Some(policy));
-        let length = journal::read(&path.join(JOURNAL), manifest.numbering.as_ref(), &mut sorter)?;
-        judge_stale_runs(path, &sorter, policy, warn)?;
+        let (mut sorter, length) = Sorter::read(path, &manifest, Some(options))?;
+        let witnesses = sorter.witnesses();
+        if !witnesses.is_empty() {
+            let again = replay(witnesses.keys().copied().collect())?;
+            if witnesses.iter().all(|(number, then)| again.get(number).is_some_and(|now| now.agrees_with(then))) {
+                manifest.read_alike.extend(again.values().map(|record| record.origin.key));
+                sorter = Sorter::read(path, &manifest, Some(options))?.0;
+            }
+        }
+        sorter.judge_stale_runs(path, options)?;
         let (finished, stale) = sorter.choose();
-        if policy.discard_unused {
+        if options.discard_unused {
             sorter.discarded.append(&mut sorter.unused);
         }
         manifest.write(path)?;
         checkpoints::sort(path, &manifest, |origin| match sorter.number(origin) {
             _ if sorter.is_replayed(origin) => true,
             Some(number) => finished.get(&number).is_some_and(|done| done.origin == *origin),
-            None => policy.discard_unused,
+            None => options.discard_unused,
         })?;
         manifest.files.remove(path, |_| false)?;
-        let held =
-            Held { finished, stale, unused: sorter.unused.len() as u64, discarded: sorter.discarded.len() as u64 };
+        let others = finished.values().filter(|record| record.origin.build.release != env!("CARGO_PKG_VERSION"));
+        let [loaded, of_other_releases, unused, discarded] =
+            [finished.len(), others.count(), sorter.unused.len(), sorter.discarded.len()].map(|count| count as u64);
+        let tally = Tally { loaded, played: 0, unused, stale, of_other_releases, discarded };
         let journal = Mutex::new(Journal::open(path.join(JOURNAL), length, sorter.discarded)?);
-        Ok((Self { path: path.into(), manifest, journal, _lock: lock }, held))
+        Ok((Self { path: path.into(), manifest, journal, _lock: lock }, finished, tally))
     }
 
     /// The numbers of the runs that the folder is to hold.
@@ -110,7 +115,7 @@ impl Folder {
     /// Saves a finished run, and then drops its checkpoint.
     pub(crate) fn finish(&self, record: &Record) -> Result<(), FolderError> {
         self.journal().append(record)?;
-        let checkpoint = self.checkpoint_path(&record.origin);
+        let checkpoint = checkpoints::path_of(&self.path, &record.origin);
         if checkpoint.exists() {
             self.journal().sync()?;
             fs::remove_file(&checkpoint).map_err(FolderError::io(&checkpoint))?;
@@ -153,65 +158,36 @@ pub(crate) fn results(outline: Outline, finished: Finished) -> Results {
     Results::new(outline, finished.into_values().map(|record| (record.run, record.origin.build)))
 }
 
-/// The manifest that the folder has once it takes up `outline`, unless it cannot. This only reads.
-fn next_manifest(
-    path: &Path,
-    outline: &Outline,
-    policy: &Policy,
-    (inputs, keys_of): (&[PathBuf], KeysOf<'_>),
-) -> Result<Manifest, FolderError> {
-    let fresh = || Manifest::new(outline.clone(), policy.shard, None);
+/// The manifest that the folder has once it takes up an experiment, unless it cannot. This only reads.
+fn next_manifest(path: &Path, tenant: &Tenant<'_>, options: &RunOptions<'_>) -> Result<Manifest, FolderError> {
+    let (&Tenant { outline, inputs, keys_of }, shard) = (tenant, options.shard.unwrap_or(Shard::WHOLE));
+    let fresh = || Manifest::new(outline.clone(), shard, None);
     let mut manifest = match Manifest::read(path, keys_of) {
         Ok(None) if path.join(JOURNAL).metadata().is_ok_and(|log| log.len() > 0) => {
             return Err(FolderError::InTheWay(path.join(JOURNAL)));
         }
         Ok(None) => fresh(),
-        Ok(Some(earlier)) if policy.overwrite => fresh().with_files(earlier.files),
+        Ok(Some(earlier)) if options.overwrite => fresh().with_files(earlier.files),
         Ok(Some(earlier)) => {
             if let Some(difference) = earlier.outline.other_game(outline) {
-                return Err(FolderError::OtherExperiment { folder: path.into(), difference });
+                return Err(FolderError::OtherExperiment(path.into(), difference));
             }
-            if earlier.shard != policy.shard {
-                let (found, wanted) = (earlier.shard, policy.shard);
-                return Err(FolderError::OtherShard { folder: path.into(), found, wanted });
+            if earlier.shard != shard {
+                let holds = format!("{} holds shard {}, not {shard}", path.display(), earlier.shard);
+                return Err(FolderError::Shards(holds + ": give each shard a folder of its own"));
             }
-            Manifest::new(outline.clone(), policy.shard, Some(earlier))
+            Manifest::new(outline.clone(), shard, Some(earlier))
         }
         // The lock file shows that the unreadable manifest is ours.
-        Err(FolderError::Damaged { .. }) if policy.overwrite && path.join(LOCK).exists() => {
-            fresh().with_files(Owned::assumed(fresh().result_names()))
+        Err(FolderError::Damaged(..)) if options.overwrite && path.join(LOCK).exists() => {
+            fresh().with_files(Owned(fresh().result_names().into_iter().collect()))
         }
         Err(error) => return Err(error),
     };
-    manifest.keeps_stale = policy.stale == Some(Stale::Keep);
+    manifest.keeps_stale = options.stale == Some(Stale::Keep);
     manifest.files.refresh(path, outline)?;
     let needed = manifest.result_names();
     manifest.files.spare_inputs(path, &needed, inputs)?;
     manifest.files.check_free(path, &needed)?;
     Ok(manifest)
-}
-
-/// Refuses the stale runs that the user must decide about, and says which are played again unasked.
-fn judge_stale_runs(path: &Path, sorter: &Sorter<'_>, policy: &Policy, warn: &dyn Fn(&str)) -> Result<(), FolderError> {
-    let refused: Vec<_> = match policy.stale {
-        None => sorter.unplayed(&sorter.stale).collect(),
-        Some(Stale::Refuse) => sorter.unplayed(&sorter.stale).chain(sorter.unplayed(&sorter.revised)).collect(),
-        Some(Stale::Replay | Stale::Keep) => return Ok(()),
-    };
-    if let Some((series, record)) = refused.first() {
-        let (folder, runs, learner) = (path.into(), refused.len(), series.label.clone());
-        let difference = record.origin.build.staleness(&series.build).unwrap_or_default();
-        return Err(FolderError::Stale { folder, runs, learner, difference });
-    }
-    let mut revised = BTreeMap::<&str, u64>::new();
-    sorter.unplayed(&sorter.revised).for_each(|(series, _)| *revised.entry(&series.kind).or_default() += 1);
-    let old = match policy.discard_unused {
-        true => "are discarded",
-        false => "stay in the folder, for --stale keep (in Python, stale=\"keep\")",
-    };
-    for (kind, count) in revised {
-        let (runs, folder) = (counted(count, "stale run"), path.display());
-        warn(&format!("`{kind}` has a new rule, so its runs are played again: {runs} in {folder}. The old ones {old}"));
-    }
-    Ok(())
 }

@@ -26,7 +26,7 @@ const RESULTS: [&str; 4] = ["summary.csv", "runs.csv", "curves.csv", "report.htm
 
 /// The names of our results and checkpoints, relative to the folder.
 #[derive(Debug, Default, Serialize, Deserialize)]
-pub(super) struct Owned(BTreeSet<String>);
+pub(super) struct Owned(pub(super) BTreeSet<String>);
 
 impl Owned {
     /// Records these names, unless one is taken by something else, and says whether any is new.
@@ -67,11 +67,6 @@ impl Owned {
         self.0.extend(Page::plot_files().take(plots));
     }
 
-    /// For a run folder whose record is lost, and which the user has asked to have written over.
-    pub(super) fn assumed(names: Vec<String>) -> Self {
-        Self(names.into_iter().collect())
-    }
-
     /// Version 1 named a checkpoint by its run's number.
     pub(super) fn assume_numbered_checkpoints(&mut self, folder: &Path, runs: u64) -> Result<(), FolderError> {
         let is_numbered = |name: &String| checkpoint_run(name).is_some_and(|number| is_below(number, runs));
@@ -96,7 +91,7 @@ impl Owned {
         let names = self.0.iter().chain(needed).map(String::as_str).chain([MANIFEST, JOURNAL]);
         let ours: HashSet<PathBuf> = names.filter_map(|name| folder.join(name).canonicalize().ok()).collect();
         match inputs.iter().find(|input| input.canonicalize().is_ok_and(|input| ours.contains(&input))) {
-            Some(input) => Err(FolderError::WouldReplaceInput { folder: folder.into(), input: input.clone() }),
+            Some(input) => Err(FolderError::WouldReplaceInput(input.clone(), folder.into())),
             None => Ok(()),
         }
     }

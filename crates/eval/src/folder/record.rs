@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::Run;
 use crate::description::Digest;
 use crate::game::Recording;
-use crate::results::{Build, Outline};
+use crate::results::{Build, Outline, Request};
 
 /// Finished runs, by their numbers in an outline.
 pub(crate) type Finished = BTreeMap<u64, Record>;
@@ -40,13 +40,19 @@ pub(crate) struct Record {
 impl Record {
     /// Whether it has every figure that `wanted` asks for, and is whole.
     pub(super) fn serves(&self, wanted: Recording, horizon: u64) -> bool {
-        let (has, marks, extras) = (self.origin.recording, self.run.regrets().len(), self.run.extras.as_deref());
-        let is_there = |curve: Option<&Vec<f64>>| curve.is_some_and(|curve| curve.len() == marks);
-        self.run.is_for(horizon)
-            && self.run.spacing == wanted.spacing
-            && (!wanted.switches || is_there(extras.map(|more| &more.switches)))
-            && (!wanted.realised || is_there(extras.map(|more| &more.realised)))
-            && (wanted.dynamic.is_none() || has.dynamic == wanted.dynamic && is_there(extras.map(|more| &more.dynamic)))
+        let (has, marks) = (self.origin.recording, wanted.spacing.points.min(horizon));
+        let mut curves = Request { recording: wanted, ..Request::default() }.curves();
+        (self.run.horizon, self.run.spacing) == (horizon, wanted.spacing)
+            && curves.all(|measure| (measure.curve)(&self.run).len() as u64 == marks)
+            && (wanted.dynamic.is_none() || has.dynamic == wanted.dynamic)
             && (!wanted.trace || has.trace)
+    }
+
+    /// Whether the two played alike, and had the same regret all the way but for the order of a sum.
+    pub(super) fn agrees_with(&self, other: &Self) -> bool {
+        let [ours, theirs] =
+            [self, other].map(|Self { run, .. }| (run.switches, &run.best, &run.timeline, &run.choices));
+        let is_close = |(one, other): (&f64, &f64)| (one - other).abs() <= 1e-12 * self.run.horizon as f64;
+        ours == theirs && self.run.curve.iter().zip(&other.run.curve).all(is_close)
     }
 }

@@ -96,11 +96,6 @@ impl Account {
             && self.next_mark == self.find_next_mark()
     }
 
-    #[inline]
-    pub(crate) fn round(&self) -> u64 {
-        self.round
-    }
-
     /// Takes note of a stretch that has just begun.
     #[inline(always)]
     pub(super) fn begin(&mut self, played: &[usize], watch: Watch, switched: bool) {
@@ -196,12 +191,8 @@ impl Account {
         if self.curve_rounds.get(self.curve.len()) == Some(&self.round) {
             let (space, progress) = (setting.space(), &mut self.progress);
             let since = self.curve.len().checked_sub(1).map_or(0, |last| self.curve_rounds[last]);
-            if !(self
-                .recorder
-                .as_mut()
-                .is_none_or(|recorder| recorder.catch_up(adversary, space, self.round, progress))
-                && comparator::add_means(adversary, since..self.round, &mut self.totals, progress))
-            {
+            let is_ready = self.recorder.as_mut().is_none_or(|it| it.catch_up(adversary, space, self.round, progress));
+            if !(is_ready && comparator::add_means(adversary, since..self.round, &mut self.totals, progress)) {
                 return Ok(false);
             }
             let (rounds, loss) = (self.round as f64, self.loss.total);
@@ -240,11 +231,13 @@ impl Account {
     }
 
     /// The outcome, once the horizon is reached.
-    pub(super) fn close(&self, setting: &Setting, learner: &impl Learner) -> Run {
+    pub(super) fn close(&self, player: &Player<impl Learner>) -> Run {
+        let (setting, learner) = (player.setting(), player.learner());
         let mut distinct: Vec<&Vec<usize>> = self.timeline.iter().collect();
         distinct.sort();
         distinct.dedup();
         let (best_loss, space) = (self.best_loss(), setting.space());
+        let place = |played| distinct.partition_point(|&seen| seen < played) as u8;
         let free = setting.switching_cost() == 0.0;
         Run {
             horizon: self.round,
@@ -254,11 +247,7 @@ impl Account {
             best: Choice::new(space, &self.best),
             bound: learner.bound(setting, best_loss).map(|bound| (bound.value(), free || bound.includes_switching())),
             curve: self.curve.clone(),
-            timeline: self
-                .timeline
-                .iter()
-                .map(|played| distinct.partition_point(|&seen| seen < played) as u8)
-                .collect(),
+            timeline: self.timeline.iter().map(place).collect(),
             choices: distinct.into_iter().map(|played| Choice::new(space, played)).collect(),
             spacing: self.spacing,
             extras: self.recorder.as_ref().map(|recorder| Box::new(recorder.close(space))),

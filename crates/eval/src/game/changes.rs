@@ -101,14 +101,16 @@ impl Changes {
     /// Refuses a horizon that it does not reach.
     pub(crate) fn check_reaches(&self, horizon: u64) -> Result<(), GameError> {
         match self.first_end() {
-            Some((rounds, what)) if rounds < horizon => Err(GameError::ChangesEnd { what, rounds, horizon }),
+            Some((rounds, what)) if rounds < horizon => {
+                Err(GameError::Changes(format!("the horizon is {horizon}, but the {what} end after {rounds}")))
+            }
             _ => Ok(()),
         }
     }
 
     /// Checks that what is given is what the player's setting says will change. It is `None` if nothing does.
     pub(super) fn fitted(self, player: &Player<impl Learner>) -> Result<Option<Box<Self>>, GameError> {
-        let (space, unfit) = (player.setting().space(), |reason| Err(GameError::Changes(reason)));
+        let (space, unfit) = (player.setting().space(), |reason: &str| Err(GameError::Changes(reason.into())));
         let offered = self.availability.as_ref().map(|(given, _)| given.action_count());
         match (space.graphs_change(), self.has_graphs(), space.availability_changes(), offered) {
             (true, false, ..) => return unfit("the game's graph changes, so `play` must be given its graphs"),
@@ -179,15 +181,10 @@ impl Changes {
 
     /// Builds a round's graph, if the player is waiting for it.
     fn show(&self, player: &mut Player<impl Learner>, round: u64) -> Result<(), GameError> {
-        match &self.graphs {
-            Some((sequence, seed)) if player.needs_graph() => {
-                let graph = sequence
-                    .graph(*seed, self.rotation.row(round))
-                    .map_err(|cause| GameError::Graph { round, cause })?;
-                player.show_graph(graph).map_err(|cause| GameError::Play { round, cause })
-            }
-            _ => Ok(()),
-        }
+        let Some((sequence, seed)) = self.graphs.as_ref().filter(|_| player.needs_graph()) else { return Ok(()) };
+        let graph = sequence.graph(*seed, self.rotation.row(round));
+        let graph = graph.map_err(|cause| GameError::Changes(format!("the graph of round {}: {cause}", round + 1)))?;
+        player.show_graph(graph).map_err(|cause| GameError::Play { round, cause })
     }
 
     /// Teaches a watched stretch a round at a time, each on its own graph, and says whether it reached the end.

@@ -30,7 +30,7 @@ impl ContextSequence {
     /// The contexts 0 to `period` − 1 in turn, each for so many `rounds`, for ever.
     pub fn cycle(period: u64, rounds: u64) -> Result<Self, GameError> {
         if period == 0 || rounds == 0 {
-            return Err(GameError::Changes("a cycle of contexts needs a `period` and `rounds` of at least 1"));
+            return Err(GameError::Changes("a cycle of contexts needs a `period` and `rounds` of at least 1".into()));
         }
         check(period - 1).map(|()| Self(Source::Cycle { period, rounds }))
     }
@@ -72,8 +72,6 @@ impl ContextSequence {
 }
 
 fn check(context: u64) -> Result<(), GameError> {
-    match context < MAX_CONTEXTS as u64 {
-        true => Ok(()),
-        false => Err(GameError::Contexts(PlayError::TooManyContexts { limit: MAX_CONTEXTS })),
-    }
+    let refusal = || GameError::Changes(PlayError::TooManyContexts { limit: MAX_CONTEXTS }.to_string());
+    if context < MAX_CONTEXTS as u64 { Ok(()) } else { Err(refusal()) }
 }

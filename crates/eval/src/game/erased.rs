@@ -6,15 +6,14 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use sidelong_adversaries::Adversary;
 use sidelong_algorithms::saved::SavedError;
-use sidelong_algorithms::{Learner, Player};
+use sidelong_algorithms::{Batch, Batched, Learner, Player, Setting};
 
 use super::{Account, Changes, Game, GameError, Ledger, OpenStretch, Recording, Run, Stop};
+use crate::BuildError;
 
 pub(crate) trait AnyGame {
     /// Plays up to `stretches` more stretches.
     fn advance(&mut self, stretches: u64) -> Result<Stop, GameError>;
-    /// Chooses what is recorded, before the first round. A ledger also says which action is held then.
-    fn record(&mut self, recording: Recording, ledger: Option<Ledger>) -> Result<(), GameError>;
     fn round(&self) -> u64;
     fn outcome(&self) -> Run;
     fn checkpoint(&self) -> Result<Checkpoint, SavedError>;
@@ -32,43 +31,55 @@ pub(crate) struct Checkpoint {
     pub(crate) open: Option<(OpenStretch, Vec<f64>)>,
 }
 
-type BoxedGame<L> = Game<L, dyn Adversary, Box<dyn Adversary>>;
-
-/// The game before its first round.
-pub(crate) fn erased<L: Learner + Serialize + DeserializeOwned + 'static>(
-    player: Player<L>,
-    adversary: Box<dyn Adversary>,
-    changes: Changes,
-) -> Result<Box<dyn AnyGame>, GameError> {
-    Ok(Box::new(BoxedGame::new(player, adversary, changes)?))
+/// All of one run but its learner.
+pub(crate) struct Entry {
+    pub(crate) setting: Setting,
+    pub(crate) batch: Option<Batch>,
+    pub(crate) seed: u64,
+    pub(crate) adversary: Box<dyn Adversary>,
+    pub(crate) changes: Changes,
+    pub(crate) recording: Recording,
+    /// A backtest's, which also says which action is held before the first round.
+    pub(crate) ledger: Option<Ledger>,
 }
 
-impl<L: Learner + Serialize + DeserializeOwned> AnyGame for BoxedGame<L> {
+type Started = Result<Box<dyn AnyGame>, BuildError>;
+
+impl Entry {
+    /// The game before its first round, in batches if they are asked for.
+    pub(crate) fn start<L>(self, build: &dyn Fn(&Setting) -> Result<L, BuildError>) -> Started
+    where
+        L: Learner + Serialize + DeserializeOwned + 'static,
+    {
+        match self.batch {
+            Some(batch) => Batched::new(&self.setting, batch, build).and_then(|batched| self.seat(batched)),
+            None => build(&self.setting).and_then(|learner| self.seat(learner)),
+        }
+    }
+
+    fn seat(self, learner: impl Learner + Serialize + DeserializeOwned + 'static) -> Started {
+        let player = Player::new(self.setting, self.seed, |_| Ok(learner))?;
+        let mut game = Game::new(player, self.adversary, self.changes, self.recording)?;
+        if let Some(current) = self.ledger.as_ref().and_then(|ledger| ledger.current) {
+            game.player.start_at(current)?;
+            game.account.history.push(current, game.player.setting().memory());
+        }
+        game.account.ledger = self.ledger.map(Box::new);
+        Ok(Box::new(game))
+    }
+}
+
+impl<L: Learner + Serialize + DeserializeOwned> AnyGame for Game<L, Box<dyn Adversary>> {
     fn advance(&mut self, stretches: u64) -> Result<Stop, GameError> {
         Game::advance(self, stretches)
     }
 
-    fn record(&mut self, recording: Recording, ledger: Option<Ledger>) -> Result<(), GameError> {
-        if self.account.policy_loss.is_some() && (recording.realised || recording.dynamic.is_some()) {
-            return Err(GameError::Changes("realised and dynamic regret are not defined where availability changes"));
-        }
-        if recording != Recording::default() {
-            self.account = Account::new(self.player.setting(), self.player.setting().horizon()?, recording);
-        }
-        if let Some(current) = ledger.as_ref().and_then(|ledger| ledger.current) {
-            self.player.start_at(current).map_err(|cause| GameError::Play { round: 0, cause })?;
-            self.account.history.push(current, self.player.setting().memory());
-        }
-        self.account.ledger = ledger.map(Box::new);
-        Ok(())
-    }
-
     fn round(&self) -> u64 {
-        self.account.round()
+        self.account.round
     }
 
     fn outcome(&self) -> Run {
-        Game::outcome(self)
+        self.account.close(&self.player)
     }
 
     fn checkpoint(&self) -> Result<Checkpoint, SavedError> {

@@ -11,9 +11,7 @@ mod recorder;
 mod rotation;
 mod run;
 
-use std::borrow::BorrowMut;
-use std::marker::PhantomData;
-use std::ops::Range;
+use std::ops::{DerefMut, Range};
 
 pub(crate) use account::Account;
 use account::Holding;
@@ -21,16 +19,16 @@ pub use changes::Changes;
 use changes::Opening;
 pub(crate) use comparator::Sum;
 pub use contexts::ContextSequence;
-pub(crate) use erased::{AnyGame, Checkpoint, erased};
+pub(crate) use erased::{AnyGame, Checkpoint, Entry};
 pub(crate) use ledger::{Ledger, PARTS, best_of, part};
 pub(crate) use marks::Spacing;
 pub(crate) use recorder::{Phase, Recording};
 pub(crate) use rotation::Rotation;
+pub(crate) use run::Trace;
 pub use run::{Choice, Run};
 use serde::{Deserialize, Serialize};
 use sidelong_adversaries::Adversary;
 use sidelong_algorithms::{Learner, LearnerError, PlayError, Player, Watch};
-use sidelong_graphs::GraphError;
 
 /// Work on more rounds, or more losses, than this is done in pieces, between which a game can be saved or stopped.
 const LONG: u64 = 1 << 20;
@@ -66,32 +64,9 @@ pub enum GameError {
     /// The adversary's mean losses are not in [0, 1].
     #[error("the adversary's mean losses over the first {0} rounds are not all in [0, 1]")]
     Means(u64),
-    /// The [`Changes`] do not fit the setting, or what was to be recorded, for this reason.
+    /// The [`Changes`] do not fit the setting, end before its horizon, or could not be built, for this reason.
     #[error("{0}")]
-    Changes(&'static str),
-    /// The graphs, the available actions or the contexts end before the horizon.
-    #[error("the horizon is {horizon}, but the {what} end after {rounds}")]
-    #[non_exhaustive]
-    ChangesEnd {
-        /// Which of them.
-        what: &'static str,
-        /// How many rounds they cover.
-        rounds: u64,
-        /// The setting's horizon.
-        horizon: u64,
-    },
-    /// There are too many contexts.
-    #[error(transparent)]
-    Contexts(PlayError),
-    /// A round's graph could not be built.
-    #[error("the graph of round {}: {cause}", round + 1)]
-    #[non_exhaustive]
-    Graph {
-        /// The round, from 0.
-        round: u64,
-        /// What was wrong.
-        cause: GraphError,
-    },
+    Changes(String),
 }
 
 /// Plays a learner to its setting's horizon, and returns the account.
@@ -116,9 +91,9 @@ pub fn play<L: Learner, A: Adversary + ?Sized>(
     adversary: &mut A,
     changes: Changes,
 ) -> Result<Run, GameError> {
-    let mut game = Game::<L, A, _>::new(player, adversary, changes)?;
+    let mut game = Game::new(player, adversary, changes, Recording::default())?;
     while game.advance(u64::MAX)? != Stop::Over {}
-    Ok(game.outcome())
+    Ok(game.account.close(&game.player))
 }
 
 /// Why [`Game::advance`] came back.
@@ -157,22 +132,21 @@ impl OpenStretch {
     }
 }
 
-/// A game in progress, against an adversary `A` that is owned or borrowed as `H`.
-pub(crate) struct Game<L, A: ?Sized, H> {
-    pub(crate) player: Player<L>,
-    pub(crate) account: Account,
+/// A game in progress, against an adversary that is owned or borrowed as `H`.
+struct Game<L, H> {
+    player: Player<L>,
+    account: Account,
     /// The stretch that play paused in.
     open: Option<OpenStretch>,
     adversary: H,
     changes: Option<Box<Changes>>,
     /// The watched actions' losses.
     totals: Vec<f64>,
-    adversary_type: PhantomData<fn(&A)>,
 }
 
-impl<L: Learner, A: Adversary + ?Sized, H: BorrowMut<A>> Game<L, A, H> {
-    pub(crate) fn new(player: Player<L>, adversary: H, changes: Changes) -> Result<Self, GameError> {
-        let (setting, losses): (_, &A) = (player.setting(), adversary.borrow());
+impl<L: Learner, H: DerefMut<Target: Adversary>> Game<L, H> {
+    fn new(player: Player<L>, adversary: H, changes: Changes, recording: Recording) -> Result<Self, GameError> {
+        let (setting, losses) = (player.setting(), &*adversary);
         let (horizon, actions) = (setting.horizon()?, setting.space().action_count());
         for (what, adversary, setting) in [
             ("number of actions", losses.action_count() as u64, actions as u64),
@@ -183,13 +157,13 @@ impl<L: Learner, A: Adversary + ?Sized, H: BorrowMut<A>> Game<L, A, H> {
                 return Err(GameError::Mismatch { what, adversary, setting });
             }
         }
-        let (account, changes) = (Account::new(setting, horizon, Recording::default()), changes.fitted(&player)?);
+        let (account, changes) = (Account::new(setting, horizon, recording), changes.fitted(&player)?);
         let totals = vec![0.0; actions];
-        Ok(Self { player, account, open: None, adversary, changes, totals, adversary_type: PhantomData })
+        Ok(Self { player, account, open: None, adversary, changes, totals })
     }
 
     /// Plays up to `stretches` more stretches.
-    pub(crate) fn advance(&mut self, stretches: u64) -> Result<Stop, GameError> {
+    fn advance(&mut self, stretches: u64) -> Result<Stop, GameError> {
         let horizon = self.player.setting().horizon()?;
         if let Some(open) = self.open.take()
             && !self.resume(open)?
@@ -197,12 +171,12 @@ impl<L: Learner, A: Adversary + ?Sized, H: BorrowMut<A>> Game<L, A, H> {
             return Ok(Stop::Paused);
         }
         for _ in 0..stretches {
-            let start = self.account.round();
+            let start = self.account.round;
             if start == horizon {
                 break;
             }
             if let Some(changes) = &mut self.changes {
-                match changes.open(&mut self.player, self.adversary.borrow_mut(), start)? {
+                match changes.open(&mut self.player, &mut *self.adversary, start)? {
                     Opening::Play => {}
                     Opening::Offered(loss) => self.account.charge_policy(loss),
                     Opening::Idle if self.sit_out(start)? => continue,
@@ -218,7 +192,7 @@ impl<L: Learner, A: Adversary + ?Sized, H: BorrowMut<A>> Game<L, A, H> {
                 return Ok(Stop::Paused);
             }
         }
-        Ok(if self.account.round() == horizon { Stop::Over } else { Stop::Done })
+        Ok(if self.account.round == horizon { Stop::Over } else { Stop::Done })
     }
 
     #[cold]
@@ -227,7 +201,7 @@ impl<L: Learner, A: Adversary + ?Sized, H: BorrowMut<A>> Game<L, A, H> {
             return self.finish(open);
         }
         let nothing = Holding { played: &[], ..Holding::of(&self.player) };
-        let is_paid = self.account.charge_settled(self.adversary.borrow_mut(), nothing, open.end)?;
+        let is_paid = self.account.charge_settled(&mut *self.adversary, nothing, open.end)?;
         self.open = (!is_paid).then_some(open);
         Ok(is_paid)
     }
@@ -242,8 +216,8 @@ impl<L: Learner, A: Adversary + ?Sized, H: BorrowMut<A>> Game<L, A, H> {
     /// Pays for a stretch and teaches the learner, or pauses, keeps the stretch open and answers `false`.
     #[inline(always)]
     fn finish(&mut self, mut stretch: OpenStretch) -> Result<bool, GameError> {
-        let Self { player, account, open, adversary, changes, totals, .. } = self;
-        let adversary: &mut A = adversary.borrow_mut();
+        let Self { player, account, open, adversary, changes, totals } = self;
+        let adversary = &mut **adversary;
         let (held @ Holding { setting, played, .. }, OpenStretch { start, end, watch, .. }) =
             (Holding::of(player), stretch);
         let mut pause = |stretch| {
@@ -254,7 +228,7 @@ impl<L: Learner, A: Adversary + ?Sized, H: BorrowMut<A>> Game<L, A, H> {
             let mut own_loss = stretch.own_loss;
             let drawn = (watch != Watch::Nothing).then_some(&mut own_loss);
             let charged = account.charge_unsettled(adversary, held, end, drawn)?;
-            (stretch.own_loss, stretch.settled_from) = (own_loss, charged.then_some(account.round()));
+            (stretch.own_loss, stretch.settled_from) = (own_loss, charged.then_some(account.round));
             if !charged {
                 return pause(stretch);
             }
@@ -282,11 +256,6 @@ impl<L: Learner, A: Adversary + ?Sized, H: BorrowMut<A>> Game<L, A, H> {
         let own_loss = stretch.own_loss + changes::own_loss(watch, played, actions, totals);
         player.learn(own_loss, length, totals).map_err(|cause| GameError::Play { round: start, cause })?;
         Ok(true)
-    }
-
-    /// The account of a game that is over.
-    pub(crate) fn outcome(&self) -> Run {
-        self.account.close(self.player.setting(), self.player.learner())
     }
 }
 

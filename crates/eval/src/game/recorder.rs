@@ -47,7 +47,7 @@ pub(crate) struct Recorder {
     curves: Extras,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 struct Realised {
     /// The player's drawn loss, and how many rounds it is over.
     loss: Sum,
@@ -82,17 +82,11 @@ impl Recorder {
     /// There is none if the account records all that is asked for.
     pub(super) fn new(recording: Recording, actions: usize) -> Option<Self> {
         let Recording { switches, realised, dynamic, trace, spacing: _ } = recording;
-        let (zero, totals) = (Sum::default(), || vec![0.0; actions]);
+        let totals = || vec![0.0; actions];
         (switches || realised || dynamic.is_some() || trace).then(|| Self {
             counts_switches: switches,
-            realised: realised.then(|| Realised {
-                loss: zero,
-                drawn: 0,
-                totals: totals(),
-                totalled: 0,
-                piece: Vec::new(),
-            }),
-            dynamic: dynamic.map(|phase| Dynamic { phase, closed: zero, totals: totals(), totalled: 0 }),
+            realised: realised.then(|| Realised { totals: totals(), ..Realised::default() }),
+            dynamic: dynamic.map(|phase| Dynamic { phase, closed: Sum::default(), totals: totals(), totalled: 0 }),
             tracer: trace.then(Tracer::default),
             curves: Extras::default(),
         })

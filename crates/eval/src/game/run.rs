@@ -6,7 +6,7 @@ use sidelong_algorithms::{ActionSpace, Bound, Watch};
 use super::marks::{Spacing, timeline_rounds};
 
 /// One game's account, on the adversary's mean losses. Against memory, regret is policy regret.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Run {
     pub(crate) horizon: u64,
     pub(crate) loss_regret: f64,
@@ -19,9 +19,7 @@ pub struct Run {
     /// Indices into `choices`.
     pub(crate) timeline: Vec<u8>,
     pub(crate) choices: Vec<Choice>,
-    #[serde(default)]
     pub(crate) spacing: Spacing,
-    #[serde(default)]
     pub(crate) extras: Option<Box<Extras>>,
     /// In a backtest, what it saved on each part of the table. A run folder stores this after the rest.
     #[serde(skip)]
@@ -67,18 +65,6 @@ impl Run {
         self.loss_regret
     }
 
-    /// Regret on the losses that were drawn, against the best fixed action or decision on those losses. It is there if
-    /// the experiment's `[record]` has `realised = true`.
-    pub fn realised_regret(&self) -> Option<f64> {
-        self.extras.as_ref()?.realised.last().copied()
-    }
-
-    /// Regret against the best action or decision of each round or phase, which switches for free. It is there if the
-    /// experiment's `[record]` has `dynamic`.
-    pub fn dynamic_regret(&self) -> Option<f64> {
-        self.extras.as_ref()?.dynamic.last().copied()
-    }
-
     /// The number of switches. The first round counts as one, unless it plays a backtest's current action.
     pub fn switches(&self) -> u64 {
         self.switches
@@ -113,24 +99,14 @@ impl Run {
         timeline_rounds(self.horizon).into_iter().zip(played)
     }
 
-    /// The regrets of [`curve`](Self::curve).
-    pub(crate) fn regrets(&self) -> &[f64] {
-        &self.curve
-    }
-
     /// Drops the timeline of a late repeat, so that many repeats stay small.
     pub(crate) fn kept_as_repeat(self, repeat: u64) -> Self {
         if repeat < 32 { self } else { Self { timeline: Vec::new(), choices: Vec::new(), ..self } }
     }
-
-    /// Whether a run that was read from a file is a whole one with this horizon.
-    pub(crate) fn is_for(&self, horizon: u64) -> bool {
-        self.horizon == horizon && self.curve.len() as u64 == self.spacing.points.min(horizon)
-    }
 }
 
 /// An action or a decision, with its name.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Choice {
     pub(crate) actions: Vec<usize>,
     pub(crate) name: String,

@@ -9,9 +9,9 @@ use sidelong_adversaries::{
 };
 use sidelong_algorithms::Random;
 
-use super::files;
+use super::{Built, files};
 use crate::description::Keyed;
-use crate::{AdversaryContext, BuildError, Kind, Parameters, Registry};
+use crate::{BuildContext, Kind, Parameters, Registry};
 
 /// The keys that [`means`] reads.
 const MEANS: [(&str, &str); 4] = [
@@ -22,10 +22,6 @@ const MEANS: [(&str, &str); 4] = [
 ];
 
 pub(super) fn add(registry: Registry) -> Registry {
-    add_with_memory(add_oblivious(registry))
-}
-
-fn add_oblivious(registry: Registry) -> Registry {
     let with_means = |name, about| {
         let kind = MEANS.iter().fold(Kind::new(name, about), |kind, &(key, about)| kind.with_parameter(key, about));
         kind.with_parameter("means_between", "in place of `means`: [low, high], to draw them afresh for each repeat")
@@ -68,23 +64,24 @@ fn add_oblivious(registry: Registry) -> Registry {
                 "independent_noise",
                 "by default, for few observers and where one action shows two active ones ‡",
             );
-    registry
-        .with_adversary(with_means("bernoulli", "Independent 0/1 losses"), |parameters, context| {
-            Ok(Bernoulli::new(means(parameters, context)?, context.seed())?)
+    let registry = registry
+        .with_adversary(with_means("bernoulli", "Independent 0/1 losses"), |given, context| {
+            Ok(Bernoulli::new(means(given, context)?, context.seed)?)
         })
-        .with_table(table, |parameters, options| Ok(files::table(parameters, options)?))
+        .with_table(table, |given, options| Ok(files::table(given, options)?))
         .with_adversary(in_phases, phases)
-        .with_adversary(alternating, |parameters, context| {
-            let growth = parameters.optional("growth")?.unwrap_or(1.6);
-            placed(parameters, Phases::alternating(&means(parameters, context)?, growth, context.seed()))
+        .with_adversary(alternating, |given, context| {
+            let growth = given.optional("growth")?.unwrap_or(1.6);
+            placed(given, Phases::alternating(&means(given, context)?, growth, context.seed))
         })
         .with_adversary(drifting, drift)
         .with_adversary(normal, gaussian)
-        .with_adversary(wandering, |parameters, context| {
-            let (actions, step) = (context.space()?.action_count(), parameters.required("step")?);
-            placed(parameters, random_walks(actions, context.horizon()?, step, context.seed()))
+        .with_adversary(wandering, |given, context| {
+            let (actions, step) = (context.space()?.action_count(), given.required("step")?);
+            placed(given, random_walks(actions, context.horizon()?, step, context.seed))
         })
-        .with_adversary(walk, multi_scale)
+        .with_adversary(walk, multi_scale);
+    add_with_memory(registry)
 }
 
 fn add_with_memory(registry: Registry) -> Registry {
@@ -102,21 +99,21 @@ fn add_with_memory(registry: Registry) -> Registry {
                 "1 by default. The experiment's own `switching_cost` is charged as well, so set that to 0",
             );
     registry
-        .with_adversary(warm_up, |parameters, context| {
-            placed(parameters, WarmUp::new(context.build(parameters, "base")?, parameters.required("memory")?))
+        .with_adversary(warm_up, |given, context| {
+            placed(given, WarmUp::new(context.build(given, "base")?, given.required("memory")?))
         })
-        .with_adversary(fatigue, |parameters, context| {
-            let (memory, strength) = (parameters.required("memory")?, parameters.optional("strength")?.unwrap_or(0.5));
-            placed(parameters, Fatigue::new(context.build(parameters, "base")?, memory, strength))
+        .with_adversary(fatigue, |given, context| {
+            let (memory, strength) = (given.required("memory")?, given.optional("strength")?.unwrap_or(0.5));
+            placed(given, Fatigue::new(context.build(given, "base")?, memory, strength))
         })
-        .with_adversary(switching, |parameters, context| {
-            let cost = parameters.optional("cost")?.unwrap_or(1.0);
-            placed(parameters, SwitchingCost::new(context.build(parameters, "base")?, cost))
+        .with_adversary(switching, |given, context| {
+            let cost = given.optional("cost")?.unwrap_or(1.0);
+            placed(given, SwitchingCost::new(context.build(given, "base")?, cost))
         })
 }
 
 /// Points a constructor's error at the key that caused it.
-fn placed<A>(parameters: &Parameters<'_>, built: Result<A, AdversaryError>) -> Result<A, BuildError> {
+fn placed<A>(given: &Parameters<'_>, built: Result<A, AdversaryError>) -> Built<A> {
     built.map_err(|error| {
         let key = match error {
             // A parameter's name ends in its key, as "the memory" does.
@@ -125,58 +122,55 @@ fn placed<A>(parameters: &Parameters<'_>, built: Result<A, AdversaryError>) -> R
             AdversaryError::UnfitGraph { .. } => "active",
             _ => return error.into(),
         };
-        parameters.error(key, error).into()
+        given.error(key, error).into()
     })
 }
 
 /// Each action's mean loss: `means`, `mean` or `means_between`, overridden by `hub_mean` and then by `except`.
-fn means(parameters: &Parameters<'_>, context: &AdversaryContext<'_>) -> Result<Vec<f64>, BuildError> {
+fn means(given: &Parameters<'_>, context: &BuildContext<'_>) -> Built<Vec<f64>> {
     let checked = |key: &str, mean: f64| match mean {
         0.0..=1.0 => Ok(mean),
-        _ => Err(parameters.error(key, format!("`{key}` has the mean loss {mean}, which is not in [0, 1]"))),
+        _ => Err(given.error(key, format!("`{key}` has the mean loss {mean}, which is not in [0, 1]"))),
     };
-    let between = parameters.optional::<Vec<f64>>("means_between")?;
-    let mut means = match (parameters.optional::<Vec<f64>>("means")?, parameters.optional("mean")?, between.as_deref())
-    {
+    let between = given.optional::<Vec<f64>>("means_between")?;
+    let mut means = match (given.optional::<Vec<f64>>("means")?, given.optional("mean")?, between.as_deref()) {
         (Some(means), None, None) => means.into_iter().map(|mean| checked("means", mean)).collect::<Result<_, _>>()?,
         (None, Some(mean), None) => vec![checked("mean", mean)?; context.space()?.action_count()],
         (None, None, Some(&[low, high])) if 0.0 <= low && low <= high && high <= 1.0 => {
-            let mut random = Random::new(context.seed());
+            let mut random = Random::new(context.seed);
             (0..context.space()?.action_count()).map(|_| low + (high - low) * random.uniform()).collect()
         }
         (.., Some(_)) => {
             let rule = "`means_between` is [low, high], within [0, 1], and takes the place of `means` and `mean`";
-            return Err(parameters.error("means_between", rule).into());
+            return given.refuse("means_between", rule);
         }
-        _ => return Err(parameters.error("mean", "give one of `means` and `mean`").into()),
+        _ => return given.refuse("mean", "give one of `means` and `mean`"),
     };
-    if let Some(actions) = context.space().ok().map(|space| space.action_count()).filter(|&count| count != means.len())
-    {
-        return Err(parameters.error("means", format!("there are {} means for {actions} actions", means.len())).into());
+    if let Some(actions) = context.space.map(|space| space.action_count()).filter(|&count| count != means.len()) {
+        return given.refuse("means", format!("there are {} means for {actions} actions", means.len()));
     }
-    if let Some(mean) = parameters.optional("hub_mean")? {
+    if let Some(mean) = given.optional("hub_mean")? {
         let mean = checked("hub_mean", mean)?;
         context.space()?.cover().hubs().iter().for_each(|&hub| means[hub] = mean);
     }
-    for (name, mean) in parameters.optional::<BTreeMap<String, f64>>("except")?.unwrap_or_default() {
+    for (name, mean) in given.optional::<BTreeMap<String, f64>>("except")?.unwrap_or_default() {
         let graph = context.space()?.graph();
         let (first, last, key) = (graph.name(0), graph.name(means.len() - 1), format!("except.{name}"));
-        let absent =
-            || parameters.error(&key, format!("no action is named `{name}`; they run from `{first}` to `{last}`"));
+        let absent = || given.error(&key, format!("no action is named `{name}`; they run from `{first}` to `{last}`"));
         means[graph.find(&name).ok_or_else(absent)?] = checked(&key, mean)?;
     }
     Ok(means)
 }
 
 /// The [`means`] of an inner table, which may also have the `other` keys.
-fn inner_means(table: &Parameters<'_>, other: &[&str], context: &AdversaryContext<'_>) -> Result<Vec<f64>, BuildError> {
+fn inner_means(table: &Parameters<'_>, other: &[&str], context: &BuildContext<'_>) -> Built<Vec<f64>> {
     table.allow(MEANS.iter().map(|&(key, _)| key).chain(other.iter().copied()))?;
     means(table, context)
 }
 
-fn phases(parameters: &Parameters<'_>, context: &AdversaryContext<'_>) -> Result<Phases, BuildError> {
+fn phases(given: &Parameters<'_>, context: &BuildContext<'_>) -> Built<Phases> {
     let (mut phases, mut shares) = (Vec::new(), 0.0);
-    for phase in parameters.tables("phases")? {
+    for phase in given.tables("phases")? {
         let means = inner_means(&phase, &["rounds", "share"], context)?;
         let rounds = match (phase.optional::<u64>("rounds")?, phase.optional::<f64>("share")?) {
             (Some(rounds @ 1..), None) => rounds,
@@ -191,57 +185,52 @@ fn phases(parameters: &Parameters<'_>, context: &AdversaryContext<'_>) -> Result
         // At a short horizon, a small share may come to no rounds.
         phases.extend((rounds > 0).then_some((rounds, means)));
     }
-    placed(parameters, Phases::new(phases, context.seed()))
+    placed(given, Phases::new(phases, context.seed))
 }
 
-fn drift(parameters: &Parameters<'_>, context: &AdversaryContext<'_>) -> Result<Drift, BuildError> {
-    let end = |key| inner_means(&parameters.table(key)?.ok_or_else(|| parameters.missing(key))?, &[], context);
-    let rounds = parameters.optional("rounds")?.map_or_else(|| context.horizon(), Ok)?;
-    placed(parameters, Drift::new(end("from")?, end("to")?, rounds, context.seed()))
+fn drift(given: &Parameters<'_>, context: &BuildContext<'_>) -> Built<Drift> {
+    let end = |key| inner_means(&given.required_table(key)?, &[], context);
+    let rounds = given.optional("rounds")?.map_or_else(|| context.horizon(), Ok)?;
+    placed(given, Drift::new(end("from")?, end("to")?, rounds, context.seed))
 }
 
-fn gaussian(parameters: &Parameters<'_>, context: &AdversaryContext<'_>) -> Result<Gaussian, BuildError> {
-    let (centres, correlation) = (means(parameters, context)?, parameters.optional("correlation")?);
-    match (parameters.has("covariance"), parameters.optional("deviation")?, correlation) {
+fn gaussian(given: &Parameters<'_>, context: &BuildContext<'_>) -> Built<Gaussian> {
+    let (centres, correlation) = (means(given, context)?, given.optional("correlation")?);
+    match (given.has("covariance"), given.optional("deviation")?, correlation) {
         (false, Some(deviation), _) => {
-            placed(parameters, Gaussian::equicorrelated(centres, deviation, correlation.unwrap_or(0.0), context.seed()))
+            placed(given, Gaussian::equicorrelated(centres, deviation, correlation.unwrap_or(0.0), context.seed))
         }
         (true, None, None) => {
-            let factorised = parameters.once(centres.len(), || {
-                let rows: Vec<Vec<f64>> = parameters.required("covariance")?;
+            let factorised = given.once(centres.len(), || {
+                let rows: Vec<Vec<f64>> = given.required("covariance")?;
                 if rows.iter().any(|row| row.len() != rows.len()) {
-                    return Err(parameters.error("covariance", "`covariance` must be square").into());
+                    return given.refuse("covariance", "`covariance` must be square");
                 }
                 let covariance = DMatrix::from_fn(rows.len(), rows.len(), |row, column| rows[row][column]);
-                Ok(Gaussian::new(centres.clone(), &covariance, 0)
-                    .map_err(|cause| parameters.error("covariance", cause))?)
+                Gaussian::new(centres.clone(), &covariance, 0).or_else(|cause| given.refuse("covariance", cause))
             });
-            Ok(factorised?.recentred(centres, context.seed())?)
+            Ok(factorised?.recentred(centres, context.seed)?)
         }
-        _ => Err(parameters
-            .error("covariance", "give either `deviation`, with any `correlation`, or `covariance`")
-            .into()),
+        _ => given.refuse("covariance", "give either `deviation`, with any `correlation`, or `covariance`"),
     }
 }
 
-fn multi_scale(parameters: &Parameters<'_>, context: &AdversaryContext<'_>) -> Result<MultiScale, BuildError> {
-    let (active, space) = (parameters.required("active")?, context.space()?);
+fn multi_scale(given: &Parameters<'_>, context: &BuildContext<'_>) -> Built<MultiScale> {
+    let (active, space) = (given.required("active")?, context.space()?);
     // The space keeps the set, which would otherwise be searched for in every run.
     let mut construction = match (active == ActiveSet::FewObservers).then(|| space.few_observers()).flatten() {
         Some(found) => Construction::from(found.clone()),
-        None => placed(parameters, Construction::new(space.graph(), active))?,
+        None => placed(given, Construction::new(space.graph(), active))?,
     };
-    if let Some(epsilon) = parameters.optional("epsilon")? {
+    if let Some(epsilon) = given.optional("epsilon")? {
         construction = construction.with_epsilon(epsilon);
     }
-    if let Some(sigma) = parameters.optional("sigma")? {
+    if let Some(sigma) = given.optional("sigma")? {
         construction = construction.with_sigma(sigma);
     }
-    if let Some(noise) = parameters.optional("independent_noise")? {
+    if let Some(noise) = given.optional("independent_noise")? {
         construction = construction.with_independent_noise(noise);
     }
-    placed(
-        parameters,
-        construction.with_switching_cost(context.switching_cost()).draw(context.horizon()?, context.seed()),
-    )
+    let construction = construction.with_switching_cost(context.switching_cost);
+    placed(given, construction.draw(context.horizon()?, context.seed))
 }

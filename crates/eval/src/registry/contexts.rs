@@ -6,18 +6,14 @@ use sidelong_adversaries::TableValues;
 use toml::Value;
 
 use super::{Built, files};
-use crate::{ContextSequence, ExperimentError, Kind, Parameters, Registry};
+use crate::description::word;
+use crate::{BuildContext, ContextSequence, Kind, Parameters, Registry};
 
 pub(super) fn add(mut registry: Registry) -> Registry {
     let cycle = Kind::new("cycle", "Contexts that come round in turn, as the hours of a day do")
         .with_parameter("period", "how many there are")
         .with_parameter("rounds", "how many rounds each lasts; 1 by default");
-    registry.contexts.put(
-        cycle,
-        Arc::new(|given| {
-            Ok(ContextSequence::cycle(given.required("period")?, given.optional("rounds")?.unwrap_or(1))?)
-        }),
-    );
+    registry.contexts.put(cycle, Arc::new(in_turn));
     let table =
         files::with_table_keys(Kind::new("table", "A file with a row for each round; equal rows are one context"))
             .with_parameter("columns", "the columns that count, by heading or by number from 1; all by default");
@@ -25,11 +21,15 @@ pub(super) fn add(mut registry: Registry) -> Registry {
     registry
 }
 
-fn from_table(given: &Parameters<'_>) -> Built<ContextSequence> {
+fn in_turn(given: &Parameters<'_>, _: &BuildContext<'_>) -> Built<ContextSequence> {
+    Ok(ContextSequence::cycle(given.required("period")?, given.optional("rounds")?.unwrap_or(1))?)
+}
+
+fn from_table(given: &Parameters<'_>, _: &BuildContext<'_>) -> Built<ContextSequence> {
     let (contexts, order, rows) = given.once("contexts", || {
         let (file, options) = (given.text_file("path")?, files::table_options(given)?);
-        let columns = given.optional::<Vec<Value>>("columns")?.map(|columns| columns.into_iter().map(files::word));
-        let options = columns.into_iter().fold(options, |options, columns| options.with_context(columns));
+        let columns = given.optional::<Vec<Value>>("columns")?;
+        let options = columns.iter().fold(options, |options, columns| options.with_context(columns.iter().map(word)));
         let values = TableValues::read_contexts(file.clone(), &options).map_err(|cause| given.error("path", cause))?;
         let (path, read) = (file.path.display(), values.contexts().ok_or("the table has no contexts")?);
         let (rounds, distinct) = (read.rounds().len(), read.names().len());
@@ -43,17 +43,8 @@ fn from_table(given: &Parameters<'_>) -> Built<ContextSequence> {
     })?;
     given.note_table(order, None)?;
     // A stray row would pair every later loss with another round's context.
-    if let Some(rounds) = given.inputs().loss_rounds().filter(|&rounds| rounds != rows) {
-        let cause = format!("there are {rows} rows of contexts and {rounds} of losses; see `header` and `rows`");
-        return Err(given.error("path", cause).into());
-    }
-    Ok(contexts)
-}
-
-impl Registry {
-    /// Each round's context, from the table that describes them.
-    pub(crate) fn context_sequence(&self, parameters: &Parameters<'_>) -> Result<ContextSequence, ExperimentError> {
-        let (_, build, given) = self.contexts.find(parameters)?;
-        build(&given).map_err(|cause| parameters.place(cause))
-    }
+    let Some(rounds) = given.inputs.contents().loss_rounds.filter(|&rounds| rounds != rows) else {
+        return Ok(contexts);
+    };
+    given.refuse("path", format!("there are {rows} rows of contexts and {rounds} of losses; see `header` and `rows`"))
 }

@@ -7,7 +7,9 @@ use sidelong_algorithms::{ActionSpace, Cost};
 use toml::Value;
 
 use super::{Built, cost_file};
-use crate::{Kind, Parameters, Registry};
+use crate::{BuildContext, Kind, Parameters, Registry};
+
+type Build = fn(&Parameters<'_>, &ActionSpace) -> Built<Cost>;
 
 pub(super) fn add(mut registry: Registry) -> Registry {
     let distance = Kind::new("distance", "A move costs by how far it goes along a line")
@@ -20,24 +22,24 @@ pub(super) fn add(mut registry: Registry) -> Registry {
         .with_parameter("costs", "in place of `path`: a list of rows, or a table such as { a = { b = 2 }, b = … }");
     let per_action = Kind::new("per-action", "For [decisions]: a move costs by the actions that enter the decision")
         .with_parameter("each", "the cost of one");
-    let unit = |kind: Kind| kind.with_parameter("unit", "what every cost is divided by: the cost of a loss of 1");
-    registry.costs.put(unit(distance), Arc::new(by_distance));
-    registry.costs.put(unit(matrix), Arc::new(by_matrix));
-    registry.costs.put(unit(per_action), Arc::new(|given, _| Ok(Cost::per_action(given.required("each")?)?)));
-    registry
-}
-
-impl Registry {
-    /// The cost that a table describes, for these actions.
-    pub(crate) fn cost(&self, parameters: &Parameters<'_>, space: &ActionSpace) -> Built<Cost> {
-        let (_, build, given) = self.costs.find(parameters)?;
-        let cost = build(&given, space)?;
-        match given.optional::<f64>("unit")? {
-            None => Ok(cost),
-            Some(unit) if unit > 0.0 && unit.is_finite() => Ok(cost.divided_by(unit)),
-            Some(unit) => Err(given.error("unit", format!("`unit` is {unit}, but must be more than 0")).into()),
-        }
+    let kinds: [(Kind, Build); 3] = [
+        (distance, by_distance),
+        (matrix, by_matrix),
+        (per_action, |given, _| Ok(Cost::per_action(given.required("each")?)?)),
+    ];
+    for (kind, build) in kinds {
+        let in_units = move |given: &Parameters<'_>, context: &BuildContext<'_>| match (
+            build(given, context.space()?)?,
+            given.optional::<f64>("unit")?,
+        ) {
+            (cost, None) => Ok(cost),
+            (cost, Some(unit)) if unit > 0.0 && unit.is_finite() => Ok(cost.divided_by(unit)),
+            (_, Some(unit)) => given.refuse("unit", format!("`unit` is {unit}, but must be more than 0")),
+        };
+        let kind = kind.with_parameter("unit", "what every cost is divided by: the cost of a loss of 1");
+        registry.costs.put(kind, Arc::new(in_units));
     }
+    registry
 }
 
 fn names(space: &ActionSpace) -> Vec<String> {
@@ -46,7 +48,7 @@ fn names(space: &ActionSpace) -> Vec<String> {
 
 fn by_distance(given: &Parameters<'_>, space: &ActionSpace) -> Built<Cost> {
     let refuse = |reason: String| given.error("positions", reason);
-    let positions: Vec<f64> = match given.raw().get("positions") {
+    let positions: Vec<f64> = match given.raw.get("positions") {
         None => (0..space.action_count()).map(|action| action as f64).collect(),
         Some(Value::Table(_)) => {
             let named: BTreeMap<String, f64> = given.required("positions")?;
@@ -63,7 +65,7 @@ fn by_distance(given: &Parameters<'_>, space: &ActionSpace) -> Built<Cost> {
 
 fn by_matrix(given: &Parameters<'_>, space: &ActionSpace) -> Built<Cost> {
     let actions = names(space);
-    let listed = match (given.has("path"), given.raw().get("costs")) {
+    let listed = match (given.has("path"), given.raw.get("costs")) {
         (true, None) => return given.once(&actions, || cost_file::read(given, &actions)),
         (false, Some(Value::Table(_))) => by_name(given.required("costs")?, &actions),
         (false, Some(_)) => by_position(given.required("costs")?, &actions),

@@ -7,7 +7,7 @@ use sidelong_text::{Key, Takes};
 use toml::{Table, Value};
 
 use super::vertices::with_blind;
-use crate::description::unknown;
+use crate::description::{unknown, word};
 use crate::{BuildError, ExperimentError, Kind, Parameters};
 
 pub(super) const PATH: &str = "the file, which may be gzipped";
@@ -26,25 +26,14 @@ pub(super) fn with_table_keys(kind: Kind) -> Kind {
     with_keys(kind.with_parameter("path", PATH), TableOptions::KEYS)
 }
 
-/// The kind that [`graph`] builds.
-pub(super) fn graph_kind() -> Kind {
-    let kind = Kind::new("file", "An edge list, a matrix, or DIMACS, PACE, METIS, Matrix Market, GraphML or GML");
-    with_keys(kind.with_parameter("path", PATH), ReadOptions::KEYS)
-}
-
-/// A value as it would be typed on the command line.
-pub(super) fn word(value: Value) -> String {
-    value.as_str().map_or_else(|| value.to_string(), String::from)
-}
-
-fn set<O>(options: &mut O, key: &Key<O>, value: Value) -> Result<(), String> {
+fn set<O>(options: &mut O, key: &Key<O>, value: &Value) -> Result<(), String> {
     let outcome = match (&key.takes, value) {
         (Takes::Switch(set), value) => value.as_bool().map(|on| set(options, on)).ok_or("give true or false".into()),
         (Takes::Count(set), value) => {
             word(value).parse().map(|count| set(options, count)).map_err(|_| "give a whole number".into())
         }
         (Takes::Word(_, set), value) => set(options, &word(value)),
-        (Takes::Columns(_, set), Value::Array(columns)) => set(options, columns.into_iter().map(word).collect()),
+        (Takes::Columns(_, set), Value::Array(columns)) => set(options, columns.iter().map(word).collect()),
         (Takes::Columns(..), _) => Err("give a list of columns in [brackets]".into()),
     };
     outcome.map_err(|cause| format!("`{}`: {cause}", key.name))
@@ -56,7 +45,7 @@ pub fn options_from<O: Default>(keys: &[Key<O>], values: &Table) -> Result<O, Bu
     let mut options = O::default();
     for (name, value) in values {
         let key = keys.iter().find(|key| key.name == name);
-        set(&mut options, key.ok_or_else(|| unknown("key", name, keys.iter().map(|key| key.name)))?, value.clone())?;
+        set(&mut options, key.ok_or_else(|| unknown("key", name, keys.iter().map(|key| key.name)))?, value)?;
     }
     Ok(options)
 }
@@ -65,7 +54,7 @@ pub fn options_from<O: Default>(keys: &[Key<O>], values: &Table) -> Result<O, Bu
 fn given_options<O>(given: &Parameters<'_>, keys: &[Key<O>], mut options: O) -> Result<O, ExperimentError> {
     for key in keys {
         if let Some(value) = given.optional(key.name)? {
-            set(&mut options, key, value).map_err(|cause| given.error(key.name, cause))?;
+            set(&mut options, key, &value).map_err(|cause| given.error(key.name, cause))?;
         }
     }
     Ok(options)
@@ -88,9 +77,7 @@ pub(super) fn graph(given: &Parameters<'_>) -> Result<Graph, BuildError> {
     let file = read::file(text.clone(), &options).map_err(|cause| given.error("path", cause))?;
     file.graph().check_room_to_solve().map_err(|cause| given.error("path", format!("{}: {cause}", path.display())))?;
     let graph = with_blind(file.graph().clone(), given, Some(file.loops()))?;
-    if file.assumes_direction() && !given.has("directed") {
-        given.inputs().assume_direction();
-    }
+    given.inputs.contents().assumes_direction |= file.assumes_direction() && !given.has("directed");
     given.summarise(format!("{}: {graph}", path.display()));
     let notes = file.notes().iter().cloned().chain(file.note_on_loops().filter(|_| !given.has("blind")));
     notes.for_each(|note| given.note(format!("{}: {note}", path.display())));

@@ -1,9 +1,13 @@
 //! The kinds for `[graph]`.
 
+use std::sync::Arc;
+
+use sidelong_algorithms::ActionSpace;
+use sidelong_graphs::read::ReadOptions;
 use sidelong_graphs::{Graph, GraphError, generate};
 
-use super::files;
-use crate::{BuildError, Kind, Parameters, Registry};
+use super::{Built, files};
+use crate::{Kind, Parameters, Registry};
 
 pub(super) fn add(mut registry: Registry) -> Registry {
     let sized = |name, about| Kind::new(name, about).with_parameter("vertices", "how many");
@@ -19,7 +23,9 @@ pub(super) fn add(mut registry: Registry) -> Registry {
         .with_parameter("cliques", "how many")
         .with_parameter("size", "the vertices in each");
     let grid = Kind::new("grid", "A grid").with_parameter("rows", "how many").with_parameter("columns", "how many");
-    registry.add_graph(files::graph_kind(), |given, _| files::graph(given));
+    let file = Kind::new("file", "An edge list, a matrix, or DIMACS, PACE, METIS, Matrix Market, GraphML or GML");
+    let file = files::with_keys(file.with_parameter("path", files::PATH), ReadOptions::KEYS);
+    registry.graphs.put(file, Arc::new(|given, _| Ok(ActionSpace::from(&files::graph(given)?).into())));
     registry
         .with_graph(stars, |given, _| Ok(generate::stars(given.required("stars")?, given.required("leaves")?)?))
         .with_graph(sized("empty", "No edges: plain bandit feedback"), of_size(generate::empty))
@@ -47,16 +53,14 @@ pub(super) fn add(mut registry: Registry) -> Registry {
         )
 }
 
-fn of_size(
-    generate: fn(usize) -> Result<Graph, GraphError>,
-) -> impl Fn(&Parameters<'_>, u64) -> Result<Graph, BuildError> {
+fn of_size(generate: fn(usize) -> Result<Graph, GraphError>) -> impl Fn(&Parameters<'_>, u64) -> Built<Graph> {
     move |parameters, _| Ok(generate(parameters.required("vertices")?)?)
 }
 
 fn at_random<T: serde::de::DeserializeOwned>(
     key: &'static str,
     generate: fn(usize, T, u64) -> Result<Graph, GraphError>,
-) -> impl Fn(&Parameters<'_>, u64) -> Result<Graph, BuildError> {
+) -> impl Fn(&Parameters<'_>, u64) -> Built<Graph> {
     move |parameters, seed| {
         let seed = parameters.optional("seed")?.unwrap_or(seed);
         Ok(generate(parameters.required("vertices")?, parameters.required(key)?, seed)?)

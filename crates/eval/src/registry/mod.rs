@@ -1,15 +1,14 @@
 //! The kinds that an experiment file can name, each with its constructor.
 
 mod adversaries;
-mod adversary_context;
+mod build_context;
 mod changing;
 mod contexts;
 mod cost_file;
 mod costs;
-mod entry;
 mod files;
 mod graphs;
-mod kind;
+mod layer;
 mod learners;
 mod named_set;
 mod semi_bandits;
@@ -18,12 +17,11 @@ mod vertices;
 
 use std::sync::Arc;
 
-pub use adversary_context::AdversaryContext;
+pub use build_context::BuildContext;
 pub(crate) use changing::Actions;
-pub(crate) use entry::Entry;
 pub use files::options_from;
-use kind::Constructors;
-pub(crate) use named_set::with_names;
+use layer::{Constructor, Layer};
+pub(crate) use named_set::named;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use sidelong_adversaries::{Adversary, Availability, GraphSequence};
@@ -32,17 +30,11 @@ use sidelong_algorithms::decisions::DecisionSet;
 use sidelong_algorithms::{ActionSpace, Cost, Learner, Setting};
 use sidelong_graphs::Graph;
 
-use crate::game::AnyGame;
-use crate::{BuildError, ContextSequence, ExperimentError, Parameters};
+use crate::game::{AnyGame, Entry};
+use crate::{BuildError, ContextSequence, Parameters};
 
 type Built<T> = Result<T, BuildError>;
-type StartGame = dyn Fn(&Parameters<'_>, Entry, Box<dyn Adversary>) -> Built<Box<dyn AnyGame>> + Send + Sync;
-type BuildAdversary = dyn Fn(&Parameters<'_>, &AdversaryContext<'_>) -> Built<Box<dyn Adversary>> + Send + Sync;
-type BuildGraph = dyn Fn(&Parameters<'_>, &Registry, u64) -> Built<Actions> + Send + Sync;
-type BuildAvailability = dyn Fn(&Parameters<'_>, &ActionSpace, u64) -> Built<Availability> + Send + Sync;
-type BuildContexts = dyn Fn(&Parameters<'_>) -> Built<ContextSequence> + Send + Sync;
-type BuildCost = dyn Fn(&Parameters<'_>, &ActionSpace) -> Built<Cost> + Send + Sync;
-type BuildDecisionSet = dyn Fn(&Parameters<'_>, u64) -> Built<Arc<dyn DecisionSet>> + Send + Sync;
+type StartGame = Arc<dyn Fn(&Parameters<'_>, Entry) -> Built<Box<dyn AnyGame>> + Send + Sync>;
 
 /// Names and constructors for learners, adversaries, graphs and decision sets.
 ///
@@ -58,37 +50,37 @@ type BuildDecisionSet = dyn Fn(&Parameters<'_>, u64) -> Built<Arc<dyn DecisionSe
 ///     let vertices = parameters.required("vertices")?;
 ///     Ok(Graph::directed(vertices, (1..vertices).map(|next| (next - 1, next)))?)
 /// });
-/// assert!(registry.graphs().any(|kind| kind.name() == "chain"));
+/// assert!(registry.kinds().iter().flat_map(|(_, kinds)| *kinds).any(|kind| kind.name() == "chain"));
 /// ```
 #[derive(Debug, Clone)]
 pub struct Registry {
-    learners: Constructors<StartGame>,
-    adversaries: Constructors<BuildAdversary>,
-    graphs: Constructors<BuildGraph>,
-    decision_sets: Constructors<BuildDecisionSet>,
-    availabilities: Constructors<BuildAvailability>,
-    contexts: Constructors<BuildContexts>,
-    costs: Constructors<BuildCost>,
+    pub(crate) learners: Layer<StartGame>,
+    pub(crate) adversaries: Layer<Constructor<Box<dyn Adversary>>>,
+    pub(crate) graphs: Layer<Constructor<Actions>>,
+    pub(crate) decision_sets: Layer<Constructor<Actions>>,
+    pub(crate) availabilities: Layer<Constructor<Availability>>,
+    pub(crate) contexts: Layer<Constructor<ContextSequence>>,
+    pub(crate) costs: Layer<Constructor<Cost>>,
 }
 
 impl Registry {
     /// Every kind that Sidelong has.
     pub fn standard() -> Self {
         let empty = Self {
-            learners: Constructors::new("learner", &["batch", "cover", "label"]),
-            adversaries: Constructors::new("adversary", &[]),
-            graphs: Constructors::new("graph", &["blind"]),
-            decision_sets: Constructors::new("decision set", &[]),
-            availabilities: Constructors::new("availability", &[]),
-            contexts: Constructors::new("context", &[]),
-            costs: Constructors::new("switching cost", &[]),
+            learners: Layer::new("learner", &["batch", "cover", "label"]),
+            adversaries: Layer::new("adversary", &[]),
+            graphs: Layer::new("graph", &["blind"]),
+            decision_sets: Layer::new("decision set", &[]),
+            availabilities: Layer::new("availability", &[]),
+            contexts: Layer::new("context", &[]),
+            costs: Layer::new("switching cost", &[]),
         };
         let mut standard =
             [learners::add, semi_bandits::add, adversaries::add, graphs::add, changing::add, contexts::add, costs::add]
                 .into_iter()
                 .fold(empty, |registry, add| add(registry));
-        standard.graphs.mark_as_built_in();
-        standard.decision_sets.mark_as_built_in();
+        standard.graphs.built_in = standard.graphs.kinds.len();
+        standard.decision_sets.built_in = standard.decision_sets.kinds.len();
         standard
     }
 
@@ -98,26 +90,15 @@ impl Registry {
         kind: Kind,
         build: impl Fn(&Parameters<'_>, &Setting) -> Built<L> + Send + Sync + 'static,
     ) -> Self {
-        self.add_learner(kind, build);
+        self.learners.put(kind, Arc::new(move |given, entry| entry.start(&|setting| build(given, setting))));
         self
-    }
-
-    fn add_learner<L: Learner + Serialize + DeserializeOwned + 'static>(
-        &mut self,
-        kind: Kind,
-        build: impl Fn(&Parameters<'_>, &Setting) -> Built<L> + Send + Sync + 'static,
-    ) {
-        let start = move |parameters: &Parameters<'_>, entry: Entry, adversary| {
-            entry.start(&|setting| build(parameters, setting), adversary)
-        };
-        self.learners.put(kind, Arc::new(start));
     }
 
     /// Adds an adversary, which is built afresh for each run from the context's seed.
     pub fn with_adversary<A: Adversary + 'static>(
         mut self,
         kind: Kind,
-        build: impl Fn(&Parameters<'_>, &AdversaryContext<'_>) -> Built<A> + Send + Sync + 'static,
+        build: impl Fn(&Parameters<'_>, &BuildContext<'_>) -> Built<A> + Send + Sync + 'static,
     ) -> Self {
         self.adversaries.put(kind, Arc::new(move |parameters, context| Ok(Box::new(build(parameters, context)?))));
         self
@@ -130,13 +111,10 @@ impl Registry {
         kind: Kind,
         build: impl Fn(&Parameters<'_>, u64) -> Built<Graph> + Send + Sync + 'static,
     ) -> Self {
-        self.add_graph(kind, move |parameters, seed| vertices::with_blind(build(parameters, seed)?, parameters, None));
+        let graph = move |given: &Parameters<'_>, seed| vertices::with_blind(build(given, seed)?, given, None);
+        self.graphs
+            .put(kind, Arc::new(move |given, context| Ok(ActionSpace::from(&graph(given, context.seed)?).into())));
         self
-    }
-
-    /// Adds a graph whose constructor sees to `blind`.
-    fn add_graph(&mut self, kind: Kind, build: impl Fn(&Parameters<'_>, u64) -> Built<Graph> + Send + Sync + 'static) {
-        self.graphs.put(kind, Arc::new(move |given, _, seed| Ok(ActionSpace::from(&build(given, seed)?).into())));
     }
 
     /// Adds a `[graph]` that changes from round to round, and gives it the key `informed`. The sequence is built once,
@@ -150,30 +128,15 @@ impl Registry {
     /// let registry = Registry::standard().with_graph_sequence(kind, |parameters, _seed| {
     ///     Ok(Fading::new(&sidelong_graphs::generate::cycle(parameters.required("vertices")?)?, 0.5)?)
     /// });
-    /// assert!(registry.graphs().any(|kind| kind.name() == "flickering-ring"));
+    /// assert!(registry.kinds().iter().flat_map(|(_, kinds)| *kinds).any(|kind| kind.name() == "flickering-ring"));
     /// ```
     pub fn with_graph_sequence<S: GraphSequence + 'static>(
         mut self,
         kind: Kind,
         build: impl Fn(&Parameters<'_>, u64) -> Built<S> + Send + Sync + 'static,
     ) -> Self {
-        self.add_graph_sequence(kind, move |parameters, _, seed| build(parameters, seed));
+        changing::put(&mut self, kind, move |given, context| build(given, context.seed));
         self
-    }
-
-    fn add_graph_sequence<S: GraphSequence + 'static>(
-        &mut self,
-        kind: Kind,
-        build: impl Fn(&Parameters<'_>, &Self, u64) -> Built<S> + Send + Sync + 'static,
-    ) {
-        let kind = kind.with_parameter("informed", "whether a learner may see a round's graph first; false by default");
-        let build = move |parameters: &Parameters<'_>, registry: &Self, seed| {
-            if parameters.has("blind") {
-                return Err(parameters.error("blind", "a graph that changes cannot have blind actions").into());
-            }
-            Actions::changing(Arc::new(build(parameters, registry, seed)?), parameters)
-        };
-        self.graphs.put(kind, Arc::new(build));
     }
 
     /// Adds a decision set, which is built once, from a seed that derives from the experiment's.
@@ -182,119 +145,28 @@ impl Registry {
         kind: Kind,
         build: impl Fn(&Parameters<'_>, u64) -> Built<S> + Send + Sync + 'static,
     ) -> Self {
-        self.decision_sets.put(kind, Arc::new(move |parameters, seed| Ok(Arc::new(build(parameters, seed)?))));
+        let actions = move |given: &Parameters<'_>, context: &BuildContext<'_>| {
+            Ok(ActionSpace::semi_bandit(Arc::new(build(given, context.seed)?))?.into())
+        };
+        self.decision_sets.put(kind, Arc::new(actions));
         self
     }
 
     /// The kinds for `[[learners]]`.
     pub fn learners(&self) -> impl Iterator<Item = &Kind> {
-        self.learners.kinds()
+        self.learners.kinds.iter()
     }
 
-    /// The kinds for `[adversary]`.
-    pub fn adversaries(&self) -> impl Iterator<Item = &Kind> {
-        self.adversaries.kinds()
-    }
-
-    /// The kinds for `[graph]`.
-    pub fn graphs(&self) -> impl Iterator<Item = &Kind> {
-        self.graphs.kinds()
-    }
-
-    /// The kinds for `[decisions]`.
-    pub fn decision_sets(&self) -> impl Iterator<Item = &Kind> {
-        self.decision_sets.kinds()
-    }
-
-    /// The kinds for `[availability]`.
-    pub fn availabilities(&self) -> impl Iterator<Item = &Kind> {
-        self.availabilities.kinds()
-    }
-
-    /// The kinds for `[context]`.
-    pub fn contexts(&self) -> impl Iterator<Item = &Kind> {
-        self.contexts.kinds()
-    }
-
-    /// The kinds for a `switching_cost` that is not one number.
-    pub fn costs(&self) -> impl Iterator<Item = &Kind> {
-        self.costs.kinds()
-    }
-
-    /// The keys that a learner of this kind takes.
-    pub(crate) fn learner_keys(&self, name: &str) -> Option<Vec<String>> {
-        let kind = self.learners().find(|kind| kind.name() == name)?;
-        Some(self.learners.keys(kind).map(String::from).collect())
-    }
-
-    /// The version that a kind of learner declares, after a name for the kind.
-    pub(crate) fn learner_version(&self, name: &str) -> Option<(String, String)> {
-        self.learners.version(name)
-    }
-
-    /// The same for each other kind that an experiment names.
-    pub(crate) fn game_versions(&self, top: &toml::Table) -> Vec<(String, String)> {
+    /// Each key of an experiment that takes a kind, with the kinds that it can name.
+    pub fn kinds(&self) -> [(&'static str, &[Kind]); 7] {
         [
-            self.adversaries.versions(top, "adversary"),
-            self.graphs.versions(top, "graph"),
-            self.decision_sets.versions(top, "decisions"),
-            self.availabilities.versions(top, "availability"),
+            ("learners", &self.learners.kinds),
+            ("adversary", &self.adversaries.kinds),
+            ("graph", &self.graphs.kinds),
+            ("decisions", &self.decision_sets.kinds),
+            ("availability", &self.availabilities.kinds),
+            ("context", &self.contexts.kinds),
+            ("switching_cost", &self.costs.kinds),
         ]
-        .concat()
-    }
-
-    /// Whether the experiment's seed may change this `[graph]`.
-    pub(crate) fn graph_is_seeded(&self, parameters: &Parameters<'_>) -> bool {
-        self.graphs.is_seeded(parameters.raw())
-    }
-
-    /// Whether it may change these `[decisions]`.
-    pub(crate) fn decision_set_is_seeded(&self, parameters: &Parameters<'_>) -> bool {
-        self.decision_sets.is_seeded(parameters.raw())
-    }
-
-    pub(crate) fn learner_kind(&self, parameters: &Parameters<'_>) -> Result<&Kind, ExperimentError> {
-        Ok(self.learners.find(parameters)?.0)
-    }
-
-    pub(crate) fn start(
-        &self,
-        parameters: &Parameters<'_>,
-        entry: Entry,
-        adversary: Box<dyn Adversary>,
-    ) -> Built<Box<dyn AnyGame>> {
-        let (_, start, parameters) = self.learners.find(parameters)?;
-        start(&parameters, entry, adversary)
-    }
-
-    /// The game of a `[graph]`, which may change.
-    pub(crate) fn graph_game(&self, parameters: &Parameters<'_>, seed: u64) -> Built<Actions> {
-        let (_, build, parameters) = self.graphs.find(parameters)?;
-        build(&parameters, self, seed)
-    }
-
-    /// A fixed graph.
-    pub(crate) fn graph(&self, parameters: &Parameters<'_>, seed: u64) -> Built<Graph> {
-        match self.graph_game(parameters, seed)? {
-            Actions { space, graphs: None } => Ok(space.graph().clone()),
-            _ => Err(parameters
-                .error("kind", "this kind changes from round to round, and a fixed graph is needed")
-                .into()),
-        }
-    }
-
-    pub(crate) fn availability(
-        &self,
-        parameters: &Parameters<'_>,
-        space: &ActionSpace,
-        seed: u64,
-    ) -> Result<Availability, ExperimentError> {
-        let (_, build, declared) = self.availabilities.find(parameters)?;
-        build(&declared, space, seed).map_err(|cause| parameters.place(cause))
-    }
-
-    pub(crate) fn decision_set(&self, parameters: &Parameters<'_>, seed: u64) -> Built<Arc<dyn DecisionSet>> {
-        let (_, build, parameters) = self.decision_sets.find(parameters)?;
-        build(&parameters, seed)
     }
 }

@@ -13,20 +13,17 @@ pub(super) fn takes_names(space: &ActionSpace, header: &[String]) -> bool {
         && space.decisions().is_some_and(|set| set.action_names().is_none())
 }
 
-/// The game on the decision set of `space`, which [`takes_names`], with these names.
-pub(crate) fn with_names(space: ActionSpace, names: Vec<String>) -> Result<ActionSpace, LearnerError> {
-    ActionSpace::semi_bandit(Arc::new(Named { space, names }))
+/// The same actions, with the names of this header if their decision set [`takes_names`].
+pub(crate) fn named(space: &ActionSpace, header: Option<&[String]>) -> Result<ActionSpace, LearnerError> {
+    match space.shared_decisions().zip(header.filter(|header| takes_names(space, header))) {
+        Some((set, names)) => ActionSpace::semi_bandit(Arc::new(Named { set, names: names.to_vec() })),
+        None => Ok(space.clone()),
+    }
 }
 
 struct Named {
-    space: ActionSpace,
+    set: Arc<dyn DecisionSet>,
     names: Vec<String>,
-}
-
-impl Named {
-    fn set(&self) -> &dyn DecisionSet {
-        self.space.decisions().expect("only a decision set takes names")
-    }
 }
 
 impl DecisionSet for Named {
@@ -34,27 +31,27 @@ impl DecisionSet for Named {
         self.names.len()
     }
     fn max_size(&self) -> usize {
-        self.set().max_size()
+        self.set.max_size()
     }
     fn minimise(&self, costs: &[f64], decision: &mut Vec<usize>, scratch: &mut Scratch) {
-        self.set().minimise(costs, decision, scratch);
+        self.set.minimise(costs, decision, scratch);
     }
     fn minimise_available(&self, costs: &[f64], open: &[bool], best: &mut Vec<usize>, scratch: &mut Scratch) -> bool {
-        self.set().minimise_available(costs, open, best, scratch)
+        self.set.minimise_available(costs, open, best, scratch)
     }
     fn keep_usable(&self, marked: &mut [bool], scratch: &mut Scratch) {
-        self.set().keep_usable(marked, scratch);
+        self.set.keep_usable(marked, scratch);
     }
     fn action_names(&self) -> Option<Vec<String>> {
         Some(self.names.clone())
     }
     fn describe(&self, decision: &[usize]) -> Option<String> {
-        self.set().describe(decision)
+        self.set.describe(decision)
     }
     fn draw(&self, random: &mut Random, decision: &mut Vec<usize>, scratch: &mut Scratch) {
-        self.set().draw(random, decision, scratch);
+        self.set.draw(random, decision, scratch);
     }
     fn is_top_m(&self) -> bool {
-        self.set().is_top_m()
+        self.set.is_top_m()
     }
 }

@@ -4,10 +4,10 @@ use sidelong_algorithms::decisions::{DecisionError, Groups, List, Matchings, Pat
 use sidelong_graphs::read::ArcList;
 use toml::Value;
 
-use super::files;
 use super::vertices::vertex;
-use crate::description::Keyed;
-use crate::{BuildError, ExperimentError, Kind, Parameters, Registry};
+use super::{Built, files};
+use crate::description::{Keyed, word};
+use crate::{ExperimentError, Kind, Parameters, Registry};
 
 pub(super) fn add(registry: Registry) -> Registry {
     let top_m = Kind::new("top-m", "Any m of d actions")
@@ -52,13 +52,13 @@ pub(super) fn add(registry: Registry) -> Registry {
         })
 }
 
-fn read_paths(given: &Parameters<'_>) -> Result<Paths, BuildError> {
+fn read_paths(given: &Parameters<'_>) -> Built<Paths> {
     let end = |key| vertex(given, key, given.required(key)?);
     let (source, target) = (end("source")?, end("target")?);
     let paths = if given.one_of("routes", &[("simple", false), ("efficient", true)])? {
         Paths::efficient(arcs_with_lengths(given)?, &source, &target)
-    } else if given.optional::<Value>("length")?.is_some() {
-        return Err(given.error("length", "`length` needs `routes = \"efficient\"`").into());
+    } else if given.has("length") {
+        return given.refuse("length", "`length` needs `routes = \"efficient\"`");
     } else {
         Paths::new(arcs(given)?, &source, &target)
     };
@@ -74,17 +74,13 @@ fn read_paths(given: &Parameters<'_>) -> Result<Paths, BuildError> {
 /// The [`arcs`], and the length of each.
 fn arcs_with_lengths(given: &Parameters<'_>) -> Result<Vec<(String, String, f64)>, ExperimentError> {
     let (arcs, lengths) = match given.optional("length")? {
-        None => {
-            let arcs = arcs(given)?;
-            let hops = vec![1.0; arcs.len()];
-            (arcs, hops)
-        }
-        Some(Value::Array(_)) => (arcs(given)?, given.required("length")?),
+        None => return Ok(arcs(given)?.into_iter().map(|(from, to)| (from, to, 1.0)).collect()),
+        Some(Value::Array(_)) => (arcs(given)?, given.required::<Vec<f64>>("length")?),
         Some(_) if given.has("arcs") => {
             return Err(given.error("length", "`arcs` has no columns, so `length` must list each arc's length"));
         }
         Some(column) => {
-            let list = files::arc_list(given, Some(&files::word(column)))?;
+            let list = files::arc_list(given, Some(&word(&column)))?;
             (named_arcs(&list), list.values().to_vec())
         }
     };
@@ -94,12 +90,11 @@ fn arcs_with_lengths(given: &Parameters<'_>) -> Result<Vec<(String, String, f64)
     Ok(arcs.into_iter().zip(lengths).map(|((from, to), length)| (from, to, length)).collect())
 }
 
-fn read_matchings(given: &Parameters<'_>) -> Result<Matchings, BuildError> {
-    let has_arcs = given.optional::<Value>("path")?.or(given.optional("arcs")?).is_some();
-    match (has_arcs, given.optional("left")?, given.optional("right")?) {
+fn read_matchings(given: &Parameters<'_>) -> Built<Matchings> {
+    match (given.has("path") || given.has("arcs"), given.optional("left")?, given.optional("right")?) {
         (true, None, None) => Ok(Matchings::new(arcs(given)?)?),
         (false, Some(left), right) => Ok(Matchings::complete(left, right.unwrap_or(left))?),
-        _ => Err(given.error("left", "give `left` and `right`, or else the pairs in `path` or `arcs`").into()),
+        _ => given.refuse("left", "give `left` and `right`, or else the pairs in `path` or `arcs`"),
     }
 }
 

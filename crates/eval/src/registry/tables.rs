@@ -2,9 +2,9 @@
 
 use sidelong_adversaries::{Adversary, LossTable, TableOptions};
 
-use super::files;
 use super::named_set::takes_names;
-use crate::{AdversaryContext, BuildError, ExperimentError, Kind, Parameters, Registry};
+use super::{Built, files};
+use crate::{BuildContext, Kind, Parameters, Registry};
 
 impl Registry {
     /// Adds a kind of adversary that is a table, such as one held in memory. It is built once, and its columns are
@@ -13,7 +13,7 @@ impl Registry {
     pub fn with_table(
         self,
         kind: Kind,
-        build: impl Fn(&Parameters<'_>, &TableOptions) -> Result<LossTable, BuildError> + Send + Sync + 'static,
+        build: impl Fn(&Parameters<'_>, &TableOptions) -> Built<LossTable> + Send + Sync + 'static,
     ) -> Self {
         let kind = files::with_keys(kind, TableOptions::KEYS)
             .with_parameter("range", "[low, high]: the values that map to 0 and 1")
@@ -28,40 +28,38 @@ impl Registry {
                 Ok(table)
             })?;
             let table = noted(given, matched(table, given, context)?)?;
-            context.plays_table(&table);
-            given.inputs().note_loss_rounds(table.round_count());
+            context.table.get_or_init(|| table.clone());
+            given.inputs.contents().loss_rounds = table.round_count();
             Ok(table)
         })
     }
 }
 
-fn units(given: &Parameters<'_>) -> Result<TableOptions, ExperimentError> {
+fn units(given: &Parameters<'_>) -> Built<TableOptions> {
     let options = files::table_options(given)?.with_rewards(given.optional("rewards")?.unwrap_or(false));
     match given.optional::<Vec<f64>>("range")?.as_deref() {
         Some(&[low, high]) => Ok(options.with_range(low, high)),
-        Some(_) => Err(given.error("range", "`range` must be [low, high]")),
+        Some(_) => given.refuse("range", "`range` must be [low, high]"),
         None => Ok(options),
     }
 }
 
-fn matched(table: LossTable, given: &Parameters<'_>, context: &AdversaryContext<'_>) -> Result<LossTable, BuildError> {
-    match (context.space(), table.names()) {
-        (Ok(space), Some(names)) if takes_names(space, names) => context.name_actions(names),
-        (Ok(space), _) => return Ok(table.aligned_to(space.graph()).map_err(|cause| given.error("path", cause))?),
-        (Err(_), Some(names)) => context.name_actions(names),
-        (Err(_), None) => {}
+/// The table with its columns in the order of the actions, unless it is the table that names them.
+pub(super) fn matched(table: LossTable, given: &Parameters<'_>, context: &BuildContext<'_>) -> Built<LossTable> {
+    match context.space.filter(|space| !table.names().is_some_and(|names| takes_names(space, names))) {
+        Some(space) => table.aligned_to(space.graph()).or_else(|cause| given.refuse("path", cause)),
+        None => Ok(table),
     }
-    Ok(table)
 }
 
 /// What a note calls the table.
-fn source(given: &Parameters<'_>) -> Result<String, ExperimentError> {
-    let has_file = given.raw().get("kind").is_some_and(|kind| kind.as_str() == Some("table")) && given.has("path");
+fn source(given: &Parameters<'_>) -> Built<String> {
+    let has_file = given.raw.get("kind").is_some_and(|kind| kind.as_str() == Some("table")) && given.has("path");
     Ok(if has_file { given.text_file("path")?.path.display().to_string() } else { "the table".into() })
 }
 
 /// Passes on what was noted in reading the table, and in matching it to the actions.
-pub(super) fn noted(given: &Parameters<'_>, table: LossTable) -> Result<LossTable, ExperimentError> {
+pub(super) fn noted(given: &Parameters<'_>, table: LossTable) -> Built<LossTable> {
     given.note_table(table.order(), table.fingerprint())?;
     for note in table.notes() {
         given.note(format!("{}: {note}", source(given)?));

@@ -1,6 +1,6 @@
 //! How series are told apart, and the key that says so.
 
-use super::canvas::{Anchor, Canvas, FONT, GREY, MARGIN, Point, WIDTH};
+use super::canvas::{Anchor, Canvas, FONT, MARGIN, Point, WIDTH};
 use super::text;
 
 /// Okabe and Ito's colours, which stay apart under the common kinds of colour blindness. Their yellow is left out:
@@ -47,17 +47,18 @@ impl Style {
     }
 }
 
-/// The sample that stands beside a label.
+/// How something is drawn, and so the sample that stands beside its label.
 #[derive(Debug, Clone, Copy)]
-pub(super) enum Key {
+pub(super) enum Look {
     Line(Style),
     Marker(Style),
-    Dashes(&'static str),
+    /// A pattern, and a colour.
+    Dashes(&'static str, &'static str),
     Patch(&'static str),
 }
 
 /// Draws a legend in columns from `top` down, where it can cover no data, and returns its bottom.
-pub(super) fn draw(canvas: &mut Canvas, top: f64, entries: &[(Key, &str)]) -> f64 {
+pub(super) fn draw(canvas: &mut Canvas, top: f64, entries: &[(Look, &str)]) -> f64 {
     const SAMPLE: f64 = 28.0;
     const INDENT: f64 = SAMPLE + 7.0;
     const ROW: f64 = 20.0;
@@ -66,17 +67,17 @@ pub(super) fn draw(canvas: &mut Canvas, top: f64, entries: &[(Key, &str)]) -> f6
     let column = (INDENT + widest + 10.0).min(room);
     let columns = ((room / column) as usize).min(entries.len()).max(1);
     let left = (WIDTH - columns as f64 * column) / 2.0;
-    for (place, &(key, label)) in entries.iter().enumerate() {
+    for (place, &(look, label)) in entries.iter().enumerate() {
         let (x, y) = (left + (place % columns) as f64 * column, top + ((place / columns) as f64 + 0.5) * ROW);
         let (ends, middle) = ([(x, y), (x + SAMPLE, y)], (x + SAMPLE / 2.0, y));
-        match key {
-            Key::Line(style) => {
+        match look {
+            Look::Line(style) => {
                 canvas.line(&ends, style.colour(), 1.8);
                 style.mark(canvas, middle);
             }
-            Key::Marker(style) => style.mark(canvas, middle),
-            Key::Dashes(pattern) => canvas.dashes(&ends, GREY, pattern),
-            Key::Patch(colour) => canvas.rectangle((x, y - 6.0), (x + SAMPLE, y + 6.0), colour, 1.0),
+            Look::Marker(style) => style.mark(canvas, middle),
+            Look::Dashes(pattern, colour) => canvas.dashes(&ends, colour, pattern),
+            Look::Patch(colour) => canvas.rectangle((x, y - 6.0), (x + SAMPLE, y + 6.0), colour, 1.0),
         }
         canvas.text((x + INDENT, y), Anchor::Start, column - INDENT, label);
     }

@@ -26,8 +26,10 @@ mod legend;
 mod page;
 mod plot;
 mod ranking;
+mod sheets;
 mod table;
 mod text;
+mod theory;
 
 pub use axis::Axis;
 pub use backtest::Answer;
@@ -35,6 +37,7 @@ pub use page::Page;
 pub use plot::Plot;
 pub use ranking::Ranking;
 pub use table::Table;
+pub(crate) use theory::theory;
 
 use crate::number;
 

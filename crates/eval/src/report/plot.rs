@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::axis::{Axis, Scale};
 use super::canvas::{Anchor, Canvas, FONT, Figure, GREY, GRID, MARGIN, Point, TOP, WIDTH};
-use super::legend::{self, BOUND_DASHES, GUIDE_DASHES, Key, Style};
+use super::legend::{self, BOUND_DASHES, GUIDE_DASHES, Look, Style};
 use super::text;
 use crate::statistics::Estimate;
 
@@ -25,19 +25,11 @@ pub struct Plot {
 
 #[derive(Debug, Clone)]
 struct Layer {
-    kind: Kind,
+    look: Look,
     label: String,
     points: Vec<(f64, f64)>,
     /// An x, with the least and the greatest y that are plausible there.
     band: Vec<(f64, f64, f64)>,
-}
-
-#[derive(Debug, Clone, Copy)]
-enum Kind {
-    Line(Style),
-    Points(Style),
-    Bound(Style),
-    Guide(&'static str),
 }
 
 impl Plot {
@@ -48,52 +40,46 @@ impl Plot {
 
     /// Adds a series, joined in the order given. However long it is, it is drawn with a few points to a pixel.
     pub fn line(&mut self, label: impl Into<String>, points: impl IntoIterator<Item = (f64, f64)>) -> &mut Self {
-        self.add(Kind::Line(Style(self.series())), label.into(), points, Vec::new())
+        self.add(Look::Line(Style(self.series())), label.into(), points)
     }
 
     /// Adds a series of means, joined, in a band that spans the 95% interval of each.
     pub fn means(&mut self, label: impl Into<String>, points: impl IntoIterator<Item = (f64, Estimate)>) -> &mut Self {
-        let points: Vec<(f64, Estimate)> = points.into_iter().collect();
-        let band = points.iter().filter_map(|(x, y)| y.interval(0.95).map(|span| (*x, *span.start(), *span.end())));
-        let means = points.iter().map(|(x, y)| (*x, y.mean()));
-        self.add(Kind::Line(Style(self.series())), label.into(), means, band.collect())
+        let ends = |y: Estimate| y.interval(0.95).map(|span| [*span.start(), *span.end()]);
+        self.banded(label.into(), points.into_iter().map(|(x, y)| (x, y.mean(), ends(y))));
+        self
     }
 
     /// Adds a series, joined, in a band between the two ends that a point may have.
     pub(super) fn banded(&mut self, label: String, points: impl Iterator<Item = (f64, f64, Option<[f64; 2]>)>) {
         let points: Vec<_> = points.collect();
         let band = points.iter().filter_map(|&(x, _, ends)| ends.map(|[low, high]| (x, low, high))).collect();
-        self.add(Kind::Line(Style(self.series())), label, points.iter().map(|&(x, y, _)| (x, y)), band);
+        let (look, points) = (Look::Line(Style(self.series())), points.iter().map(|&(x, y, _)| (x, y)).collect());
+        self.layers.push(Layer { look, label, points, band });
     }
 
     /// Adds a series that is not joined.
     pub fn points(&mut self, label: impl Into<String>, points: impl IntoIterator<Item = (f64, f64)>) -> &mut Self {
-        self.add(Kind::Points(Style(self.series())), label.into(), points, Vec::new())
+        self.add(Look::Marker(Style(self.series())), label.into(), points)
     }
 
     /// Adds a bound on the series added last: dashed, in its colour.
     pub fn bound(&mut self, points: impl IntoIterator<Item = (f64, f64)>) -> &mut Self {
-        self.add(Kind::Bound(Style(self.series().saturating_sub(1))), String::new(), points, Vec::new())
+        self.add(Look::Dashes(BOUND_DASHES, Style(self.series().saturating_sub(1)).colour()), String::new(), points)
     }
 
     /// Adds a broken grey line that belongs to no series, such as a limit or a slope to compare with.
     pub fn guide(&mut self, label: impl Into<String>, points: impl IntoIterator<Item = (f64, f64)>) -> &mut Self {
-        let guides = self.layers.iter().filter(|layer| matches!(layer.kind, Kind::Guide(_))).count();
-        self.add(Kind::Guide(GUIDE_DASHES[guides % GUIDE_DASHES.len()]), label.into(), points, Vec::new())
+        let guides = self.layers.iter().filter(|layer| matches!(layer.look, Look::Dashes(_, GREY))).count();
+        self.add(Look::Dashes(GUIDE_DASHES[guides % GUIDE_DASHES.len()], GREY), label.into(), points)
     }
 
     fn series(&self) -> usize {
-        self.layers.iter().filter(|layer| matches!(layer.kind, Kind::Line(_) | Kind::Points(_))).count()
+        self.layers.iter().filter(|layer| matches!(layer.look, Look::Line(_) | Look::Marker(_))).count()
     }
 
-    fn add(
-        &mut self,
-        kind: Kind,
-        label: String,
-        points: impl IntoIterator<Item = (f64, f64)>,
-        band: Vec<(f64, f64, f64)>,
-    ) -> &mut Self {
-        self.layers.push(Layer { kind, label, points: points.into_iter().collect(), band });
+    fn add(&mut self, look: Look, label: String, points: impl IntoIterator<Item = (f64, f64)>) -> &mut Self {
+        self.layers.push(Layer { look, label, points: points.into_iter().collect(), band: Vec::new() });
         self
     }
 
@@ -140,7 +126,7 @@ impl Plot {
     }
 
     fn draw_band(&self, canvas: &mut Canvas, layer: &Layer, x: Scale, y: Scale) {
-        let Kind::Line(style) = layer.kind else { return };
+        let Look::Line(style) = layer.look else { return };
         for piece in layer.band.split(|&(x, low, high)| !self.holds(&(x, high)) || low.is_nan()) {
             let mut outline = thinned(piece.iter().map(|&(at, _, high)| (x.place(at), y.place(high))));
             outline.extend(thinned(piece.iter().rev().map(|&(at, low, _)| (x.place(at), y.place(low)))));
@@ -161,34 +147,28 @@ impl Plot {
             [(x, y)] => vec![(x - 14.0, y), (x + 14.0, y)],
             _ => piece.to_vec(),
         };
-        match layer.kind {
-            Kind::Line(style) => {
+        match layer.look {
+            Look::Line(style) => {
                 let width = if layer.points.len() > 500 { 1.0 } else { 1.8 };
                 pieces.iter().for_each(|piece| canvas.line(piece, style.colour(), width));
                 markers(&pieces, style).into_iter().for_each(|point| style.mark(canvas, point));
             }
-            Kind::Points(style) => {
+            Look::Marker(style) => {
                 let mut taken = BTreeSet::new();
                 let points = layer.points.iter().filter(|point| self.holds(point)).map(place);
                 let visible = points.filter(|(x, y)| taken.insert(((x / 2.0) as u32, (y / 2.0) as u32)));
                 visible.for_each(|point| style.mark(canvas, point));
             }
-            Kind::Bound(style) => {
-                pieces.iter().for_each(|piece| canvas.dashes(&widened(piece), style.colour(), BOUND_DASHES));
-            }
-            Kind::Guide(pattern) => pieces.iter().for_each(|piece| canvas.dashes(&widened(piece), GREY, pattern)),
+            Look::Dashes(pattern, colour) => pieces.iter().for_each(|it| canvas.dashes(&widened(it), colour, pattern)),
+            Look::Patch(_) => {}
         }
     }
 
-    fn legend(&self) -> Vec<(Key, &str)> {
-        let labelled = self.layers.iter().filter_map(|layer| match layer.kind {
-            Kind::Line(style) => Some((Key::Line(style), layer.label.as_str())),
-            Kind::Points(style) => Some((Key::Marker(style), layer.label.as_str())),
-            Kind::Guide(pattern) => Some((Key::Dashes(pattern), layer.label.as_str())),
-            Kind::Bound(_) => None,
-        });
-        let bounded = self.layers.iter().any(|layer| matches!(layer.kind, Kind::Bound(_)) && !layer.points.is_empty());
-        labelled.chain(bounded.then_some((Key::Dashes(BOUND_DASHES), "bound, by colour"))).collect()
+    fn legend(&self) -> Vec<(Look, &str)> {
+        let is_bound = |layer: &&Layer| matches!(layer.look, Look::Dashes(BOUND_DASHES, _));
+        let labelled = self.layers.iter().filter(|layer| !is_bound(layer)).map(|layer| (layer.look, &*layer.label));
+        let bounded = self.layers.iter().filter(is_bound).any(|layer| !layer.points.is_empty());
+        labelled.chain(bounded.then_some((Look::Dashes(BOUND_DASHES, GREY), "bound, by colour"))).collect()
     }
 }
 

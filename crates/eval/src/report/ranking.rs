@@ -3,7 +3,7 @@
 use sidelong_algorithms::Feature;
 
 use super::{Table, number, text};
-use crate::results::{Measure, Outline, held_action};
+use crate::results::{Measure, Outline};
 use crate::statistics::Estimate;
 use crate::{Point, Results, Run, Series};
 
@@ -30,7 +30,7 @@ impl<'a> Ranking<'a> {
             let mut ranked: Vec<(f64, &Series)> = at_longest.map(|series| (series.regret().mean(), series)).collect();
             ranked.sort_by(|first, second| first.0.total_cmp(&second.0));
             let ranked = ranked.into_iter().map(|(_, series)| series).collect();
-            Self { outline: results.outline(), point: &results.points()[series[0].point()], series, ranked }
+            Self { outline: &results.outline, point: &results.points()[series[0].point()], series, ranked }
         };
         results.series().chunk_by(|first, second| first.point() == second.point()).map(rank).collect()
     }
@@ -44,12 +44,8 @@ impl<'a> Ranking<'a> {
 
     /// A row for each of the first `most` learners: means ± one standard error.
     pub fn table(&self, most: usize) -> Table {
-        let mut table = Table::new(["learner".into()].into_iter().chain(self.columns()));
-        for &series in self.ranked.iter().take(most) {
-            table.row([text::name(series.label())].into_iter().chain(self.figures(series)));
-        }
-        table.end_with_rest(self.ranked.len().saturating_sub(most));
-        table
+        let row = |series: &&Series| [vec![text::name(series.label())], self.figures(series)].concat();
+        Table::new(["learner".into()].into_iter().chain(self.columns())).listing(&self.ranked, most, row)
     }
 
     /// The heading of each of the [`figures`](Self::figures).
@@ -62,12 +58,12 @@ impl<'a> Ranking<'a> {
     pub(super) fn figures(&self, series: &Series) -> Vec<String> {
         let is_first = std::ptr::eq(series, self.leader());
         let usual = [
-            series.shown(series.regret()).to_string(),
+            series.shown_mean(Run::regret).to_string(),
             if is_first { String::new() } else { series.shown(series.regret_minus(self.leader())).to_string() },
-            number::rounded(series.shown(series.mean_of(Run::loss_regret)).mean()),
+            number::rounded(series.shown_mean(Run::loss_regret).mean()),
             number::rounded(series.mean_of(|run| run.switches() as f64).mean()),
         ];
-        let other = |measure: Measure| series.shown(series.mean_of(|run| measure.at_end(run))).to_string();
+        let other = |measure: Measure| series.shown_mean(|run| measure.at_end(run)).to_string();
         usual.into_iter().chain(self.outline.request.other_regrets().map(other)).collect()
     }
 
@@ -100,7 +96,7 @@ impl<'a> Ranking<'a> {
         if let Some(stay) = self.unbeaten_stay() {
             remarks.push(self.advice(stay));
             let scout = if self.point.hub_count.is_some() { "scout" } else { "comb-scout" };
-            if stay.shown(stay.mean_of(Run::loss_regret)).mean() > 0.0
+            if stay.shown_mean(Run::loss_regret).mean() > 0.0
                 && self.ranked.iter().all(|it| it.kind() != scout)
                 && self.point.feature.is_none_or(|feature| feature.kinds().contains(&scout))
             {
@@ -119,7 +115,7 @@ impl<'a> Ranking<'a> {
             false => "picks at random and moves only when it must",
         };
         let opening = format!("No learner beat {}, which {habit}", text::name(stay.label()));
-        let loss_regret = |series: &Series| series.shown(series.mean_of(Run::loss_regret)).mean();
+        let loss_regret = |series: &Series| series.shown_mean(Run::loss_regret).mean();
         let loses_less = |series: &&&Series| {
             let pairs = series.runs().iter().map(Run::loss_regret).zip(stay.runs().iter().map(Run::loss_regret));
             is_negative(stay.shown(Estimate::of_differences(pairs)))
@@ -140,7 +136,7 @@ impl<'a> Ranking<'a> {
     fn is_given_action(&self, stay: &Series) -> bool {
         let keys = ["learners.action".into(), format!("learners.{}.action", stay.label())];
         self.point.swept().any(|(key, _)| keys.iter().any(|known| known == key))
-            || held_action(self.outline.table().get("learners"), stay).is_some()
+            || stay.held_action(&self.outline.table()).is_some()
     }
 
     /// Whether `stay` ran beside other learners, and none of them beat it.
@@ -157,19 +153,12 @@ impl<'a> Ranking<'a> {
     /// A row for each of the first `most` points of a sweep, with the learner that leads there.
     pub fn overview(rankings: &[Self], most: usize) -> Table {
         let keys = rankings.iter().take(1).flat_map(|ranking| ranking.point.swept()).map(|(key, _)| text::name(key));
-        let mut table = Table::new(keys.chain(["least regret", "regret", ""].map(String::from)));
-        for ranking in rankings.iter().take(most) {
-            let leader = ranking.leader();
-            let warning = if ranking.stay_is_unbeaten() { "no learner beat stay" } else { "" };
-            let values = ranking.point.swept().map(|(_, value)| text::name(value));
-            table.row(values.chain([
-                text::name(leader.label()),
-                leader.shown(leader.regret()).to_string(),
-                warning.into(),
-            ]));
-        }
-        table.end_with_rest(rankings.len().saturating_sub(most));
-        table
+        Table::new(keys.chain(["least regret", "regret", ""].map(String::from))).listing(rankings, most, |ranking| {
+            let (leader, warning) =
+                (ranking.leader(), if ranking.stay_is_unbeaten() { "no learner beat stay" } else { "" });
+            let figures = [text::name(leader.label()), leader.shown_mean(Run::regret).to_string(), warning.into()];
+            ranking.point.swept().map(|(_, value)| text::name(value)).chain(figures).collect()
+        })
     }
 
     pub(super) fn leader(&self) -> &'a Series {

@@ -29,11 +29,13 @@ impl Table {
         self
     }
 
-    /// Says how many rows were left out, if any were.
-    pub(super) fn end_with_rest(&mut self, left_out: usize) {
-        if left_out > 0 {
-            self.row([format!("… and {left_out} more")]);
+    /// Adds the row of each of the first `most` items, and says how many were left out.
+    pub(super) fn listing<T>(mut self, items: &[T], most: usize, row: impl Fn(&T) -> Vec<String>) -> Self {
+        items.iter().take(most).for_each(|item| _ = self.row(row(item)));
+        if items.len() > most {
+            self.row([format!("… and {} more", items.len() - most)]);
         }
+        self
     }
 
     /// Each column's width on a terminal, and whether it holds figures alone.

@@ -2,11 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::Choice;
+use crate::game::{Choice, Ledger, Rotation};
 
 /// What a backtest's results say of its table. A run folder stores it, so shards merge without the table.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct Backtest {
+    pub(crate) rows: u64,
     /// The values that stand for the least and the greatest loss, the lower first.
     pub(crate) range: [f64; 2],
     /// What the learners draw from in the history that starts at the first row.
@@ -30,5 +31,11 @@ pub(crate) struct Backtest {
 impl Backtest {
     pub(crate) fn width(&self) -> f64 {
         self.range[1] - self.range[0]
+    }
+
+    /// The empty ledger of one repeat, which says where it starts.
+    pub(crate) fn ledger(&self, repeat: u64) -> Ledger {
+        let current = self.current.as_ref().map(|action| action.actions[0]);
+        Ledger::new(Rotation::of(self.rows, if self.is_rotated { repeat } else { 0 }), current)
     }
 }

@@ -1,24 +1,19 @@
 //! What an experiment found.
 
 mod backtest;
-mod hardness;
 mod outline;
 mod request;
 mod savings;
-mod tables;
 mod worst;
 
 use std::collections::BTreeSet;
 
 pub(crate) use backtest::Backtest;
-pub(crate) use hardness::{Floor, Hardness};
-pub(crate) use outline::{Build, Outline, SeriesOutline};
-pub use outline::{MAX_RUNS, Point, UNKNOWN_VERSION};
+pub(crate) use outline::{Build, MAX_RUNS, Outline, READING, SeriesOutline};
+pub use outline::{Point, UNKNOWN_VERSION};
 pub(crate) use request::{Measure, Request};
 pub use savings::Saving;
-pub(crate) use savings::held_action;
 use sidelong_algorithms::Bound;
-pub(crate) use tables::Contents;
 pub(crate) use worst::WorstCases;
 
 use crate::statistics::Estimate;
@@ -27,9 +22,10 @@ use crate::{Choice, Run};
 /// Every run of an experiment, grouped by sweep point, learner and horizon.
 #[derive(Debug, Clone)]
 pub struct Results {
-    outline: Outline,
+    pub(crate) outline: Outline,
     series: Vec<Series>,
-    builds: BTreeSet<Build>,
+    /// Each build that played any of the runs.
+    pub(crate) builds: BTreeSet<Build>,
 }
 
 impl Results {
@@ -48,6 +44,11 @@ impl Results {
         Self { series: outline.series.iter().map(gather).collect(), outline, builds }
     }
 
+    /// How many runs there are in all.
+    pub fn run_count(&self) -> u64 {
+        self.outline.run_count()
+    }
+
     /// The points of the sweep. An experiment with no sweep has one.
     pub fn points(&self) -> &[Point] {
         &self.outline.points
@@ -57,22 +58,12 @@ impl Results {
     pub fn series(&self) -> &[Series] {
         &self.series
     }
-
-    /// Each build that played any of the runs.
-    pub(crate) fn builds(&self) -> &BTreeSet<Build> {
-        &self.builds
-    }
-
-    /// The experiment's text, its input files, and what it asked to have recorded.
-    pub(crate) fn outline(&self) -> &Outline {
-        &self.outline
-    }
 }
 
 /// The repeats of one learner at one sweep point and horizon.
 #[derive(Debug, Clone)]
 pub struct Series {
-    outline: SeriesOutline,
+    pub(crate) outline: SeriesOutline,
     runs: Vec<Run>,
     /// The most that rounding can leave of a regret of zero.
     rounding: f64,
@@ -84,11 +75,6 @@ impl Series {
         self.outline.point
     }
 
-    /// The learner's place in the experiment's list.
-    pub(crate) fn learner(&self) -> usize {
-        self.outline.learner
-    }
-
     /// The learner's label. This is the user's text, so escape it.
     pub fn label(&self) -> &str {
         &self.outline.label
@@ -97,6 +83,16 @@ impl Series {
     /// The learner's kind.
     pub fn kind(&self) -> &str {
         &self.outline.kind
+    }
+
+    /// This learner's table in the experiment's `keys`.
+    pub(crate) fn table_in<'a>(&self, keys: &'a toml::Table) -> Option<&'a toml::Table> {
+        keys.get("learners")?.get(self.outline.learner)?.as_table()
+    }
+
+    /// The action that those keys give it, if it is a `stay`.
+    pub(crate) fn held_action(&self, keys: &toml::Table) -> Option<String> {
+        self.table_in(keys)?.get("action").filter(|_| self.kind() == "stay").map(crate::description::word)
     }
 
     /// The number of rounds.
@@ -124,18 +120,13 @@ impl Series {
         Estimate::of(self.runs.iter().map(figure))
     }
 
-    /// Mean regret after each round of [`Run::curve`].
-    pub fn curve(&self) -> Vec<(u64, Estimate)> {
-        self.curve_of(Run::regrets)
-    }
-
     /// The mean of one of the runs' curves, which all of them have.
-    pub(crate) fn curve_of(&self, curve: fn(&Run) -> &[f64]) -> Vec<(u64, Estimate)> {
+    pub(crate) fn curve_of(&self, measure: Measure) -> Vec<(u64, Estimate)> {
         let rounds = self.recorded_rounds().into_iter().enumerate();
-        rounds.map(|(mark, round)| (round, self.mean_of(|run| curve(run)[mark]))).collect()
+        rounds.map(|(mark, round)| (round, self.mean_of(|run| (measure.curve)(run)[mark]))).collect()
     }
 
-    fn recorded_rounds(&self) -> Vec<u64> {
+    pub(crate) fn recorded_rounds(&self) -> Vec<u64> {
         self.runs[0].spacing.rounds(self.horizon())
     }
 
@@ -143,6 +134,11 @@ impl Series {
     /// rounding is shown as 0.
     pub(crate) fn shown(&self, regret: Estimate) -> Estimate {
         regret.zero_within(self.rounding)
+    }
+
+    /// The same for the mean of one of the runs' regrets.
+    pub(crate) fn shown_mean(&self, regret: impl Fn(&Run) -> f64) -> Estimate {
+        self.shown(self.mean_of(regret))
     }
 
     /// The learner's proved bound. One that depends on the best loss is averaged over the runs.

@@ -6,16 +6,20 @@ use serde::{Deserialize, Serialize};
 use sidelong_algorithms::{Feature, Setting};
 use sidelong_graphs::Graph;
 
-use super::{Hardness, Request};
+use super::Request;
 use crate::description::{CHOICE_OF_RUNS, Checksums, Digest, held_by_a_point};
 use crate::game::Recording;
 
 /// The most runs in one experiment: sweep points × learners × horizons × repeats.
-pub const MAX_RUNS: u64 = 2_000_000;
+pub(crate) const MAX_RUNS: u64 = 2_000_000;
 
 /// The [version](crate::Kind::with_version) of a kind whose results may change at any time, as they do if it reads
 /// outside data. A folder never reuses its runs.
 pub const UNKNOWN_VERSION: &str = "unknown";
+
+/// The version of the readers of files, which a run has if its game names a file. The runs of versions 1 and 2 of the
+/// folder have none. Some files were read otherwise then, and a checksum does not show that.
+pub(crate) const READING: (&str, &str) = ("the reading of the input files", "1");
 
 /// The most vertices and edges of a graph that is kept for drawing.
 const MAX_DRAWN: (usize, usize) = (80, 600);
@@ -47,11 +51,19 @@ impl Build {
         self.versions.values().any(|version| version == UNKNOWN_VERSION)
     }
 
+    /// Takes a build that has no [`READING`] to have read the files as today's does.
+    pub(crate) fn read_alike(&mut self) {
+        self.versions.entry(READING.0.into()).or_insert(READING.1.into());
+    }
+
     /// Why a run of this build is not one that `current` would play, if it is not. Releases agree unless a kind's
     /// version says otherwise.
     pub(crate) fn staleness(&self, current: &Self) -> Option<String> {
         let mut kinds = self.versions.keys().chain(current.versions.keys());
         let kind = kinds.find(|&kind| self.versions.get(kind) != current.versions.get(kind))?;
+        if kind == READING.0 {
+            return Some("an earlier release played some, and may have read the input files otherwise".into());
+        }
         let shown =
             |build: &Self| build.versions.get(kind).map_or("no version".into(), |text| format!("version {text}"));
         Some(format!("{kind} had {}, and has {}", shown(self), shown(current)))
@@ -142,8 +154,7 @@ impl Outline {
         let [ours, theirs] = [self, other].map(|outline| {
             let mut table = outline.table();
             ignored.iter().chain(held_by_a_point(&table)).for_each(|key| remove(&mut table, key));
-            let digest =
-                |entry: (String, _)| (entry.0.clone(), Digest::of(&[entry].into_iter().collect(), &[], &|_| None));
+            let digest = |entry: (String, _)| (entry.0.clone(), Digest::of(&[entry].into_iter().collect(), &[]));
             table.into_iter().map(digest).collect::<BTreeMap<_, _>>()
         });
         ours.keys().chain(theirs.keys()).find(|&key| ours.get(key) != theirs.get(key)).cloned()
@@ -162,7 +173,7 @@ fn remove(table: &mut toml::Table, key: &str) {
 }
 
 /// One combination of the swept values.
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Point {
     pub(crate) swept: Vec<(String, String)>,
     pub(crate) seed: u64,
@@ -176,12 +187,12 @@ pub struct Point {
     pub(crate) drawing: Option<(Graph, Vec<usize>)>,
     pub(crate) feature: Option<Feature>,
     pub(crate) costs_by_pair: bool,
-    /// With the floor at the longest horizon.
-    pub(crate) hardness: Option<Hardness>,
+    /// A paragraph on the graph's class, with the floor at the longest horizon.
+    pub(crate) theory: Option<String>,
 }
 
 impl Point {
-    pub(crate) fn new(swept: &[(String, String)], seed: u64, setting: &Setting, horizons: &[u64]) -> Self {
+    pub(crate) fn new(swept: &[(String, String)], seed: u64, setting: &Setting, theory: Option<String>) -> Self {
         let (space, graph) = (setting.space(), setting.space().graph());
         let hubs = space.decisions().is_none().then(|| space.cover().hubs());
         let small = graph.vertex_count() <= MAX_DRAWN.0 && graph.edge_count() <= MAX_DRAWN.1;
@@ -195,7 +206,7 @@ impl Point {
             drawing: hubs.filter(|_| small).map(|hubs| (graph.clone(), hubs.to_vec())),
             feature: space.features().next(),
             costs_by_pair: !setting.cost().is_constant(),
-            hardness: horizons.iter().max().and_then(|&horizon| Hardness::of(space, horizon)),
+            theory,
         }
     }
 

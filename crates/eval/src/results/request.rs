@@ -30,7 +30,7 @@ pub(crate) struct Measure {
 }
 
 impl Measure {
-    pub(crate) const REGRET: Self = Self { column: "regret", curve: Run::regrets };
+    pub(crate) const REGRET: Self = Self { column: "regret", curve: |run| &run.curve };
     const SWITCHES: Self =
         Self { column: "switches", curve: |run| run.extras.as_ref().map_or(&[], |more| &more.switches) };
     const REALISED: Self =
@@ -58,6 +58,11 @@ impl Request {
     /// Every curve that is asked for beside that of regret.
     pub(crate) fn other_curves(&self) -> impl Iterator<Item = Measure> + use<> {
         self.other_regrets().chain(self.recording.switches.then_some(Measure::SWITCHES))
+    }
+
+    /// Every curve, with that of regret first.
+    pub(crate) fn curves(&self) -> impl Iterator<Item = Measure> + use<> {
+        [Measure::REGRET].into_iter().chain(self.other_curves())
     }
 
     /// The name of each quantile's column, with its level in per cent.

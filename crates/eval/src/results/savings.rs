@@ -1,7 +1,5 @@
 //! What each learner would have saved, in the table's own units, and whether that could be chance.
 
-use toml::Value;
-
 use super::{Backtest, Results, Series};
 use crate::game::PARTS;
 use crate::statistics::{Estimate, quantile};
@@ -31,9 +29,9 @@ impl Results {
     /// Each learner's saving, in the experiment's order. Only a backtest has any.
     pub fn savings(&self) -> Vec<Saving<'_>> {
         let Some(backtest) = &self.outline.request.backtest else { return Vec::new() };
-        let learners = self.outline.table().remove("learners");
+        let keys = self.outline.table();
         let saving = |series| {
-            let holds = held_action(learners.as_ref(), series);
+            let holds = Series::held_action(series, &keys);
             let mut saving = Saving { series, backtest, sorted: Vec::new(), mean: 0.0, holds, comparisons: 1 };
             let total = |run: &Run| if backtest.current.is_some() { run.savings.iter().sum() } else { -run.regret() };
             saving.sorted = series.runs().iter().map(|run| saving.in_units(total(run))).collect();
@@ -48,12 +46,6 @@ impl Results {
         }
         savings
     }
-}
-
-/// The action that a series of `stay` was given, among these `[[learners]]`.
-pub(crate) fn held_action(learners: Option<&Value>, series: &Series) -> Option<String> {
-    let action = learners?.get(series.learner())?.get("action").filter(|_| series.kind() == "stay")?;
-    Some(action.as_str().map_or_else(|| action.to_string(), Into::into))
 }
 
 impl<'a> Saving<'a> {

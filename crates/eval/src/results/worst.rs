@@ -11,7 +11,8 @@ type Case<'a> = (Vec<&'a str>, &'a str, u64);
 pub(crate) struct WorstCases<'a> {
     results: &'a Results,
     places: HashMap<Case<'a>, usize>,
-    worst: Vec<&'a Series>,
+    /// In the order of the cases' first series.
+    pub(crate) worst: Vec<&'a Series>,
 }
 
 impl<'a> WorstCases<'a> {
@@ -45,11 +46,6 @@ impl<'a> WorstCases<'a> {
 
     fn case(&self, series: &'a Series) -> Case<'a> {
         (self.swept(series, false).map(|(_, value)| value).collect(), series.label(), series.horizon())
-    }
-
-    /// The worst of each case, in the order of the cases' first series.
-    pub(crate) fn all(&self) -> &[&'a Series] {
-        &self.worst
     }
 
     /// The worst of this series' case.

@@ -59,7 +59,7 @@ fn every_learner_conforms_bare_and_wrapped() {
     ];
     for (kind, outcome, cases) in &learners {
         let coverage = outcome.as_ref().unwrap_or_else(|violation| panic!("{kind}: {violation}"));
-        assert_eq!(coverage.played(), *cases, "{kind}: {:#?}", coverage.refusals());
+        assert_eq!(coverage.played, *cases, "{kind}: {:#?}", coverage.refusals);
     }
     for kind in Registry::standard().learners() {
         assert!(learners.iter().any(|learner| learner.0 == kind.name()), "{} is not in the suite", kind.name());
@@ -76,13 +76,13 @@ fn a_learner_for_one_class_of_graph_is_checked_in_the_settings_given() {
     let (sound, short) =
         (|it: &Setting| fits(it).and_then(|()| Exp3Set::new(it)), triangle.clone().with_horizon(300).unwrap());
     assert!(check_learner(sound).is_err());
-    assert_eq!(check_learner_in([short.clone()], sound).unwrap().played(), 3);
+    assert_eq!(check_learner_in([short.clone()], sound).unwrap().played, 3);
     let fault = check_learner_in([short.clone()], |_| Ok(Faulty(Fault::UnsavedState, 0))).unwrap_err().to_string();
     assert!(fault.starts_with("setting 1 (3 vertices, 3 arcs, directed), bare: after saving"), "{fault}");
 
     let top = Setting::new(ActionSpace::semi_bandit(std::sync::Arc::new(TopM::new(4, 2).unwrap())).unwrap());
     let top = top.with_horizon(300).unwrap();
-    assert_eq!(check_learner_in([top.clone()], FplGr::new).unwrap().played(), 3);
+    assert_eq!(check_learner_in([top.clone()], FplGr::new).unwrap().played, 3);
     let changing = Setting::new(triangle.space().clone().with_changing_graphs(false).unwrap()).with_horizon(9).unwrap();
     for (settings, words) in [
         (vec![], "no setting was given"),

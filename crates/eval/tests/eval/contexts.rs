@@ -74,8 +74,8 @@ fn a_run_with_a_context_and_a_cost_by_the_pair_resumes_exactly() {
         context = { kind = 'cycle', period = 3, rounds = 2 }\nlearners = [{ kind = 'sorter' }]";
     let (experiment, folder) = (experiment(&format!("{GAME}{game}")).unwrap(), tempfile::tempdir().unwrap());
     let asked = AtomicU64::new(0);
-    let options = || RunOptions::new().with_threads(1).with_checkpoint_every(Duration::ZERO);
-    let stopped = options().with_cancel(move || asked.fetch_add(1, Ordering::Relaxed) > 2);
+    let options = || RunOptions { threads: 1, checkpoint_every: Some(Duration::ZERO), ..RunOptions::new() };
+    let stopped = RunOptions { is_cancelled: Some(&|| asked.fetch_add(1, Ordering::Relaxed) > 2), ..options() };
     assert!(experiment.run_in(folder.path(), &stopped).is_err());
     let mut kept = folder.path().join("state").read_dir().unwrap();
     assert!(kept.any(|entry| entry.unwrap().file_name().to_string_lossy().starts_with("checkpoint")));

@@ -131,7 +131,8 @@ proptest! {
         "0", "1", "-1", "3", "0.5", "1e-300", "1e300", "9e17", "nan", "inf", "true", "\"\"", "[]", "{}", "2026-01-01",
     ])) {
         let registry = Registry::standard();
-        let kinds: Vec<_> = registry.learners().map(|kind| (true, kind)).chain(registry.graphs().map(|kind| (false, kind))).collect();
+        let graphs = registry.kinds().into_iter().filter(|(key, _)| *key == "graph").flat_map(|(_, kinds)| kinds);
+        let kinds: Vec<_> = registry.learners().map(|kind| (true, kind)).chain(graphs.map(|kind| (false, kind))).collect();
         let (is_learner, kind) = kinds[kind % kinds.len()];
         let keys: Vec<&str> = kind.parameters().map(|(key, _)| key).chain(is_learner.then_some("batch")).collect();
         let chosen = keys[key % keys.len()];

@@ -1,6 +1,5 @@
 //! Runs that fail, that are cancelled, and whose code has changed.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use serde::{Deserialize, Serialize};
@@ -70,8 +69,6 @@ fn a_learner_that_goes_wrong_is_named_with_its_run() {
     for (fault, words) in [("panic", "out of ideas"), ("error", "the learner failed"), ("cheat", "does not exist")] {
         let experiment = experiment(&with_fault(fault), &registry(0, "1"));
         let Err(RunError::Failed(run)) = experiment.run(&options) else { panic!("{fault}") };
-        assert_eq!((run.learner(), run.horizon(), run.repeat()), ("ours", 100, 0));
-        assert!(run.swept().eq([("learners.fault", fault)]));
         assert_eq!(run.fault().is::<std::fmt::Error>(), fault == "error");
         let message = run.to_string();
         assert!(message.starts_with(&format!("with learners.fault = {fault}, learner `ours`, horizon 100, repeat 0")));
@@ -87,21 +84,21 @@ fn a_learner_that_goes_wrong_is_named_with_its_run() {
 fn stale_runs_are_used_or_played_again_only_on_request() {
     let folder = tempfile::tempdir().unwrap();
     let run = |action, coins, stale| {
-        let options = RunOptions::new().with_stale(stale);
+        let options = RunOptions { stale: Some(stale), ..RunOptions::new() };
         let (results, tally) = experiment(TEXT, &registry(action, coins)).run_in(&folder, &options)?;
         let results = results.unwrap();
-        assert!(results.report_html().contains(&format!("Version {coins} of the adversary coins")));
-        Ok::<_, RunError>((results.series()[1].regret().mean(), tally.loaded(), tally.played()))
+        assert!(results.file("report.html").unwrap().contains(&format!("Version {coins} of the adversary coins")));
+        Ok::<_, RunError>((results.series()[1].regret().mean(), tally.loaded, tally.played))
     };
     assert_eq!(run(0, "1", Stale::Refuse).unwrap(), (1.0, 0, 6));
     let refusal = run(1, "1", Stale::Refuse).unwrap_err();
-    assert!(matches!(refusal, RunError::Folder(FolderError::Stale { runs: 3, .. })));
+    assert!(matches!(refusal, RunError::Folder(FolderError::Stale(_, 3, _))));
     assert!(refusal.to_string().ends_with("`ours`: the learner mine had version 0, and has version 1"), "{refusal}");
     assert_eq!(run(1, "1", Stale::Keep).unwrap(), (1.0, 6, 0));
     assert_eq!(run(1, "1", Stale::Replay).unwrap(), (51.0, 3, 3));
     assert_eq!(run(1, "1", Stale::Refuse).unwrap(), (51.0, 6, 0));
     assert_eq!(run(0, "1", Stale::Refuse).unwrap(), (1.0, 6, 0));
-    assert!(matches!(run(0, "2", Stale::Refuse), Err(RunError::Folder(FolderError::Stale { runs: 6, .. }))));
+    assert!(matches!(run(0, "2", Stale::Refuse), Err(RunError::Folder(FolderError::Stale(_, 6, _)))));
 }
 
 #[test]
@@ -109,7 +106,7 @@ fn shards_of_different_versions_do_not_merge() {
     let folder = tempfile::tempdir().unwrap();
     let shards = [0, 1].map(|index| {
         let path = folder.path().join(index.to_string());
-        let options = RunOptions::new().with_shard(format!("{index}/2").parse().unwrap());
+        let options = RunOptions { shard: Some(format!("{index}/2").parse().unwrap()), ..RunOptions::new() };
         experiment(TEXT, &registry(index, "1")).run_in(&path, &options).unwrap();
         path
     });
@@ -127,8 +124,9 @@ fn a_cancelled_run_continues_from_inside_a_stretch() {
         let (experiment, folder) = (experiment(&text, &Registry::standard()), tempfile::tempdir().unwrap());
         let mut cancellations = 0;
         let results = loop {
-            let asked = Arc::new(AtomicU64::new(0));
-            let options = RunOptions::new().with_cancel(move || asked.fetch_add(1, Ordering::Relaxed) >= 20);
+            let asked = AtomicU64::new(0);
+            let options =
+                RunOptions { is_cancelled: Some(&|| asked.fetch_add(1, Ordering::Relaxed) >= 20), ..RunOptions::new() };
             match experiment.run_in(&folder, &options) {
                 Err(RunError::Cancelled) if cancellations < 100 => cancellations += 1,
                 outcome => break outcome.unwrap().0,
@@ -148,5 +146,4 @@ fn the_files_in_memory_are_those_of_a_folder() {
         assert_eq!(results.file(&name), Some(text));
     }
     assert_eq!(results.files().count() + 1, std::fs::read_dir(&folder).unwrap().count());
-    assert_eq!(results.file("report.html"), Some(results.report_html()));
 }

@@ -27,12 +27,16 @@ fn the_worst_file_has_the_summarys_row_of_greatest_regret_for_each_remaining_cas
     assert_eq!((Vec::from_iter(worst.lines()), results.worst().len()), (expected, 8));
 
     // Regret is 26 and then 2,501, and the same for any number of actions.
-    let report = results.report_html();
+    let report = results.file("report.html").unwrap();
     for words in ["horizon, at graph.vertices = 16", "stay: exponent 0.99", "Worst regret against graph.vertices<"] {
         assert!(report.contains(words), "{words}");
     }
     let plain = run(SWEEP).unwrap();
-    assert!(plain.file("worst.csv").is_none() && plain.worst().is_empty() && !plain.report_html().contains("Worst"));
+    assert!(
+        plain.file("worst.csv").is_none()
+            && plain.worst().is_empty()
+            && !plain.file("report.html").unwrap().contains("Worst")
+    );
 }
 
 #[test]
@@ -54,7 +58,7 @@ fn a_key_that_is_not_swept_is_refused_at_its_line() {
 
 #[test]
 fn the_report_claims_two_thirds_only_where_it_holds() {
-    let report = |graph: &str| run(&format!("graph = {{ {graph} }}")).unwrap().report_html();
+    let report = |graph: &str| run(&format!("graph = {{ {graph} }}")).unwrap().file("report.html").unwrap();
     let (order, cycle) = (report("kind = 'total-order', vertices = 4"), report("kind = 'cycle', vertices = 12"));
     assert!(order.contains("is strongly-revealing") && order.contains("√T") && !order.contains("2/3"));
     for words in [

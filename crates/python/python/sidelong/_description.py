@@ -8,41 +8,30 @@ from typing import Any
 import numpy as np
 
 from . import _cost, _input, _native, _table
-from ._graph import Graph, as_graph
+from ._graph import as_graph
 from ._own import Adversary, Learner, check_class
 from ._own_kind import OwnKind
 
 
 class Description:
-    """Collects an experiment's objects, and puts a table that names it in the place of each."""
+    """Collects an experiment's objects, and puts a table that names it in the place of each.
+
+    `_native.Experiment` reads its attributes.
+    """
 
     def __init__(self, own: Any) -> None:
-        self._graphs: dict[str, Graph] = {}
-        self._tables: dict[str, _table.Table] = {}
-        self._kinds: list[OwnKind] = []
+        self.graphs: dict[str, _native.Graph] = {}
+        self.tables: dict[str, _table.Table] = {}
+        self.learners: list[OwnKind] = []
+        self.adversaries: list[OwnKind] = []
+        self._kinds: dict[type, list[OwnKind]] = {Learner: self.learners, Adversary: self.adversaries}
         self._vertices: tuple[Any, ...] | None = None
         if not isinstance(own, Mapping | None):
             raise _input.wrong_type("`own`", "a dict from the names of kinds to your classes", own)
         for name, kind in (own or {}).items():
             is_adversary = isinstance(kind, type) and issubclass(kind, Adversary)
             base = Adversary if is_adversary else Learner
-            self._kinds.append(OwnKind(base, str(name), check_class(base, kind)))
-
-    @property
-    def runs_python(self) -> bool:
-        """Whether it has a class of the user's."""
-        return bool(self._kinds)
-
-    @property
-    def own_learners(self) -> list[str]:
-        """The kinds of learner that are classes of the user's."""
-        return [kind.name for kind in self._kinds if kind.base is Learner]
-
-    def registry(self) -> _native.Registry:
-        """The standard kinds, and all that has been collected."""
-        graphs = {name: graph._native for name, graph in self._graphs.items()}
-        learners, adversaries = ([kind for kind in self._kinds if kind.base is base] for base in (Learner, Adversary))
-        return _native.Registry(graphs, self._tables, learners, adversaries)
+            self._kinds[base].append(OwnKind(base, str(name), check_class(base, kind)))
 
     def plain(self, experiment: Mapping[str, Any]) -> dict[str, Any]:
         """The experiment, or the comparison, with nothing but what a file could hold."""
@@ -67,7 +56,7 @@ class Description:
             return {key: self._graph(value) if key == "base" else value for key, value in graph.items()}
         found = as_graph(graph)
         name = f"{len(found)} vertices, checksum {found._checksum():08x}"
-        self._graphs[name], self._vertices = found, found.vertices
+        self.graphs[name], self._vertices = found._native, found.vertices
         return {"kind": "data", "data": name}
 
     def _adversary(self, adversary: Any) -> Any:
@@ -88,9 +77,9 @@ class Description:
         found = _table.table(losses, self._vertices)
         name = str(found)
         # The name covers only the numbers, and two tables of a sweep may differ elsewhere.
-        if name in self._tables and pickle.dumps(self._tables[name].columns) != pickle.dumps(found.columns):
-            name += f" ({len(self._tables) + 1})"
-        self._tables[name] = found
+        if name in self.tables and pickle.dumps(self.tables[name].columns) != pickle.dumps(found.columns):
+            name += f" ({len(self.tables) + 1})"
+        self.tables[name] = found
         return name
 
     def _learners(self, learners: Any) -> list[Any]:
@@ -105,7 +94,7 @@ class Description:
 
     def _find(self, base: type, kind: Any) -> OwnKind | None:
         is_meant = (lambda own: own.name == kind) if isinstance(kind, str) else (lambda own: own.kind is kind)
-        return next((own for own in self._kinds if own.base is base and is_meant(own)), None)
+        return next((own for own in self._kinds[base] if is_meant(own)), None)
 
     def _with_class(self, base: Any, table: Mapping[str, Any]) -> dict[str, Any]:
         """The table, with names in the place of a class and of its parameters."""
@@ -115,8 +104,8 @@ class Description:
                 return dict(table)
             name = check_class(base, kind).__name__
             if self._find(base, name):
-                name = f"{name} ({len(self._kinds) + 1})"
-            self._kinds.append(own := OwnKind(base, name, kind))
+                name = f"{name} ({len(self.learners + self.adversaries) + 1})"
+            self._kinds[base].append(own := OwnKind(base, name, kind))
         return {**{key: own.stand_in(key, value) for key, value in table.items()}, "kind": own.name}
 
     def _swept(self, key: str, values: Any) -> Any:
@@ -125,10 +114,10 @@ class Description:
         part, last = key.partition(".")[0], key.rpartition(".")[2]
         if part in ("graph", "adversary") and last in (part, "base"):
             return [(self._graph if part == "graph" else self._adversary)(value) for value in values]
-        if part == "adversary" and last == "data" and self._tables:
+        if part == "adversary" and last == "data" and self.tables:
             return [self._data(value) for value in values]
-        base = {"learners": Learner, "adversary": Adversary}.get(part)
-        takers = [own for own in self._kinds if own.base is base and (last in own.keys or own.is_open)]
+        kinds = {"learners": self.learners, "adversary": self.adversaries}.get(part, [])
+        takers = [own for own in kinds if last in own.keys or own.is_open]
         shown = [[own.stand_in(last, value) for value in values] for own in takers]
         return shown[0] if shown else values
 

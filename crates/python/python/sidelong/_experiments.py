@@ -14,6 +14,10 @@ LearnerSpec = str | type[Learner] | Mapping[str, Any]
 Stale = Literal["refuse", "replay", "keep"]
 
 
+class _Comparison(dict[str, Any]):
+    """The keywords of `compare`, which `run` takes in the place of an experiment's keys."""
+
+
 def compare(
     losses: Any,
     *,
@@ -65,7 +69,6 @@ def compare(
     if context is not None:
         columns = [context] if isinstance(context, str) or not isinstance(context, Iterable) else context
         source["context"] = [str(_input.plain(column)) for column in columns]
-    description = Description(options.pop("own", None))
     keywords = {
         "graph": graph,
         "losses": {"kind": "table", **source},
@@ -81,9 +84,7 @@ def compare(
         "repeats": None if repeats is None else _input.whole("`repeats`", repeats, 1),
         "record": record,
     }
-    progress, manner = options.pop("progress", None), _Manner.of(**options)
-    checked = _native.Experiment.comparing(description.plain(keywords), _seed(seed), description.registry(), manner.out)
-    return _play(checked, description, manner, progress)
+    return run(_Comparison(keywords), seed=seed, **options)
 
 
 def run(
@@ -126,84 +127,48 @@ def run(
         shard: (i, n) plays only share i of n, from 0, for `merge` to join. Its results have no tables.
     """
     description = Description(own)
-    manner = _Manner.of(out, threads, overwrite, replay, discard_unused, stale, checkpoint_every, unpickle, shard)
+    if shard is not None and out is None:
+        raise ValueError("a shard needs `out`, the folder that keeps its runs")
+    if threads is not None and _input.whole("`threads`", threads, 1) > 4096:
+        raise ValueError(f"`threads` is limited to 4096, not {threads}")
+    folder = None if out is None else _input.path("`out`", out)
+    labels = [replay] if isinstance(replay, str) else _input.listed("`replay`", "a list of labels", replay)
+    manner = {
+        "out": folder,
+        "threads": int(threads or 0),
+        "overwrite": _input.flag("`overwrite`", overwrite),
+        "replay": list(map(str, labels)),
+        "discard_unused": _input.flag("`discard_unused`", discard_unused),
+        "stale": None if stale is None else str(stale),
+        "checkpoint_every": _input.seconds("`checkpoint_every`", checkpoint_every),
+        "shard": None if shard is None else "/".join(map(str, _input.listed("`shard`", "a pair, (i, n)", shard))),
+    }
+    checked = _checked(experiment, None if seed is None else _input.whole("`seed`", seed), description, folder)
+    manner["never_saved"] = [] if _input.flag("`unpickle`", unpickle) else [own.name for own in description.learners]
+    _input.pass_on(checked.cautions())
+    with _progress.shown(progress) as show:
+        results, loaded, played, warnings = checked.play(manner, show)
+    _input.pass_on(warnings + (results.notes() if results else []))
+    return Results(results, checked.notes(), loaded, played)
+
+
+def _checked(experiment: object, seed: int | None, description: Description, out: str | None) -> _native.Experiment:
+    if isinstance(experiment, _Comparison):
+        return _native.Experiment.comparing(description.plain(experiment), seed, description, out)
     if isinstance(experiment, Mapping):
         document = _native.Document(description.plain(experiment))
     elif isinstance(experiment, str | os.PathLike):
         document = _native.Document.read(_input.existing(experiment))
     else:
         raise _input.wrong_type("the experiment", "a path or a dict", experiment)
-    return _play(_native.Experiment(document, _seed(seed), description.registry()), description, manner, progress)
-
-
-def _seed(seed: int | None) -> int | None:
-    return None if seed is None else _input.whole("`seed`", seed)
-
-
-def _play(
-    checked: _native.Experiment, description: Description, manner: "_Manner", progress: _progress.Progress
-) -> Results:
-    _input.pass_on(checked.cautions())
-    with _progress.shown(progress) as show:
-        if description.runs_python:
-            results, loaded, played, warnings = checked.play_here(manner, show, description.own_learners)
-        else:
-            results, loaded, played, warnings = checked.play(manner, show)
-    _input.pass_on(warnings + (results.notes() if results else []))
-    return Results(results, checked.notes(), loaded, played)
+    return _native.Experiment(document, seed, description)
 
 
 def merge(folders: Iterable[_input.FilePath], *, out: _input.FilePath) -> Results:
     """Joins the folders of shards into what one run would have written in `out`."""
     paths = [_input.existing(folder) for folder in _input.listed("`folders`", "a list of paths", folders)]
-    results, runs = _native.merge(paths, _input.path("`out`", out))
+    runs, results = _native.merge(paths, _input.path("`out`", out))
     return Results(results, [], runs, 0)
-
-
-@dataclass(frozen=True)
-class _Manner:
-    """The keywords of `run`, checked, which `_native.Experiment` reads by name."""
-
-    out: str | None
-    threads: int
-    overwrite: bool
-    replay: list[str]
-    discard_unused: bool
-    stale: str | None
-    checkpoint_every: float
-    unpickle: bool
-    shard: str | None
-
-    @classmethod
-    def of(
-        cls,
-        out: Any = None,
-        threads: Any = None,
-        overwrite: Any = False,
-        replay: Any = (),
-        discard_unused: Any = False,
-        stale: Any = None,
-        checkpoint_every: Any = 10,
-        unpickle: Any = False,
-        shard: Any = None,
-    ) -> "_Manner":
-        if shard is not None and out is None:
-            raise ValueError("a shard needs `out`, the folder that keeps its runs")
-        if threads is not None and _input.whole("`threads`", threads, 1) > 4096:
-            raise ValueError(f"`threads` is limited to 4096, not {threads}")
-        return cls(
-            None if out is None else _input.path("`out`", out),
-            int(threads or 0),
-            _input.flag("`overwrite`", overwrite),
-            [replay]
-            if isinstance(replay, str)
-            else list(map(str, _input.listed("`replay`", "a list of labels", replay))),
-            _input.flag("`discard_unused`", discard_unused),
-            None if stale is None else str(stale),
-            _input.seconds("`checkpoint_every`", checkpoint_every),
-            _input.flag("`unpickle`", unpickle),
-            None if shard is None else "/".join(map(str, _input.listed("`shard`", "a pair, (i, n)", shard))),
-        )
 
 
 @dataclass(frozen=True)
@@ -214,8 +179,8 @@ class Kind:
     parameters: dict[str, str]
 
 
-def kinds(key: Literal["learners", "adversary", "graph", "decisions", "availability"] = "learners") -> dict[str, Kind]:
-    """The kinds that this key of an experiment can name, as `sidelong list` prints them."""
+def kinds(key: str = "learners") -> dict[str, Kind]:
+    """The kinds that a key of an experiment can name, such as "graph" or "adversary", as `sidelong list` has them."""
     layers = dict(_native.kinds())
     if key not in layers:
         raise ValueError(f"there are no kinds for {key!r}; the keys are {', '.join(layers)}")

@@ -6,7 +6,6 @@ import numpy.typing as npt
 from typing_extensions import disjoint_base
 
 from ._own import Learner
-from ._table import Table
 
 __all__ = [
     "VERSION",
@@ -17,7 +16,6 @@ __all__ = [
     "Graph",
     "InputError",
     "Live",
-    "Registry",
     "Results",
     "Service",
     "ServiceFullError",
@@ -216,16 +214,6 @@ class Service:
     def counts(self) -> list[int]: ...
 
 @final
-class Registry:
-    def __new__(
-        cls,
-        graphs: Mapping[str, Graph],
-        tables: Mapping[str, Table],
-        learners: Sequence[object],
-        adversaries: Sequence[object],
-    ) -> Self: ...
-
-@final
 class Document:
     def __new__(cls, keys: object) -> Self: ...
     @staticmethod
@@ -237,16 +225,13 @@ class Document:
 
 @final
 class Experiment:
-    def __new__(cls, document: Document, seed: int | None, kinds: Registry) -> Self: ...
+    def __new__(cls, document: Document, seed: int | None, objects: object) -> Self: ...
     @staticmethod
-    def comparing(keywords: object, seed: int | None, kinds: Registry, out: str | None) -> Experiment: ...
+    def comparing(keys: object, seed: int | None, objects: object, out: str | None) -> Experiment: ...
     def notes(self) -> list[str]: ...
     def cautions(self) -> list[str]: ...
     def play(
         self, manner: object, progress: Callable[[float], object]
-    ) -> tuple[Results | None, int, int, list[str]]: ...
-    def play_here(
-        self, manner: object, progress: Callable[[float], object], own_learners: list[str]
     ) -> tuple[Results | None, int, int, list[str]]: ...
 
 @final
@@ -260,7 +245,7 @@ def check_learner(
 ) -> tuple[int, list[str]]: ...
 def check_adversary(make: Callable[[Setting, int], object], graph: Graph, horizon: int) -> None: ...
 def kinds() -> list[tuple[str, list[tuple[str, str, list[tuple[str, str]]]]]]: ...
-def merge(folders: list[str], out: str) -> tuple[Results, int]: ...
+def merge(folders: list[str], out: str) -> tuple[int, Results]: ...
 def unguarded(cell: str) -> str: ...
 def end_columns(headings: list[str]) -> list[int] | None: ...
 

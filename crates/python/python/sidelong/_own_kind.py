@@ -17,7 +17,7 @@ _COMMON = {Learner: ("kind", "label", "batch", "cover"), Adversary: ("kind",)}
 
 
 class OwnKind:
-    """A class of the user's, as a kind. `_native.Registry` reads its attributes."""
+    """A class of the user's, as a kind. `_native.Experiment` reads its attributes."""
 
     def __init__(self, base: Any, name: str, kind: Any) -> None:
         self.base, self.name, self.kind = base, name, kind

@@ -26,7 +26,7 @@ pub struct Answer<'a> {
 impl<'a> Answer<'a> {
     /// The answer, if these are the results of a backtest.
     pub fn of(results: &'a Results) -> Option<Self> {
-        let (backtest, mut ranked) = (results.outline().request.backtest.as_ref()?, results.savings());
+        let (backtest, mut ranked) = (results.outline.request.backtest.as_ref()?, results.savings());
         ranked.sort_by(|one, other| other.mean().total_cmp(&one.mean()));
         Some(Self { results, backtest, ranked })
     }
@@ -82,9 +82,9 @@ impl<'a> Answer<'a> {
             [low, high] => format!("a saving of {low} to {high} in nine histories of ten"),
         };
         let lost = format!("{} of {histories} {}", leader.lost(), if histories == 1 { "history" } else { "histories" });
-        let switches = number::rounded((leader.switches() * 10.0).round() / 10.0);
+        let switches = switches(leader);
         let switches = if switches == "1" { "1 switch".into() } else { format!("{switches} switches") };
-        let trust = match leader.tenths().map(|tenths| tenths.iter().filter(|&&saving| saving > 0.0).count()) {
+        let trust = match tenths_won(leader) {
             None => "Its runs were stored without their tenths, which playing them again would give.".into(),
             Some(won) => {
                 let judged = match (leader.is_clear(), leader.comparisons) {
@@ -105,23 +105,12 @@ impl<'a> Answer<'a> {
     /// A row for each learner, from the greatest saving to the least.
     pub fn table(&self) -> Table {
         let header = ["learner", "saving", "low", "high", "histories lost", "tenths won", "switches", "clear"];
-        let mut table = Table::new(header);
-        for saving in self.ranked.iter().take(MAX_ROWS) {
-            let [low, high] = saving.range().map(number::rounded);
-            let won = saving.tenths().map(|tenths| tenths.iter().filter(|&&saving| saving > 0.0).count());
-            table.row([
-                name(saving),
-                number::rounded(saving.mean()),
-                low,
-                high,
-                saving.lost().to_string(),
-                won.map_or(String::new(), |won| won.to_string()),
-                number::rounded((saving.switches() * 10.0).round() / 10.0),
-                if saving.is_clear() { "yes" } else { "" }.into(),
-            ]);
-        }
-        table.end_with_rest(self.ranked.len().saturating_sub(MAX_ROWS));
-        table
+        Table::new(header).listing(&self.ranked, MAX_ROWS, |saving| {
+            let ([low, high], won) = (saving.range().map(number::rounded), tenths_won(saving));
+            let (lost, won) = (saving.lost().to_string(), won.map_or(String::new(), |won| won.to_string()));
+            let clear = if saving.is_clear() { "yes" } else { "" };
+            vec![name(saving), number::rounded(saving.mean()), low, high, lost, won, switches(saving), clear.into()]
+        })
     }
 
     /// Sentences on the game that was played, and on what the figures do not say.
@@ -140,17 +129,13 @@ impl<'a> Answer<'a> {
             }
         });
         let (best, gain) = (text::name(run.best().name()), run.savings.iter().sum::<f64>() + run.regret());
+        let shown = number::rounded(first.in_units(gain));
         remarks.push(match (current, first.in_units(gain)) {
             (None, _) => {
                 "Nobody knows the best choice in advance: give the action that you play today as `current`.".into()
             }
             (_, ..=0.0) => "In hindsight, no fixed action was better than the current one.".into(),
-            (_, gain) => {
-                format!(
-                    "In hindsight the best fixed action was {best}, by {} before its switch.",
-                    number::rounded(gain)
-                )
-            }
+            _ => format!("In hindsight the best fixed action was {best}, by {shown} before its switch."),
         });
         remarks
     }
@@ -158,7 +143,7 @@ impl<'a> Answer<'a> {
     fn cost(&self) -> String {
         let (share, [low, high]) = (self.results.points()[0].switching_cost, self.backtest.range.map(number::rounded));
         let cost = number::tidied(share * self.backtest.width());
-        match self.results.outline().table().get("switching_cost") {
+        match self.results.outline.table().get("switching_cost") {
             None => format!(
                 "A switch costs {cost} in the table's units: no cost was given, and the default is the width of its \
                  range, {low} to {high}."
@@ -169,6 +154,14 @@ impl<'a> Answer<'a> {
             Some(_) => format!("A switch costs {cost} in the table's units, in which values lie from {low} to {high}."),
         }
     }
+}
+
+fn tenths_won(saving: &Saving<'_>) -> Option<usize> {
+    saving.tenths().map(|tenths| tenths.iter().filter(|&&saving| saving > 0.0).count())
+}
+
+fn switches(saving: &Saving<'_>) -> String {
+    number::rounded((saving.switches() * 10.0).round() / 10.0)
 }
 
 /// A learner's label, with what it holds if it is a `stay`.

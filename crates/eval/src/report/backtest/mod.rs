@@ -51,20 +51,16 @@ impl Answer<'_> {
         page
     }
 
-    fn rows(&self) -> u64 {
-        self.ranked[0].series().horizon()
-    }
-
     /// What the table calls the first row of a part.
     fn label(&self, place: usize) -> String {
-        let numbered = || format!("row {}", number::rounded((part(self.rows(), place).start + 1) as f64));
+        let numbered = || format!("row {}", number::rounded((part(self.backtest.rows, place).start + 1) as f64));
         self.backtest.labels.get(place).map_or_else(numbered, |label| text::name(label))
     }
 
     fn time_axis(&self) -> Axis {
         let quarters = (0..=PARTS).step_by(PARTS / 4).filter(|_| !self.backtest.labels.is_empty());
         let mut ticks: Vec<_> =
-            quarters.map(|place| (part(self.rows(), place).start as f64, self.label(place))).collect();
+            quarters.map(|place| (part(self.backtest.rows, place).start as f64, self.label(place))).collect();
         ticks.dedup_by(|later, earlier| later.0 == earlier.0);
         // Times of day are left out where the dates alone tell the ticks apart.
         let date = |label: &str| {
@@ -80,7 +76,7 @@ impl Answer<'_> {
     fn saving_so_far(&self, shown: &[&Saving<'_>]) -> Plot {
         let title = format!("Saving so far, against {}", self.baseline());
         let mut plot = Plot::new(title, self.time_axis(), Axis::linear("saving, in the table's units"));
-        let ends = || (0..PARTS).map(|place| part(self.rows(), place).end as f64);
+        let ends = || (0..PARTS).map(|place| part(self.backtest.rows, place).end as f64);
         for (rank, saving) in shown.iter().enumerate() {
             let histories = saving.accumulated();
             let Some(first) = histories.first() else { continue };
@@ -99,7 +95,7 @@ impl Answer<'_> {
 
     /// What the leader played in the table's own order, beside the best of each part.
     fn played(&self) -> Plot {
-        let (leader, rows) = (self.leader(), self.rows());
+        let (leader, rows) = (self.leader(), self.backtest.rows);
         let run = &leader.series().runs()[0];
         let held = [Some((run.best(), "best fixed")), self.backtest.current.as_ref().map(|action| (action, "current"))];
         let played = run.timeline().map(|(_, choice)| choice);

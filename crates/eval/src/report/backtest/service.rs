@@ -12,14 +12,13 @@ use crate::{Point, Results, Saving};
 /// The file `start_service.py`, for the best built-in learner that moves, or else for `scout`.
 pub(in crate::report) fn lines(results: &Results) -> String {
     let Some(answer) = Answer::of(results) else { return String::new() };
-    let (experiment, backtest) = (results.outline().table(), answer.backtest);
+    let (experiment, backtest) = (results.outline.table(), answer.backtest);
     let part = |key: &str| experiment.get(key).and_then(Value::as_table).cloned().unwrap_or_default();
     let is_served = |saving: &&Saving<'_>| {
         saving.series().kind() != "stay" && catalogue::kinds().any(|kind| kind.name() == saving.series().kind())
     };
     let served = [answer.leader()].into_iter().chain(&answer.ranked).find(is_served);
-    let learner = served.and_then(|saving| experiment.get("learners")?.get(saving.series().learner())?.as_table());
-    let learner = learner.cloned().unwrap_or_default();
+    let learner = served.and_then(|saving| saving.series().table_in(&experiment)).cloned().unwrap_or_default();
     let (kind, mut losses) = (served.map_or("scout", |saving| saving.series().kind()), part("adversary"));
 
     let mut text = String::from("import sidelong as sl\n\n");
@@ -41,7 +40,7 @@ pub(in crate::report) fn lines(results: &Results) -> String {
         cost => format!("switching_cost={}", literal(&cost.into())),
     });
     if needs_horizon(kind) || learner.contains_key("batch") {
-        arguments.push(format!("horizon={}", answer.rows()));
+        arguments.push(format!("horizon={}", backtest.rows));
     }
     arguments.extend(keywords(without(learner, &["kind", "label", "cover"])));
     arguments

@@ -5,7 +5,7 @@ use std::f64::consts::TAU;
 use sidelong_graphs::{Graph, StarCover};
 
 use crate::report::canvas::{Anchor, Canvas, FONT, Figure, MARGIN, Point, TOP, WIDTH};
-use crate::report::legend::{self, Key, Style};
+use crate::report::legend::{self, Look, Style};
 use crate::report::text;
 
 const LEAF: Style = Style(0);
@@ -28,7 +28,7 @@ pub(super) fn draw(graph: &Graph, cover: &StarCover) -> Figure {
     (0..cover.hubs().len()).for_each(|star| layout.draw_star(&mut canvas, graph, cover.star(star)));
     let hub = if graph.is_directed() { "hub (an arrow points to the action shown)" } else { "hub" };
     let bottom =
-        legend::draw(&mut canvas, layout.bottom, &[(Key::Marker(HUB), hub), (Key::Marker(LEAF), "other action")]);
+        legend::draw(&mut canvas, layout.bottom, &[(Look::Marker(HUB), hub), (Look::Marker(LEAF), "other action")]);
     canvas.finish(bottom)
 }
 

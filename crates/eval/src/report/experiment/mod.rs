@@ -10,9 +10,9 @@ mod worst;
 use std::collections::BTreeSet;
 
 use super::{Answer, Axis, Page, Plot, Ranking, Table, evenly_chosen, number, text};
-use crate::results::{Outline, WorstCases};
-use crate::statistics::{Estimate, PowerLaw};
-use crate::{Point, Results};
+use crate::results::{Outline, READING, WorstCases};
+use crate::statistics::PowerLaw;
+use crate::{Point, Results, Run, Series};
 
 /// The most sweep points that are shown in full.
 const MAX_POINTS: usize = 6;
@@ -26,7 +26,7 @@ const MAX_QUOTED: usize = 100_000;
 pub(crate) fn page(results: &Results) -> Page {
     let rankings = Ranking::all(results);
     let mut page = Answer::of(results).map_or_else(|| Page::new("Sidelong experiment"), |answer| answer.page());
-    if results.outline().request.backtest.is_some() {
+    if results.outline.request.backtest.is_some() {
         page.heading("Regret").paragraph("From here on, losses and costs are shares of the table's range.");
     }
     page.paragraph(
@@ -69,24 +69,24 @@ pub(crate) fn most_plots(outline: &Outline) -> usize {
 }
 
 fn add_origin(page: &mut Page, results: &Results) {
-    let outline = results.outline();
+    let outline = &results.outline;
     let seed = match &outline.points[..] {
         [first, rest @ ..] if rest.iter().all(|point| point.seed == first.seed) => format!("seed {}", first.seed),
         _ => "the seeds of the sweep".into(),
     };
-    let releases = BTreeSet::from_iter(results.builds().iter().map(|build| text::name(&build.release)));
+    let releases = BTreeSet::from_iter(results.builds.iter().map(|build| text::name(&build.release)));
     let releases = Vec::from_iter(releases).join(" and ");
     page.heading("What made this").paragraph(&format!("Sidelong {releases}, with {seed}."));
-    for (kind, version) in BTreeSet::from_iter(results.builds().iter().flat_map(|build| &build.versions)) {
+    let versions = results.builds.iter().flat_map(|build| &build.versions);
+    for (kind, version) in BTreeSet::from_iter(versions.filter(|version| version.0 != READING.0)) {
         page.paragraph(&format!("Version {} of {}.", text::name(version), text::name(kind)));
     }
     if !outline.checksums.is_empty() {
-        let mut files = Table::new(["input file", "bytes", "checksum"]);
-        for (path, &(bytes, checksum)) in outline.checksums.iter().take(MAX_ROWS) {
-            files.row([text::name(path), number::rounded(bytes as f64), format!("CRC-32 {checksum:08x}")]);
-        }
-        files.end_with_rest(outline.checksums.len().saturating_sub(MAX_ROWS));
-        page.table(&files);
+        let row = |&(path, &(bytes, checksum)): &(&String, &(u64, u32))| {
+            vec![text::name(path), number::rounded(bytes as f64), format!("CRC-32 {checksum:08x}")]
+        };
+        let files = Vec::from_iter(&outline.checksums);
+        page.table(&Table::new(["input file", "bytes", "checksum"]).listing(&files, MAX_ROWS, row));
     }
     let quoted = &outline.text[..outline.text.floor_char_boundary(MAX_QUOTED)];
     let whole = quoted.len() == outline.text.len();
@@ -96,44 +96,27 @@ fn add_origin(page: &mut Page, results: &Results) {
     );
 }
 
-/// Plots each learner's means against something that varies, and gives the exponents in the legend where the
-/// horizontal axis is logarithmic. Each learner comes with its means and its bounds.
-fn trend_plot(title: &str, x: Axis, learners: &[Trend<'_>]) -> Plot {
-    let mut means = learners.iter().flat_map(|learner| &learner.means);
+/// Plots the regret of a ranking's learners against something that varies, given their series at each of its values.
+/// Where that axis is logarithmic, the plot has their bounds, and the legend their exponents.
+fn trend_plot(title: &str, x: Axis, ranking: &Ranking<'_>, mut placed: Vec<(f64, &Series)>) -> Plot {
+    let learners = ranking.in_file_order(MAX_LEARNERS);
+    placed.retain(|(_, series)| learners.iter().any(|learner| learner.label() == series.label()));
+    placed.sort_by(|first, second| first.0.total_cmp(&second.0));
     // One learner with no regret should not flatten the others, and no regret at all needs a linear axis.
-    let log = x.log && means.any(|(_, regret)| regret.mean() > 0.0);
+    let log = x.log && placed.iter().any(|(_, series)| series.shown_mean(Run::regret).mean() > 0.0);
     let mut plot = Plot::new(title, x, if log { Axis::log("regret") } else { Axis::linear("regret") });
-    for Trend { label, means, bounds } in learners {
-        let fit = PowerLaw::fit(means.iter().copied()).filter(|_| log);
-        let label = text::shortened(label, 1.0, 25.0);
-        plot.means(fit.map_or(label.clone(), |fit| format!("{label}: exponent {fit}")), means.iter().copied());
-        plot.bound(bounds.iter().copied().filter(|_| log));
+    for learner in learners {
+        let its = placed.iter().filter(|(_, series)| series.label() == learner.label());
+        let means = its.clone().map(|&(x, series)| (x, series.shown_mean(Run::regret)));
+        let (fit, label) = (PowerLaw::fit(means.clone()).filter(|_| log), text::shortened(learner.label(), 1.0, 25.0));
+        plot.means(fit.map_or(label.clone(), |fit| format!("{label}: exponent {fit}")), means);
+        plot.bound(its.filter_map(|&(x, series)| Some((x, regret_bound(series).filter(|_| log)?))));
     }
     plot
 }
 
-/// One learner's regret, and its bound on regret, as something varies.
-struct Trend<'a> {
-    label: &'a str,
-    means: Vec<(f64, Estimate)>,
-    bounds: Vec<(f64, f64)>,
-}
-
-impl<'a> Trend<'a> {
-    fn new(label: &'a str, series: impl Iterator<Item = (f64, &'a crate::Series)>) -> Self {
-        let mut series: Vec<_> = series.collect();
-        series.sort_by(|first, second| first.0.total_cmp(&second.0));
-        let bounds = series.iter().filter_map(|&(x, series)| Some((x, regret_bound(series)?)));
-        Self {
-            label,
-            means: series.iter().map(|&(x, series)| (x, series.shown(series.regret()))).collect(),
-            bounds: bounds.collect(),
-        }
-    }
-}
-
 /// The bound, if it covers switching costs and so belongs on a plot of regret.
-fn regret_bound(series: &crate::Series) -> Option<f64> {
+fn regret_bound(series: &Series) -> Option<f64> {
     series.bound().filter(|bound| bound.includes_switching()).map(|bound| bound.value())
 }
 

@@ -3,9 +3,9 @@
 use sidelong_algorithms::Feature;
 use sidelong_graphs::StarCover;
 
-use super::{MAX_LEARNERS, MAX_ROWS, Trend, evenly_chosen, graph_drawing, regret_bound, rows, timeline, trend_plot};
+use super::{MAX_LEARNERS, MAX_ROWS, evenly_chosen, graph_drawing, regret_bound, rows, timeline, trend_plot};
 use crate::report::{Axis, Page, Plot, Ranking, Table, number, text};
-use crate::results::{Floor, Hardness, Measure};
+use crate::results::Measure;
 use crate::statistics::Estimate;
 use crate::{Point, Run, Series};
 
@@ -20,8 +20,8 @@ pub(super) fn add(page: &mut Page, ranking: &Ranking<'_>, heading: Heading) {
     let repeats = ranking.leader().runs().len();
     heading(page, "Ranking").paragraph(&format!("{}. {}", ranking.title(), setting(ranking.point)));
     page.table(&ranking.table(MAX_ROWS)).paragraph(&ranking.remarks().join(" "));
-    if let Some(hardness) = ranking.point.hardness.as_ref().filter(|_| ranking.point.switching_cost > 0.0) {
-        page.paragraph(&in_theory(hardness));
+    if let Some(theory) = ranking.point.theory.as_ref().filter(|_| ranking.point.switching_cost > 0.0) {
+        page.paragraph(theory);
     }
     if learners.len() < ranking.ranked.len() {
         page.paragraph(&format!("What follows shows the {MAX_LEARNERS} learners with least regret."));
@@ -34,7 +34,7 @@ pub(super) fn add(page: &mut Page, ranking: &Ranking<'_>, heading: Heading) {
         page.plot(&plot);
     }
     if ranking.series.len() > ranking.ranked.len() {
-        add_growth(heading(page, "Growth with the horizon"), ranking, &learners);
+        add_growth(heading(page, "Growth with the horizon"), ranking);
     }
     if ranking.point.switching_cost > 0.0 {
         add_costs(heading(page, "Loss and switching"), &learners);
@@ -45,13 +45,11 @@ pub(super) fn add(page: &mut Page, ranking: &Ranking<'_>, heading: Heading) {
     if repeats > 1 && learners.len() > 1 {
         add_differences(heading(page, "Paired differences"), ranking);
     }
+    let kept = ranking.leader().runs().iter().filter(|run| run.timeline().next().is_some()).count();
     heading(page, "What was played").paragraph(&format!(
         "At up to 100 evenly spaced rounds, the share of {} that played each choice. Brief probes mostly fall between \
          these rounds.",
-        number::counted(
-            ranking.leader().runs().iter().filter(|run| run.timeline().next().is_some()).count() as u64,
-            "repeat"
-        ),
+        number::counted(kept as u64, "repeat"),
     ));
     page.figure(timeline::draw(&learners));
     let drawing = ranking.point.drawing.as_ref().filter(|(graph, _)| graph.edge_count() > 0);
@@ -80,24 +78,6 @@ fn setting(point: &Point) -> String {
     format!("{actions}{hubs}, and {costs} {cost}.{feature}{memory}")
 }
 
-fn in_theory(Hardness { class, reason, floor }: &Hardness) -> String {
-    let floor = floor.as_ref().map_or(String::new(), |Floor { value, size, observers, names }| {
-        let more = if names.len() < *size { ", …" } else { "" };
-        format!(
-            " Where every switch costs 1 or more, no learner's worst mean regret at this horizon is under {}. That floor \
-             comes from {size} actions ({}{more}), of which no action shows more than {observers}.",
-            number::rounded(*value),
-            Vec::from_iter(names.iter().map(|name| text::name(name))).join(", "),
-        )
-    });
-    format!(
-        "Under switching costs the graph is {class}, since {}. So the least regret that can be guaranteed on all \
-         oblivious losses grows as {}.{floor} These losses may be easier.",
-        text::shortened(reason, 1.0, 200.0),
-        class.rate(),
-    )
-}
-
 fn add_curves(page: &mut Page, learners: &[&Series]) {
     let mut linear = Plot::new("Regret so far", Axis::linear("round"), Axis::linear("regret"));
     let mut log = Plot::new("Regret so far, on logarithmic axes", Axis::log("round"), Axis::log("regret"));
@@ -112,12 +92,12 @@ fn add_curves(page: &mut Page, learners: &[&Series]) {
         if let Some(bound) = series.bound() {
             let (name, figure): (_, fn(&Run) -> f64) =
                 if bound.includes_switching() { ("regret", Run::regret) } else { ("loss regret", Run::loss_regret) };
-            let measured = series.shown(series.mean_of(figure)).to_string();
+            let measured = series.shown_mean(figure).to_string();
             bounds.row([text::name(series.label()), name.into(), measured, number::rounded(bound.value())]);
         }
     }
     page.plot(&linear);
-    if learners.iter().any(|series| series.shown(series.regret()).mean() > 0.0) {
+    if learners.iter().any(|series| series.shown_mean(Run::regret).mean() > 0.0) {
         page.plot(&log);
     }
     if learners.iter().any(|series| series.bound().is_some()) {
@@ -127,31 +107,23 @@ fn add_curves(page: &mut Page, learners: &[&Series]) {
 }
 
 fn curve(series: &Series, measure: Measure) -> Vec<(f64, Estimate)> {
-    let curve = series.curve_of(measure.curve);
+    let curve = series.curve_of(measure);
     evenly_chosen(&curve, MAX_PLOTTED).map(|&(round, mean)| (round as f64, series.shown(mean))).collect()
 }
 
-fn add_growth(page: &mut Page, ranking: &Ranking<'_>, learners: &[&Series]) {
-    let trend = |label| {
-        let series = ranking.series.iter().filter(move |series| series.label() == label);
-        Trend::new(label, series.map(|series| (series.horizon() as f64, series)))
-    };
-    let trends: Vec<Trend<'_>> = learners.iter().map(|series| trend(series.label())).collect();
+fn add_growth(page: &mut Page, ranking: &Ranking<'_>) {
     page.paragraph(
         "Each horizon is a game of its own. An exponent is the slope of the best straight line on these axes: 1 is \
          linear regret, and 1/2 is a square root. Its interval covers sampling \
          error only, and a learner whose mean regret is ever zero or less has none.",
     );
-    page.plot(&trend_plot("Regret against the horizon", Axis::log("horizon"), &trends));
+    let placed = ranking.series.iter().map(|series| (series.horizon() as f64, series)).collect();
+    page.plot(&trend_plot("Regret against the horizon", Axis::log("horizon"), ranking, placed));
 }
 
 fn add_costs(page: &mut Page, learners: &[&Series]) {
-    let parts = |series: &Series| {
-        [
-            series.shown(series.mean_of(Run::loss_regret)).mean(),
-            series.mean_of(|run| run.regret() - run.loss_regret()).mean(),
-        ]
-    };
+    let switching = |series: &Series| series.mean_of(|run| run.regret() - run.loss_regret()).mean();
+    let parts = |series: &Series| [series.shown_mean(Run::loss_regret).mean(), switching(series)];
     let rows: Vec<_> = learners.iter().map(|series| (series.label(), parts(series))).collect();
     page.figure(rows::cost_split("The two parts of regret", &rows));
 }

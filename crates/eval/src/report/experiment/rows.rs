@@ -2,7 +2,7 @@
 
 use crate::report::axis::{Axis, Scale};
 use crate::report::canvas::{Anchor, Canvas, FONT, Figure, GREY, INK, MARGIN, TOP, WIDTH};
-use crate::report::legend::{self, Key, Style};
+use crate::report::legend::{self, Look, Style};
 use crate::report::{evenly_chosen, number, text};
 use crate::statistics::quantile;
 
@@ -59,7 +59,7 @@ pub(super) fn cost_split(title: &str, rows: &[(&str, [f64; 2])]) -> Figure {
         }
     }
     canvas.line(&[(zero, TOP), (zero, middle(rows.len()) - ROW / 2.0)], GREY, 1.0);
-    let bottom = legend::draw(&mut canvas, bottom, &PARTS.map(|(colour, label)| (Key::Patch(colour), label)));
+    let bottom = legend::draw(&mut canvas, bottom, &PARTS.map(|(colour, label)| (Look::Patch(colour), label)));
     canvas.finish(bottom)
 }
 

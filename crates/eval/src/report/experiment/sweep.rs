@@ -1,6 +1,6 @@
 //! How regret moves across a sweep.
 
-use super::{MAX_LEARNERS, MAX_POINTS, MAX_ROWS, Trend, trend_plot};
+use super::{MAX_POINTS, MAX_ROWS, trend_plot};
 use crate::report::{Axis, Page, Ranking, number, text};
 use crate::results::WorstCases;
 
@@ -55,18 +55,13 @@ fn add_slice<'a>(page: &mut Page, Slice { key, points }: &Slice<'a>, cases: Opti
     let name = first.point.swept().nth(*key).map_or(String::new(), |(name, _)| text::name(name));
     let (least, most) = points.iter().fold((f64::MAX, f64::MIN), |(least, most), (x, _)| (least.min(*x), most.max(*x)));
     let axis = if least > 0.0 && most >= 8.0 * least { Axis::log(&name) } else { Axis::linear(&name) };
-    let trend = |label| {
-        let series = points.iter().flat_map(|&(x, ranking)| ranking.ranked.iter().map(move |&series| (x, series)));
-        let series = series.filter(move |(_, series)| series.label() == label);
-        Trend::new(label, series.map(|(x, series)| (x, cases.map_or(series, |cases| cases.like(series)))))
-    };
-    let trends: Vec<Trend<'_>> =
-        first.in_file_order(MAX_LEARNERS).into_iter().map(|series| trend(series.label())).collect();
+    let series = points.iter().flat_map(|&(x, ranking)| ranking.ranked.iter().map(move |&series| (x, series)));
+    let placed = series.map(|(x, series)| (x, cases.map_or(series, |cases| cases.like(series)))).collect();
     let axes = &first.outline.axes;
     let others =
         first.swept().into_iter().enumerate().filter(|&(other, _)| axes[other] != axes[*key] && is_left(cases, other));
     let others: Vec<String> = others.map(|(_, pair)| pair).collect();
     let held = if others.is_empty() { String::new() } else { format!(", at {}", others.join(", ")) };
     let regret = if cases.is_some() { "Worst regret" } else { "Regret" };
-    page.plot(&trend_plot(&format!("{regret} against {name}{held}"), axis, &trends));
+    page.plot(&trend_plot(&format!("{regret} against {name}{held}"), axis, first, placed));
 }

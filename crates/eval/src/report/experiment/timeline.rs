@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use super::rows::{Frame, ROW, middle};
 use crate::report::axis::Axis;
 use crate::report::canvas::{Figure, Point};
-use crate::report::legend::{self, Key, Style};
+use crate::report::legend::{self, Look, Style};
 use crate::{Choice, Run, Series};
 
 /// The most choices that have a colour of their own.
@@ -40,8 +40,8 @@ pub(super) fn draw(learners: &[&Series]) -> Figure {
         if Some(choice) == best { format!("{} (best)", choice.name()) } else { choice.name().into() }
     };
     let names: Vec<String> = coloured.iter().map(name).collect();
-    let keys = names.iter().enumerate().map(|(choice, name)| (Key::Patch(Style(choice).colour()), name.as_str()));
-    let entries: Vec<_> = keys.chain(has_others.then_some((Key::Patch(OTHERS), "all others"))).collect();
+    let keys = names.iter().enumerate().map(|(choice, name)| (Look::Patch(Style(choice).colour()), name.as_str()));
+    let entries: Vec<_> = keys.chain(has_others.then_some((Look::Patch(OTHERS), "all others"))).collect();
     let bottom = legend::draw(&mut canvas, bottom, &entries);
     canvas.finish(bottom)
 }

@@ -9,20 +9,14 @@ use crate::Result;
 use crate::verdict::Verdict;
 
 /// One subject of a report: its verdicts, then the text, plots and tables behind them in the order they were added.
-#[derive(Debug)]
 pub struct Section {
     heading: String,
     verdicts: Vec<Verdict>,
     blocks: Vec<Block>,
 }
 
-#[derive(Debug)]
-enum Block {
-    Paragraph(String),
-    Plot(Plot),
-    Table(Table),
-    Listing { caption: String, text: String },
-}
+/// Puts one thing on the page.
+type Block = Box<dyn Fn(&mut Page) -> &mut Page>;
 
 impl Section {
     /// An empty section.
@@ -38,22 +32,24 @@ impl Section {
 
     /// Adds a paragraph.
     pub fn paragraph(&mut self, text: impl Into<String>) -> &mut Self {
-        self.add(Block::Paragraph(text.into()))
+        let text = text.into();
+        self.add(Box::new(move |page| page.paragraph(&text)))
     }
 
     /// Adds a plot.
     pub fn plot(&mut self, plot: Plot) -> &mut Self {
-        self.add(Block::Plot(plot))
+        self.add(Box::new(move |page| page.plot(&plot)))
     }
 
     /// Adds a table.
     pub fn table(&mut self, table: Table) -> &mut Self {
-        self.add(Block::Table(table))
+        self.add(Box::new(move |page| page.table(&table)))
     }
 
     /// Adds text whose lines matter, folded away under a caption.
-    pub fn listing(&mut self, caption: impl Into<String>, text: impl Into<String>) -> &mut Self {
-        self.add(Block::Listing { caption: caption.into(), text: text.into() })
+    pub fn listing(&mut self, caption: impl Into<String>, text: String) -> &mut Self {
+        let caption = caption.into();
+        self.add(Box::new(move |page| page.listing(&caption, &text)))
     }
 
     /// The heading.
@@ -76,14 +72,7 @@ impl Section {
         if !self.verdicts.is_empty() {
             page.table(&Verdict::table(&self.verdicts));
         }
-        for block in &self.blocks {
-            match block {
-                Block::Paragraph(text) => page.paragraph(text),
-                Block::Plot(plot) => page.plot(plot),
-                Block::Table(table) => page.table(table),
-                Block::Listing { caption, text } => page.listing(caption, text),
-            };
-        }
+        self.blocks.iter().fold(page, |page, block| block(page));
     }
 }
 
@@ -113,15 +102,17 @@ pub fn conclude(title: &str, introduction: &str, sections: &[Section], folder: &
 mod tests {
     use super::*;
 
+    /// The command's status for these verdicts, and whether its report has a word.
+    fn outcome(verdicts: impl IntoIterator<Item = Verdict>, word: &str) -> (ExitCode, bool) {
+        let (folder, mut section) = (tempfile::tempdir().unwrap(), Section::new(""));
+        section.verdicts.extend(verdicts);
+        let status = conclude("", "", &[section], folder.path()).unwrap();
+        (status, std::fs::read_to_string(folder.path().join("report.html")).unwrap().contains(word))
+    }
+
     #[test]
     fn one_failed_verdict_fails_the_command_and_shows_in_the_report() {
-        let folder = tempfile::tempdir().unwrap();
-        let outcome = |figures: &[f64]| {
-            let mut section = Section::new("");
-            figures.iter().for_each(|&figure| _ = section.verdict(Verdict::at_most("", figure, 1.0)));
-            let status = conclude("", "", &[section], folder.path()).unwrap();
-            (status, std::fs::read_to_string(folder.path().join("report.html")).unwrap().contains("FAIL"))
-        };
+        let outcome = |figures: &[f64]| outcome(figures.iter().map(|&it| Verdict::at_most("", it, 1.0)), "FAIL");
         assert_eq!(outcome(&[0.0, 1.0]), (ExitCode::SUCCESS, false));
         assert_eq!(outcome(&[0.0, 2.0]), (ExitCode::FAILURE, true));
         assert_eq!(outcome(&[]), (ExitCode::FAILURE, false));
@@ -129,13 +120,7 @@ mod tests {
 
     #[test]
     fn a_known_miss_shows_as_a_miss_and_fails_only_if_it_is_worse() {
-        let folder = tempfile::tempdir().unwrap();
-        let outcome = |ratio: f64| {
-            let mut section = Section::new("");
-            section.verdict(Verdict::at_least("", ratio, 0.5).known_to_miss(ratio >= 0.1));
-            let status = conclude("", "", &[section], folder.path()).unwrap();
-            (status, std::fs::read_to_string(folder.path().join("report.html")).unwrap().contains("MISS"))
-        };
+        let outcome = |ratio| outcome([Verdict::at_least("", ratio, 0.5).known_to_miss(ratio >= 0.1)], "MISS");
         let expected = [(ExitCode::SUCCESS, false), (ExitCode::SUCCESS, true), (ExitCode::FAILURE, false)];
         assert_eq!([0.6, 0.2, 0.05].map(outcome), expected);
     }

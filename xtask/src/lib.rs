@@ -9,6 +9,10 @@ pub mod verdict;
 
 pub mod findings;
 
+mod runs;
+
+mod curve;
+
 pub mod bench;
 
 pub mod lower_bounds;

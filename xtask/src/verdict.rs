@@ -10,6 +10,9 @@ use sidelong_eval::statistics::{Estimate, PowerLaw};
 /// chosen, not derived: under a third of the gap between the nearest rates that the claims tell apart, 1/2 and 2/3.
 pub const EXPONENT_TOLERANCE: f64 = 0.05;
 
+/// How many standard errors a figure may lie from its exact value: a level of 7 × 10⁻⁶ for each comparison.
+pub const TOLERATED_ERRORS: f64 = 4.5;
+
 /// A claim, the figure measured for it, its limit, and whether the figure is inside the limit. NaN never is.
 #[derive(Debug, Clone)]
 pub struct Verdict {
@@ -29,6 +32,21 @@ impl Verdict {
     /// Passes if `measured` is `limit` or more.
     pub fn at_least(claim: impl Into<String>, measured: f64, limit: f64) -> Self {
         Self::within(claim, measured, limit..=f64::INFINITY)
+    }
+
+    /// Passes if a figure that is so many standard `errors` from its exact value is within [`TOLERATED_ERRORS`].
+    pub fn agrees(claim: &str, errors: f64) -> Self {
+        Self::at_most(claim, errors, TOLERATED_ERRORS)
+    }
+
+    /// Passes if a mean is under `limit` by two standard errors.
+    pub fn below(claim: &str, mean: Estimate, limit: f64) -> Self {
+        Self::at_most(claim, shifted(mean, 2.0), limit).shown_as(mean)
+    }
+
+    /// Passes if a mean is over `limit` by two standard errors.
+    pub fn above(claim: &str, mean: Estimate, limit: f64) -> Self {
+        Self::at_least(claim, shifted(mean, -2.0), limit).shown_as(mean)
     }
 
     /// Passes if `measured` is in the range.
@@ -96,6 +114,21 @@ pub fn greatest(figures: impl IntoIterator<Item = f64>) -> f64 {
     figures.into_iter().reduce(|most, next| if next > most || next.is_nan() { next } else { most }).unwrap_or(f64::NAN)
 }
 
+/// The least figure, with NaN as in [`greatest`].
+pub fn least(figures: impl IntoIterator<Item = f64>) -> f64 {
+    -greatest(figures.into_iter().map(|figure| -figure))
+}
+
+/// The mean plus so many standard errors.
+pub fn shifted(estimate: Estimate, errors: f64) -> f64 {
+    estimate.mean() + errors * estimate.standard_error().unwrap_or(f64::NAN)
+}
+
+/// How many standard errors an estimate lies from `expected`.
+pub fn errors_from(estimate: Estimate, expected: f64) -> f64 {
+    (estimate.mean() - expected).abs() / estimate.standard_error().unwrap_or(f64::NAN)
+}
+
 /// A number as reports show it: four significant figures, with the thousands marked.
 pub fn figure(value: f64) -> String {
     Estimate::of([value]).to_string()
@@ -118,8 +151,9 @@ mod tests {
     }
 
     #[test]
-    fn a_nan_anywhere_is_the_greatest() {
-        assert_eq!(greatest([1.0, 3.0, 2.0]), 3.0);
+    fn a_missing_figure_is_never_passed_over() {
+        assert_eq!((greatest([1.0, 3.0, 2.0]), least([2.0, 1.0, 3.0])), (3.0, 1.0));
+        assert!(least([f64::NAN, 1.0]).is_nan());
         assert!([&[f64::NAN, 1.0][..], &[1.0, f64::NAN, 2.0], &[]].iter().all(|all| greatest(all.to_vec()).is_nan()));
     }
 

@@ -1,39 +1,56 @@
-//! `cargo xtask bench`: the papers' claims, a module each.
+//! `cargo xtask bench`: the papers' claims, a function each.
 
-mod blind;
 mod changing_graphs;
-mod curve;
-mod memory;
-mod ordered;
-mod printed;
-mod rates;
+mod classes;
+mod paper;
 mod routes;
 mod scout;
 mod self_tuning;
 mod semi_bandits;
 mod service;
-mod ties;
 mod traffic;
-mod wide_star;
 
 use std::process::ExitCode;
 use std::time::Instant;
 
-use sidelong_eval::{Experiment, ExperimentFile, Registry, Results, RunOptions};
+use sidelong_eval::{Registry, Results, Series};
 
-use crate::Result;
-use crate::findings::{self, Section};
+use crate::curve::Curve;
+use crate::findings::{Section, conclude, output_folder};
+use crate::{Result, runs};
 
 /// Runs a claim's experiments, and judges them.
 type Claim = fn(&Bench) -> Result<Section>;
 
-/// The claims about feedback graphs and switching costs.
-const GRAPH_CLAIMS: [Claim; 6] =
-    [rates::claim, wide_star::claim, ties::claim, memory::claim, printed::claim, self_tuning::claim];
+/// The claims, in the order of their numbers.
+const CLAIMS: [Claim; 14] = [
+    paper::rates,
+    paper::wide_star,
+    paper::ties,
+    paper::memory,
+    paper::printed,
+    self_tuning::claim,
+    semi_bandits::claim,
+    scout::claim,
+    changing_graphs::claim,
+    classes::blind,
+    routes::sleeping,
+    routes::rerouting,
+    service::claim,
+    classes::ordered,
+];
 
-/// The claims about `scout`, graphs that change and blind actions, and then about routes.
-const GAME_CLAIMS: [Claim; 3] = [scout::claim, changing_graphs::claim, blind::claim];
-const ROUTE_CLAIMS: [Claim; 2] = [routes::sleeping, routes::rerouting];
+/// An adversary under which every look at the leaves is paid for, and the graph that it is usually played on.
+const DEAR_HUBS: &str = "{ kind = 'bernoulli', mean = 0.5, hub_mean = 1.0, except = { 1 = 0.3 } }";
+const FOUR_STARS: &str = "graph = { kind = 'stars', stars = 4, leaves = 8 }";
+
+/// What grows in an experiment.
+#[derive(Clone, Copy)]
+enum Along<'a> {
+    Horizon,
+    /// What an axis calls it, and its value at each point of the sweep.
+    Sweep(&'a str, &'a [f64]),
+}
 
 const INTRODUCTION: &str = "Each claim is simulated afresh and held to a limit, which comes from the theory unless its \
     verdict calls it chosen. T is the horizon, K the number of actions, γ = |R| the number of hubs and P the price of \
@@ -61,19 +78,12 @@ impl Bench {
             let start = Instant::now();
             claim(self).inspect(|section| eprintln!("{:5.1} s  {}", start.elapsed().as_secs_f64(), section.heading()))
         };
-        let claims = GRAPH_CLAIMS.iter().chain([&(semi_bandits::claim as Claim)]);
-        let claims = claims.chain(&GAME_CLAIMS).chain(&ROUTE_CLAIMS).chain(&[service::claim as Claim, ordered::claim]);
-        let sections = claims.map(timed).collect::<Result<Vec<Section>>>()?;
+        let sections = CLAIMS.iter().map(timed).collect::<Result<Vec<Section>>>()?;
         eprintln!();
         let length = self.pick("short", "long");
         let introduction =
             format!("{INTRODUCTION} Sidelong {}, seed {}, {length} horizons.", env!("CARGO_PKG_VERSION"), self.seed);
-        findings::conclude(
-            "Sidelong: does the theory hold?",
-            &introduction,
-            &sections,
-            &findings::output_folder("bench"),
-        )
+        conclude("Sidelong: does the theory hold?", &introduction, &sections, &output_folder("bench"))
     }
 
     /// The first, or under `--full` the second.
@@ -85,8 +95,38 @@ impl Bench {
     fn run(&self, experiment: &str) -> Result<(Results, String)> {
         let lines: Vec<&str> = experiment.trim().lines().map(str::trim).collect();
         let text = format!("seed = {}\n{}\n", self.seed, lines.join("\n"));
-        let results = Experiment::new(ExperimentFile::parse(&text)?, &self.registry)?.run(&RunOptions::new())?;
-        Ok((results, text))
+        Ok((runs::run(&text, &self.registry)?, text))
+    }
+
+    /// Runs the learners with these [labels](runs) in an experiment with other `keys`, and lists it in the section.
+    fn trial(&self, section: &mut Section, title: &str, labels: &[&str], keys: &str) -> Result<Results> {
+        let (results, file) = self.run(&format!("{keys}\n{}", runs::learners(labels)))?;
+        section.listing(format!("The experiment: {title}"), file);
+        Ok(results)
+    }
+
+    /// A [`trial`](Self::trial) in which something grows. It plots and returns each learner's curve.
+    fn growth<const N: usize>(
+        &self,
+        section: &mut Section,
+        title: &str,
+        along: Along<'_>,
+        labels: [&str; N],
+        keys: &str,
+    ) -> Result<[Curve; N]> {
+        let results = self.trial(section, title, &labels, keys)?;
+        let (axis, place): (_, &dyn Fn(usize, &Series) -> f64) = match along {
+            Along::Horizon => ("horizon T", &|_, series| series.horizon() as f64),
+            Along::Sweep(axis, places) => (axis, &move |_, series| places[series.point()]),
+        };
+        let curves = labels.map(|label| Curve::new([&results], label, place));
+        section.plot(Curve::plot(title, axis, &curves));
+        Ok(curves)
+    }
+
+    /// The key `horizons`, with the powers of ten from the `first` to the `usual` last, or under `--full` the `full`.
+    fn horizons(&self, first: u32, usual: u32, full: u32) -> String {
+        format!("horizons = {}", powers_of_ten(first, self.pick(usual, full)))
     }
 }
 
@@ -137,11 +177,12 @@ mod tests {
                 registry.with_learner(Kind::new(kind.name(), ""), move |_, _| Ok(Impostor(action)))
             });
             let bench = Bench { registry, ..Bench::new(false, 0) };
-            let claims = GRAPH_CLAIMS.iter().chain(&GAME_CLAIMS).chain([&(ordered::claim as Claim)]);
+            // The others are about decision sets and the service, which the impostor cannot play.
+            let claims = [1, 2, 3, 4, 5, 6, 8, 9, 10, 14].into_iter().map(|number| CLAIMS[number - 1]);
             claims.flat_map(|claim| claim(&bench).unwrap().verdicts().to_vec()).collect::<Vec<Verdict>>()
         };
         let (worst, best) = (passes(0), passes(1));
-        assert!(worst.len() >= GRAPH_CLAIMS.len());
+        assert!(worst.len() >= CLAIMS.len());
         for (worst, best) in worst.iter().zip(&best) {
             assert!(!worst.passed() || !best.passed(), "{worst:?}");
         }

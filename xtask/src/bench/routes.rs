@@ -34,50 +34,40 @@ fn is_ahead(claim: String, one: &Series, other: &Series) -> Verdict {
 pub(super) fn sleeping(bench: &Bench) -> Result<Section> {
     let mut section = Section::new("11. Where links fail, sleeping-cat beats random play");
     let mut table = Table::new(["grid", "learner", "regret a round", "Neu and Valko's"]);
-    let mut files = Vec::new();
+    section.paragraph(
+        "This is the experiment of Neu and Valko (2014). Each link of a grid is available with probability 0.9, its \
+             loss is a random walk with a step of 0.002, and T = 10,000. Regret is against the best fixed policy. The \
+             verdict is on the order alone. By default sleeping-cat takes the η that is best for its bound ‡, which is \
+             slow to learn at this horizon, so a greater one is shown too.",
+    );
+    let learners = ["sleeping-cat", "sleeping-cat, eta = 0.01, cap = 30", "uniform", "comb-scout"];
+    let failing = "switching_cost = 0\navailability = { kind = 'independent', probability = 0.9 }";
     for (side, of_cat, of_chance) in PUBLISHED {
-        let (results, file) = bench.run(&format!(
-            r#"{}
-            repeats = {}
-            switching_cost = 0
-            availability = {{ kind = "independent", probability = 0.9 }}
-            learners = [
-                {{ kind = "sleeping-cat" }},
-                {{ kind = "sleeping-cat", eta = 0.01, cap = 30, label = "sleeping-cat, η = 0.01, M = 30" }},
-                {{ kind = "uniform" }},
-                {{ kind = "comb-scout" }},
-            ]"#,
-            across_a_grid(side),
-            bench.pick(1, 10) * if side == 3 { 20 } else { 4 }
-        ))?;
-        let ([cat, _, chance, _], grid) = (<&[Series; 4]>::try_from(results.series())?, format!("{side} × {side}"));
+        let (grid, repeats) = (format!("{side} × {side}"), bench.pick(1, 10) * if side == 3 { 20 } else { 4 });
+        let keys = format!("{}\nrepeats = {repeats}\n{failing}", across_a_grid(side));
+        let results = bench.trial(&mut section, &format!("the {grid} grid"), &learners, &keys)?;
+        let [cat, _, chance, _] = <&[Series; 4]>::try_from(results.series())?;
         section.verdict(is_ahead(format!("11. {grid}: sleeping-cat's lead over uniform, in s.e."), cat, chance));
         for (series, published) in results.series().iter().zip([Some(of_cat), None, Some(of_chance), None]) {
             let regret = series.mean_of(|run| run.regret() / HORIZON).to_string();
             table.row([grid.clone(), series.label().into(), regret, published.map(figure).unwrap_or_default()]);
         }
-        files.push((format!("The experiment on the {grid} grid"), file));
     }
-    section
-        .paragraph(
-            "This is the experiment of Neu and Valko (2014). Each link of a grid is available with probability 0.9, its \
-             loss is a random walk with a step of 0.002, and T = 10,000. Regret is against the best fixed policy. The \
-             verdict is on the order alone. By default sleeping-cat takes the η that is best for its bound ‡, which is \
-             slow to learn at this horizon, so a greater one is shown too.",
-        )
-        .table(table);
-    files.into_iter().for_each(|(caption, file)| _ = section.listing(caption, file));
+    section.table(table);
     Ok(section)
 }
 
 pub(super) fn rerouting(bench: &Bench) -> Result<Section> {
-    let batched = |batch| format!(r#"{{ kind = "fpl-trix", batch = {batch}, label = 'fpl-trix, batch = {batch}' }},"#);
-    let (results, file) = bench.run(&format!(
-        "{}\nrepeats = {}\nlearners = [\n{{ kind = \"comb-scout\" }},\n{}\n]",
-        across_a_grid(4),
-        bench.pick(12, 120),
-        ["\"auto\"", "4", "16", "64", "256"].map(batched).join("\n")
-    ))?;
+    let mut section = Section::new("12. Where rerouting costs something, comb-scout beats fpl-trix in batches");
+    section.paragraph(
+        "The losses are those of claim 11, on a 4 × 4 grid whose links never fail, and a change of route costs 1. \
+             comb-scout ‡ is given no parameter, and fpl-trix is judged by its best batch, chosen with hindsight. \
+             These are ordinary losses: on hostile ones fpl-trix has a bound, and comb-scout has none.",
+    );
+    let batched = ["'auto'", "4", "16", "64", "256"].map(|batch| format!("fpl-trix, batch = {batch}"));
+    let learners = Vec::from_iter(["comb-scout"].into_iter().chain(batched.iter().map(String::as_str)));
+    let keys = format!("{}\nrepeats = {}", across_a_grid(4), bench.pick(12, 120));
+    let results = bench.trial(&mut section, "the 4 × 4 grid", &learners, &keys)?;
     let (scout, rivals) = results.series().split_first().ok_or("no learner ran")?;
     let best = rivals.iter().min_by(|one, other| one.regret().mean().total_cmp(&other.regret().mean()));
     let mut table = Table::new(["learner", "regret", "switches"]);
@@ -86,15 +76,6 @@ pub(super) fn rerouting(bench: &Bench) -> Result<Section> {
         table.row([series.label().into(), series.regret().to_string(), figure(switches.mean())]);
     }
     let claim = "12. comb-scout's lead over the best batched fpl-trix, in s.e.".into();
-    let mut section = Section::new("12. Where rerouting costs something, comb-scout beats fpl-trix in batches");
-    section
-        .verdict(is_ahead(claim, scout, best.ok_or("fpl-trix did not run")?))
-        .paragraph(
-            "The losses are those of claim 11, on a 4 × 4 grid whose links never fail, and a change of route costs 1. \
-             comb-scout ‡ is given no parameter, and fpl-trix is judged by its best batch, chosen with hindsight. \
-             These are ordinary losses: on hostile ones fpl-trix has a bound, and comb-scout has none.",
-        )
-        .table(table)
-        .listing("The experiment", file);
+    section.verdict(is_ahead(claim, scout, best.ok_or("fpl-trix did not run")?)).table(table);
     Ok(section)
 }

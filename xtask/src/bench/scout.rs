@@ -1,9 +1,9 @@
 //! Claim 8: `scout` is far ahead on ordinary losses, and finds an action that turns good unseen.
 
-use super::curve::Curve;
 use super::self_tuning::{limit, upper};
 use super::{Bench, powers_of_ten};
 use crate::Result;
+use crate::curve::Curve;
 use crate::findings::Section;
 use crate::verdict::{Verdict, greatest};
 

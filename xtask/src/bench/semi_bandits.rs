@@ -8,10 +8,8 @@ use sidelong_algorithms::decisions::TopM;
 use sidelong_algorithms::{ActionSpace, FplTrix, Player, Setting, TrixTuning};
 use sidelong_eval::report::Table;
 use sidelong_eval::statistics::Estimate;
-use sidelong_eval::{Results, Series};
 
-use super::Bench;
-use super::curve::Curve;
+use super::{Along, Bench};
 use crate::Result;
 use crate::findings::Section;
 use crate::verdict::{EXPONENT_TOLERANCE, Verdict, figure, greatest};
@@ -30,15 +28,37 @@ pub(super) fn claim(bench: &Bench) -> Result<Section> {
         "A learner plays m = {SIZE} of d = {ACTIONS} actions and sees only their losses, which are 0 or 1. The best \
          {SIZE} lose L* in all, and each of the others has a mean that is {GAP} higher. Switching is free."
     ));
-    let small_loss = against_best_loss(&mut section, bench, 50_000 * scale)?;
-    let zero_loss = against_horizon(&mut section, bench, [50_000, 150_000, 500_000].map(|rounds| rounds * scale))?;
+    let game = format!(
+        "repeats = 12
+        switching_cost = 0
+        decisions = {{ kind = 'top-m', d = {ACTIONS}, m = {SIZE} }}
+        adversary = {{ kind = 'bernoulli', means = {:?} }}",
+        means(0.0)
+    );
 
-    let share = |results| Curve::by_horizon(results, "fpl-trix").share_of_bound();
-    let longest = |label| zero_loss.series().iter().rfind(|series| series.label() == label);
-    let bound = longest("fpl-trix").and_then(Series::bound);
-    let of_stay = longest("stay").zip(bound).map_or(f64::NAN, |(stay, bound)| stay.regret().mean() / bound.value());
-    let of_trix = greatest([share(&small_loss), share(&zero_loss)]);
+    let (horizon, best_means) = (50_000 * scale, [0.0025, 0.01, 0.04, 0.16]);
+    let keys = format!("horizons = [{horizon}]\n{game}\nsweep.'adversary.means' = {:?}", best_means.map(means));
+    let title = format!("The best loss grows, at T = {horizon}");
+    let along = Along::Sweep("best loss L*", &best_means.map(|mean| mean * SIZE as f64 * horizon as f64));
+    let [small_loss, _] = bench.growth(&mut section, &title, along, ["fpl-trix", "fpl-gr"], &keys)?;
+
+    section.paragraph("When the best decision loses nothing, truncation stops the others from being played at all, and regret \
+             levels off. Without it they are still tried at a rate that falls as 1/t, so regret grows as ln T: not \
+             flat, and far from the √T of fpl-gr. Its limits are chosen: above what counts as flat, and under half of 1/2.");
+    let keys = format!("horizons = {:?}\n{game}", [50_000, 150_000, 500_000].map(|rounds| rounds * scale));
+    let learners = ["fpl-trix", "fpl-trix, truncate = false", "fpl-gr", "stay"];
+    let [trix, untruncated, gr, stay] =
+        bench.growth(&mut section, "The best decision loses nothing", Along::Horizon, learners, &keys)?;
+
+    let (root, slow) = (f64::NEG_INFINITY..=0.5 + EXPONENT_TOLERANCE, EXPONENT_TOLERANCE..=0.25);
+    let of_trix = greatest([small_loss.share_of_bound(), trix.share_of_bound()]);
+    let of_stay = stay.means.last().zip(trix.bounds.last()).map_or(f64::NAN, |(stay, bound)| stay.1.mean() / bound.1);
+    let without_truncation = "7. fpl-trix without truncation: exponent of T (chosen limit)";
     section
+        .verdict(Verdict::exponent_within("7. fpl-trix at a fixed T: exponent of L*", small_loss.fit(), root))
+        .verdict(Verdict::exponent("7. fpl-trix at L* = 0: exponent of T", trix.fit(), 0.0))
+        .verdict(Verdict::exponent("7. fpl-gr at L* = 0: exponent of T", gr.fit(), 0.5))
+        .verdict(Verdict::exponent_within(without_truncation, untruncated.fit(), slow))
         .verdict(Verdict::at_most("7. fpl-trix: regret over Theorem 5's worst-case bound", of_trix, 1.0))
         .verdict(Verdict::at_least("7. stay: regret over the same bound", of_stay, 1.0));
     ablations(&mut section, 30_000 * scale, bench.seed)?;
@@ -47,68 +67,6 @@ pub(super) fn claim(bench: &Bench) -> Result<Section> {
 
 fn means(best_mean: f64) -> Vec<f64> {
     (0..ACTIONS).map(|action| if action < SIZE { best_mean } else { best_mean + GAP }).collect()
-}
-
-/// Runs an experiment that has these keys besides the game's own.
-fn run(bench: &Bench, keys: &str) -> Result<(Results, String)> {
-    bench.run(&format!(
-        r#"repeats = 12
-        switching_cost = 0
-        decisions = {{ kind = "top-m", d = {ACTIONS}, m = {SIZE} }}
-        adversary = {{ kind = "bernoulli", means = {:?} }}
-        {keys}"#,
-        means(0.0)
-    ))
-}
-
-fn against_best_loss(section: &mut Section, bench: &Bench, horizon: u64) -> Result<Results> {
-    let best_means = [0.0025, 0.01, 0.04, 0.16];
-    let keys = format!(
-        r#"horizons = [{horizon}]
-        learners = [{{ kind = "fpl-trix" }}, {{ kind = "fpl-gr" }}]
-        sweep = {{ "adversary.means" = {:?} }}"#,
-        best_means.map(means)
-    );
-    let (results, file) = run(bench, &keys)?;
-    let best_losses = best_means.map(|mean| mean * SIZE as f64 * horizon as f64);
-    let [trix, gr] = ["fpl-trix", "fpl-gr"].map(|label| Curve::by_point(&results, label, &best_losses));
-    let at_most_a_root = f64::NEG_INFINITY..=0.5 + EXPONENT_TOLERANCE;
-    section
-        .verdict(Verdict::exponent_within("7. fpl-trix at a fixed T: exponent of L*", trix.fit(), at_most_a_root))
-        .plot(Curve::plot(&format!("The best loss grows, at T = {horizon}"), "best loss L*", [&trix, &gr]))
-        .listing("The experiment on L*", file);
-    Ok(results)
-}
-
-fn against_horizon(section: &mut Section, bench: &Bench, horizons: [u64; 3]) -> Result<Results> {
-    let keys = format!(
-        r#"horizons = {horizons:?}
-        learners = [
-            {{ kind = "fpl-trix" }},
-            {{ kind = "fpl-trix", truncate = false, label = "untruncated" }},
-            {{ kind = "fpl-gr" }},
-            {{ kind = "stay" }},
-        ]"#
-    );
-    let (results, file) = run(bench, &keys)?;
-    let curves = ["fpl-trix", "untruncated", "fpl-gr"].map(|label| Curve::by_horizon(&results, label));
-    let [trix, untruncated, gr] = curves.each_ref().map(Curve::fit);
-    section
-        .verdict(Verdict::exponent("7. fpl-trix at L* = 0: exponent of T", trix, 0.0))
-        .verdict(Verdict::exponent("7. fpl-gr at L* = 0: exponent of T", gr, 0.5))
-        .verdict(Verdict::exponent_within(
-            "7. fpl-trix without truncation: exponent of T (chosen limit)",
-            untruncated,
-            EXPONENT_TOLERANCE..=0.25,
-        ))
-        .paragraph(
-            "When the best decision loses nothing, truncation stops the others from being played at all, and regret \
-             levels off. Without it they are still tried at a rate that falls as 1/t, so regret grows as ln T: not \
-             flat, and far from the √T of fpl-gr. Its limits are chosen: above what counts as flat, and under half of 1/2.",
-        )
-        .plot(Curve::plot("The best decision loses nothing", "horizon T", &curves))
-        .listing("The experiment on T", file);
-    Ok(results)
 }
 
 fn ablations(section: &mut Section, horizon: u64, seed: u32) -> Result<()> {
@@ -160,21 +118,14 @@ fn ablation(tuning: TrixTuning, horizon: u64, seed: u64) -> Result<(f64, f64)> {
     Ok((regret, share))
 }
 
-/// The manual's program.
-#[cfg(doctest)]
-#[doc = include_str!("../../../docs/semi-bandits.md")]
-struct Manual;
-
 #[cfg(test)]
 mod tests {
-    use sidelong_eval::{Experiment, ExperimentFile, Registry, RunOptions};
-
     #[test]
     fn the_manuals_experiment_finds_the_route_that_it_says() {
         let manual = include_str!("../../../docs/semi-bandits.md");
         let text = manual.split("```").nth(1).and_then(|block| block.strip_prefix("toml")).unwrap();
-        let file = ExperimentFile::parse(text.replace("100_000", "5_000")).unwrap();
-        let results = Experiment::new(file, &Registry::standard()).unwrap().run(&RunOptions::new()).unwrap();
+        let results =
+            crate::runs::run(&text.replace("100_000", "5_000"), &sidelong_eval::Registry::standard()).unwrap();
         let [trix, gr, stay] = results.series() else { panic!("the manual has three learners") };
         assert!(manual.contains(&format!("`{}`", trix.best().unwrap().name())));
         assert!(trix.regret().mean() < gr.regret().mean() && gr.regret().mean() < stay.regret().mean());

@@ -3,42 +3,19 @@
 use std::ops::Range;
 
 use sidelong_adversaries::{ActiveSet, Adversary, Construction, MultiScale};
-use sidelong_algorithms::{ActionSpace, Feedback, Learner, Player, Random, Setting, Stretch, Watch};
-use sidelong_eval::play;
 use sidelong_eval::statistics::Estimate;
 use sidelong_graphs::generate;
 
 use super::floor::floor;
+use super::glancer::{Glancer, LONG_HORIZON};
 use super::information::{Process, limit_per_switch, observe};
 use super::walk::{CLIPPING_LIMIT, Walk};
-use super::{TOLERATED_ERRORS, greatest, repeat, shifted};
 use crate::Result;
 use crate::findings::Section;
-use crate::verdict::{Verdict, figure};
-
-const HORIZON: u64 = 1 << 22;
+use crate::verdict::{TOLERATED_ERRORS, Verdict, figure, greatest, shifted};
 
 /// The common neighbour of the pair 1 and 2.
 const NEIGHBOUR: usize = 0;
-
-/// Watches the pair from its neighbour for some rounds, and then stays on the one that lost less.
-struct Lookout {
-    rounds: u64,
-    choice: Option<usize>,
-}
-
-impl Learner for Lookout {
-    fn act(&mut self, _: &ActionSpace, _: &mut Random) -> Stretch {
-        match self.choice {
-            None => Stretch::new(NEIGHBOUR, self.rounds, Watch::Shown),
-            Some(choice) => Stretch::new(choice, u64::MAX, Watch::Nothing),
-        }
-    }
-
-    fn learn(&mut self, feedback: &Feedback<'_>, _: &ActionSpace, _: &mut Random) {
-        self.choice = Some(if feedback.losses()[1] < feedback.losses()[2] { 1 } else { 2 });
-    }
-}
 
 /// The pair's losses, but the neighbour follows the walk as the worse of the two does, and does not lose 1.
 struct CheapNeighbour(MultiScale);
@@ -74,7 +51,7 @@ pub fn check(section: &mut Section) -> Result<()> {
     let seen = observe(Process::Independent, 300, 400)?;
     let per_switch = Estimate::of(seen.iter().map(|seen| seen.log_ratio / seen.switches / limit_per_switch()));
     let claim = "7. independent losses: information per switch ÷ check 4's limit";
-    section.verdict(Verdict::at_least(claim, shifted(per_switch, -2.0), 1.0).shown_as(per_switch));
+    section.verdict(Verdict::above(claim, per_switch, 1.0));
 
     let [variance, _] = Walk::Ordinary.moment_errors()?;
     let clipped = Walk::Ordinary.clipped_shares(65_536, &[1.0])?[0];
@@ -91,38 +68,29 @@ pub fn check(section: &mut Section) -> Result<()> {
 
 fn against_the_floor(section: &mut Section) -> Result<()> {
     let graph = generate::stars(1, 2)?;
-    let (setting, whole) = (Setting::new(&graph).with_horizon(HORIZON)?, Construction::new(&graph, ActiveSet::Pair)?);
-    let regret = |runs, rounds, draw: &(dyn Fn(u64) -> Result<Box<dyn Adversary>> + Sync)| -> Result<Estimate> {
-        Ok(Estimate::of(repeat(runs, |seed| {
-            let player = Player::new(setting.clone(), seed, |_| Ok(Lookout { rounds, choice: None }))?;
-            Ok(play(player, &mut *draw(seed)?, Default::default())?.regret())
-        })?))
-    };
-    let intact = |seed| -> Result<Box<dyn Adversary>> { Ok(Box::new(whole.draw(HORIZON, seed)?)) };
-    let defaults = whole.draw(HORIZON, 0)?;
+    let whole = Construction::new(&graph, ActiveSet::Pair)?;
+    let watching = |rounds| Glancer { lookouts: vec![NEIGHBOUR], rounds, members: vec![1, 2], ahead: (0.0, 2) };
+    let intact = |seed| Ok(whole.draw(LONG_HORIZON, seed)?);
+    let defaults = whole.draw(LONG_HORIZON, 0)?;
     let signal = defaults.epsilon() / defaults.sigma();
-    let (sitting, floor) = ((12.0 / (signal * signal)) as u64, floor(2, HORIZON));
+    let (sitting, floor) = ((12.0 / (signal * signal)) as u64, floor(2, LONG_HORIZON));
 
     let noiseless = whole.clone().with_independent_noise(false);
-    let glance = regret(8, 1, &|seed| Ok(Box::new(noiseless.draw(HORIZON, seed)?)))?;
-    let cheap = regret(160, sitting, &|seed| Ok(Box::new(CheapNeighbour(whole.draw(HORIZON, seed)?))))?;
-    let (noisy, dear) = (regret(32, 1, &intact)?, regret(2, sitting, &intact)?);
+    let glance = Estimate::of(watching(1).regrets(&graph, 8, |seed| Ok(noiseless.draw(LONG_HORIZON, seed)?))?);
+    let cheap = Estimate::of(watching(sitting).regrets(&graph, 160, |seed| intact(seed).map(CheapNeighbour))?);
+    let noisy = Estimate::of(watching(1).regrets(&graph, 32, intact)?);
+    let dear = Estimate::of(watching(sitting).regrets(&graph, 2, intact)?);
     // A wrong choice is so rare that a sample may hold none, and then its standard error says nothing of them.
     let wrong = 0.5 * libm::erfc(signal * (sitting as f64).sqrt() / 2.0);
-    let cost_of_wrong = defaults.epsilon() * (HORIZON - sitting) as f64;
+    let cost_of_wrong = defaults.epsilon() * (LONG_HORIZON - sitting) as f64;
     let expected = 2.0 + defaults.epsilon() * sitting as f64 + wrong * cost_of_wrong;
-    let sits = Verdict::at_most(
-        "7. cheap neighbour: sitting there beats the floor",
-        greatest([shifted(cheap, 2.0), expected]),
-        floor,
-    );
-    let beats = |claim, regret| Verdict::at_most(claim, shifted(regret, 2.0), floor).shown_as(regret);
-    let obeys = |claim, regret| Verdict::at_least(claim, shifted(regret, -2.0), floor).shown_as(regret);
+    let worst = greatest([shifted(cheap, 2.0), expected]);
+    let sits = Verdict::at_most("7. cheap neighbour: sitting there beats the floor", worst, floor);
     section
-        .verdict(beats("7. no independent noise: one look beats the floor", glance))
-        .verdict(obeys("7. with the noise, it does not", noisy))
+        .verdict(Verdict::below("7. no independent noise: one look beats the floor", glance, floor))
+        .verdict(Verdict::above("7. with the noise, it does not", noisy, floor))
         .verdict(sits.shown_as(format!("{} (theory {})", figure(cheap.mean()), figure(expected))))
-        .verdict(obeys("7. where the neighbour loses 1, it does not", dear));
+        .verdict(Verdict::above("7. where the neighbour loses 1, it does not", dear, floor));
     section.paragraph(format!(
         "Each control takes one ingredient out, and passes if a check then fails. The first two are at T = 2^22, on a \
          pair with a common neighbour, and must clear the floor of {} by two standard errors. On the shared walk alone \

@@ -1,18 +1,19 @@
 //! Check 9: the floor of every observable graph, on graphs that are not unions of stars. Each part has its control.
 
 use sidelong_adversaries::{ActiveSet, Adversary, Construction, MultiScale};
-use sidelong_algorithms::{ActionSpace, Feedback, Learner, Player, Random, Setting, Stretch, Watch};
+use sidelong_algorithms::Setting;
 use sidelong_eval::statistics::Estimate;
-use sidelong_eval::{Kind, Registry, play};
+use sidelong_eval::{Kind, Registry};
 use sidelong_graphs::{Budget, FewObservers, Graph, few_observers, generate};
 
-use super::information::{HORIZON, LEARNERS, Process, record};
-use super::learners::{HOLDING, RESTLESS, repeats, run};
-use super::structure::bias_score;
-use super::{TOLERATED_ERRORS, errors_from, greatest, least, repeat, shifted};
-use crate::Result;
+use super::glancer::{Glancer, LONG_HORIZON};
+use super::information::{HORIZON, LEARNERS, Process, record, switches};
+use super::learners::run_all;
+use super::repeat;
+use super::structure::{bias_score, shown_of};
 use crate::findings::Section;
-use crate::verdict::{Verdict, figure};
+use crate::verdict::{TOLERATED_ERRORS, Verdict, errors_from, figure, greatest, least, shifted};
+use crate::{Result, runs};
 
 /// Every two of its vertices are shown together, so no other construction has more than a pair there.
 fn petersen() -> Result<Graph> {
@@ -28,20 +29,16 @@ pub fn check(section: &mut Section) -> Result<()> {
     regret(&found, section)
 }
 
-fn members_shown(graph: &Graph, action: usize, members: &[usize]) -> usize {
-    graph.shows(action).iter().filter(|shown| members.contains(shown)).count()
-}
-
 /// Whether a draw is not the proposition's, judged from the graph and the losses alone.
 fn is_faulty(graph: &Graph, losses: &mut MultiScale) -> bool {
     let (members, best, rounds) = (losses.active().to_vec(), losses.best(), HORIZON as f64);
     let actions = 0..graph.vertex_count();
-    let most = actions.clone().map(|action| members_shown(graph, action, &members)).max().unwrap_or(0);
+    let most = actions.clone().map(|action| shown_of(graph, action, &members)).max().unwrap_or(0);
     let lead = libm::cbrt(members.len() as f64 / (most as f64 * rounds)) / (32.0 * libm::log2(2.0 * rounds));
     let mut is_wrong = |action: usize, round| match members.contains(&action) {
         true => {
             let behind = losses.mean(round, action) - losses.mean(round, best);
-            (behind - lead * f64::from(action != best)).abs() > 1e-12 || members_shown(graph, action, &members) > 1
+            (behind - lead * f64::from(action != best)).abs() > 1e-12 || shown_of(graph, action, &members) > 1
         }
         false => losses.loss(round, action) != 1.0,
     };
@@ -69,11 +66,7 @@ fn structure(found: &FewObservers, section: &mut Section) -> Result<()> {
     let is_caught = is_faulty(&joined, &mut Construction::from(found.clone()).draw(HORIZON, 0)?);
     section
         .verdict(Verdict::at_most("9. draws with a wrong set, lead or loss of 1", faulty.into(), 0.0))
-        .verdict(Verdict::at_most(
-            "9. the best is uniform: χ², as a normal score",
-            bias_score(&places),
-            TOLERATED_ERRORS,
-        ))
+        .verdict(Verdict::agrees("9. the best is uniform: χ², as a normal score", bias_score(&places)))
         .verdict(Verdict::at_least("9. control: two members are joined, and that is caught", is_caught.into(), 1.0));
     Ok(())
 }
@@ -94,13 +87,9 @@ fn own_walks(found: &FewObservers, section: &mut Section) -> Result<()> {
         Ok(greatest(moments.map(|(at, mean)| errors_from(Estimate::of(samples.iter().map(|all| all[at])), mean))))
     };
     let (walks, fresh) = (found.clone().into(), Construction::new(found.graph(), ActiveSet::Pair)?);
-    let claims =
-        ["9. members' own walks and sign: worst moment, in standard errors", "9. control: fresh noise instead"];
-    section.verdict(Verdict::at_most(claims[0], worst_error(walks)?, TOLERATED_ERRORS)).verdict(Verdict::at_least(
-        claims[1],
-        worst_error(fresh)?,
-        TOLERATED_ERRORS,
-    ));
+    let own = "9. members' own walks and sign: worst moment, in standard errors";
+    section.verdict(Verdict::agrees(own, worst_error(walks)?));
+    section.verdict(Verdict::at_least("9. control: fresh noise instead", worst_error(fresh)?, TOLERATED_ERRORS));
     Ok(())
 }
 
@@ -120,18 +109,17 @@ fn share_of_limit(found: &FewObservers, process: Process, actions: &[usize]) -> 
         _ => 2.0,
     };
     let steps = found.set().iter().flat_map(|&member| (1..=actions.len()).map(move |time| squared_step(member, time)));
-    let held = actions.chunk_by(|one, next| one == next).count() as f64;
-    let paid =
-        libm::log2(2.0 * actions.len() as f64) * held + actions.iter().copied().filter(is_outside).count() as f64;
+    let outside = actions.iter().copied().filter(is_outside).count() as f64;
+    let paid = libm::log2(2.0 * actions.len() as f64) * switches(actions) + outside;
     steps.sum::<f64>() / 2.0 / (2.0 * found.observers() as f64 * paid)
 }
 
 fn information(found: &FewObservers, section: &mut Section) -> Result<()> {
-    let (setting, construction) =
-        (Setting::new(found.graph()).with_horizon(HORIZON)?, Construction::from(found.clone()));
+    let setting = Setting::new(found.graph()).with_horizon(HORIZON)?;
+    let construction = Construction::from(found.clone());
     let sequences = repeat(30 * LEARNERS.len() as u64, |seed| {
-        let learner = LEARNERS[seed as usize % LEARNERS.len()].1(&setting)?;
-        Ok(record(learner, &setting, &mut construction.draw(HORIZON, seed)?, !seed)?.0)
+        let live = runs::live(LEARNERS[seed as usize % LEARNERS.len()], &setting, !seed)?;
+        record(live, &mut construction.draw(HORIZON, seed)?, None)
     })?;
     let [walk, independent] = [Process::Walk, Process::Independent]
         .map(|process| greatest(sequences.iter().map(|actions| share_of_limit(found, process, actions))));
@@ -141,57 +129,26 @@ fn information(found: &FewObservers, section: &mut Section) -> Result<()> {
     Ok(())
 }
 
-/// Looks once from each of some actions, and then stays on the member that was furthest ahead of another.
-struct Glancer {
-    lookouts: Vec<usize>,
-    members: Vec<usize>,
-    /// The greatest lead so far, and who had it.
-    ahead: (f64, usize),
-}
-
-impl Learner for Glancer {
-    fn act(&mut self, _: &ActionSpace, _: &mut Random) -> Stretch {
-        match self.lookouts.pop() {
-            Some(lookout) => Stretch::new(lookout, 1, Watch::Shown),
-            None => Stretch::new(self.ahead.1, u64::MAX, Watch::Nothing),
-        }
-    }
-
-    fn learn(&mut self, feedback: &Feedback<'_>, _: &ActionSpace, _: &mut Random) {
-        let seen = feedback.watched().iter().zip(feedback.losses()).filter(|seen| self.members.contains(seen.0));
-        let worst = greatest(seen.clone().map(|seen| *seen.1));
-        let leads = seen.map(|(&member, loss)| (worst - loss, member));
-        self.ahead = leads.fold(self.ahead, |ahead, next| if next.0 > ahead.0 { next } else { ahead });
-    }
-}
-
 fn regret(found: &FewObservers, section: &mut Section) -> Result<()> {
-    let (graph, members, short, long) = (found.graph(), found.set(), 1 << 15, 1 << 22);
+    let (graph, members, short, long) = (found.graph(), found.set(), 1 << 15, LONG_HORIZON);
     let registry = Registry::standard().with_graph(Kind::new("petersen", ""), |_, _| petersen());
     let keys = "graph = { kind = 'petersen' }\nadversary = { kind = 'multi-scale', active = 'few-observers' }";
-    let mut series = Vec::new();
-    for entry in HOLDING.into_iter().chain(RESTLESS) {
-        series.extend(run(short, 9, keys, &[entry], repeats(&entry), &registry)?);
-    }
+    let series = run_all(&format!("horizons = [{short}]\nseed = 9\n{keys}"), None, &registry)?;
     // The paper's first round is free.
     let margin = least(series.iter().map(|series| shifted(series.regret(), -2.0) - 1.0)) / found.floor(short);
     section.verdict(Verdict::at_least("9. least regret of any learner ÷ floor", margin, 1.0));
 
-    let lookout = |pair| (0..10).find(|&action| members_shown(graph, action, pair) == 2).ok_or("a pair has no lookout");
+    let lookout = |pair| (0..10).find(|&action| shown_of(graph, action, pair) == 2).ok_or("a pair has no lookout");
     let lookouts = members.chunks(2).map(lookout).collect::<std::result::Result<Vec<_>, _>>()?;
+    let glancer = Glancer { lookouts, rounds: 1, members: members.to_vec(), ahead: (0.0, members[0]) };
     let glancing = |has_own_walks, runs| -> Result<Estimate> {
         let construction = Construction::from(found.clone()).with_independent_noise(has_own_walks);
-        Ok(Estimate::of(repeat(runs, |seed| {
-            let glancer = Glancer { lookouts: lookouts.clone(), members: members.to_vec(), ahead: (0.0, members[0]) };
-            let player = Player::new(Setting::new(graph).with_horizon(long)?, seed, |_| Ok(glancer))?;
-            Ok(play(player, &mut construction.draw(long, seed)?, Default::default())?.regret() - 1.0)
-        })?))
+        let regrets = glancer.regrets(graph, runs, |seed| Ok(construction.draw(long, seed)?))?;
+        Ok(Estimate::of(regrets.into_iter().map(|regret| regret - 1.0)))
     };
     let (whole, bare, floor) = (glancing(true, 24)?, glancing(false, 8)?, found.floor(long));
-    let control = "9. control: without the members' own walks, they beat it";
-    section
-        .verdict(Verdict::at_least("9. two looks are above the floor", shifted(whole, -2.0), floor).shown_as(whole))
-        .verdict(Verdict::at_most(control, shifted(bare, 2.0), floor).shown_as(bare));
+    section.verdict(Verdict::above("9. two looks are above the floor", whole, floor));
+    section.verdict(Verdict::below("9. control: without the members' own walks, they beat it", bare, floor));
     section.paragraph(format!(
         "These are the losses of Cesa-Bianchi et al. (2026), Proposition 4, whose formalisation we read, and not its \
          text. The sets are checked on five graphs, and the rest on the Petersen graph, where n = {} and m = {}. Regret \

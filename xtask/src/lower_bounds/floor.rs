@@ -3,11 +3,10 @@
 use sidelong_eval::Registry;
 use sidelong_eval::report::{Axis, Plot, Table};
 
-use super::learners::{HOLDING, RESTLESS, STAR_BATCH, Stars, repeats};
-use super::{least, shifted};
+use super::learners::{HOLDING, RESTLESS, Stars, run_all};
 use crate::Result;
 use crate::findings::Section;
-use crate::verdict::{Verdict, figure};
+use crate::verdict::{Verdict, figure, least, shifted};
 
 /// k^(1/3) T^(2/3)/(100 log₂T), for k active actions and a switching cost of 1. The constant is unconfirmed.
 pub fn floor(active: usize, horizon: u64) -> f64 {
@@ -32,12 +31,9 @@ pub fn check(section: &mut Section) -> Result<()> {
     for (family, active, games) in families {
         let (mut margins, mut curve) = (Vec::new(), Vec::new());
         for game in &games {
-            let only_here = (game.stars == 1).then_some(STAR_BATCH);
-            let keys = format!("{}\nadversary = {{ kind = 'multi-scale', active = '{active}' }}", game.graph());
-            let mut results = Vec::new();
-            for entry in HOLDING.into_iter().chain(RESTLESS).chain(only_here) {
-                results.extend(game.run(&keys, &[entry], repeats(&entry), &Registry::standard())?);
-            }
+            let keys =
+                format!("{}\nadversary = {{ kind = 'multi-scale', active = '{active}' }}", game.keys().join("\n"));
+            let results = run_all(&keys, (game.stars == 1).then_some("star-batch"), &Registry::standard())?;
             let (count, series) = (game.stars.max(2), results.iter());
             let floor = floor(count, game.horizon);
             margins.extend(series.clone().map(|series| shifted(series.regret(), -2.0) / floor));

@@ -5,21 +5,17 @@
 
 use std::f64::consts::SQRT_2;
 
-use sidelong_adversaries::{ActiveSet, Adversary, Construction, Gaussian, MultiScaleWalk};
-use sidelong_algorithms::baselines::{Exp3, Exp3Set, Stay, TsallisInf};
-use sidelong_algorithms::{
-    ActionSpace, Batch, Batched, Corral, Feedback, GraphBatch, Learner, LearnerError, Player, Random, SelfTuning,
-    Setting, Stretch,
-};
-use sidelong_eval::play;
+use sidelong_adversaries::{ActiveSet, Adversary, Construction, Gaussian, GraphSequence, MultiScaleWalk, RovingHub};
+use sidelong_algorithms::{AnyLearner, Live, Setting};
 use sidelong_eval::report::{Axis, Plot, Table};
 use sidelong_eval::statistics::Estimate;
 use sidelong_graphs::{Graph, generate};
 
-use super::{TOLERATED_ERRORS, errors_from, greatest, least, levels, repeat, two_actions};
+use super::{levels, repeat, two_actions};
 use crate::Result;
 use crate::findings::Section;
-use crate::verdict::{Verdict, figure};
+use crate::runs::{self, BATCHED_SET};
+use crate::verdict::{Verdict, errors_from, figure, greatest, least};
 
 pub const HORIZON: u64 = 3_000;
 pub const SIGMA: f64 = 0.01;
@@ -28,48 +24,28 @@ pub const EPSILON: f64 = 0.0006;
 /// The divergence from one step that tells: (ε/σ)²/2.
 pub const PER_STEP: f64 = (EPSILON / SIGMA) * (EPSILON / SIGMA) / 2.0;
 
-pub type Build = fn(&Setting) -> std::result::Result<Box<dyn Learner>, LearnerError>;
+pub const LEARNERS: [&str; 7] = ["stay", "self-tuning", "graph-batch", "corral", "tsallis-switch", BATCHED_SET, "exp3"];
 
-pub const LEARNERS: [(&str, Build); 7] = [
-    ("stay", |setting| Ok(Box::new(Stay::new(setting)?))),
-    ("self-tuning", |setting| Ok(Box::new(SelfTuning::new(setting)?))),
-    ("graph-batch", |setting| Ok(Box::new(GraphBatch::new(setting)?))),
-    ("corral", |setting| Ok(Box::new(Corral::new(setting)?))),
-    ("tsallis-switch", |setting| Ok(Box::new(TsallisInf::switch(setting)?))),
-    ("exp3-set, batched", |setting| Ok(Box::new(Batched::new(setting, Batch::Auto, Exp3Set::new)?))),
-    ("exp3", |setting| Ok(Box::new(Exp3::new(setting)?))),
-];
-
-/// Writes down what a learner plays in each round.
-struct Recorder<'a, L> {
-    learner: L,
-    actions: &'a mut Vec<usize>,
-}
-
-impl<L: Learner> Learner for Recorder<'_, L> {
-    fn act(&mut self, space: &ActionSpace, random: &mut Random) -> Stretch {
-        let stretch = self.learner.act(space, random);
-        let end = stretch.rounds().saturating_add(self.actions.len() as u64).min(HORIZON);
-        self.actions.resize(end as usize, stretch.action().expect("the graph game is played in actions"));
-        stretch
-    }
-
-    fn learn(&mut self, feedback: &Feedback<'_>, space: &ActionSpace, random: &mut Random) {
-        self.learner.learn(feedback, space, random);
-    }
-}
-
-/// A learner's action in each round, and its number of switches.
+/// A learner's action in each round. Where graphs change, it is given them and their seed.
 pub fn record(
-    learner: impl Learner,
-    setting: &Setting,
+    mut live: Live<AnyLearner>,
     losses: &mut dyn Adversary,
-    seed: u64,
-) -> Result<(Vec<usize>, f64)> {
-    let mut actions = Vec::new();
-    let player = Player::new(setting.clone(), seed, |_| Ok(Recorder { learner, actions: &mut actions }))?;
-    let switches = play(player, losses, Default::default())?.switches();
-    Ok((actions, switches as f64))
+    graphs: Option<(&RovingHub, u64)>,
+) -> Result<Vec<usize>> {
+    let play = |round| {
+        if let Some((graphs, seed)) = graphs {
+            live.show_graph(graphs.graph(seed, round)?)?;
+        }
+        let action = live.act()?.action();
+        live.report_with(|action| losses.loss(round, action))?;
+        Ok(action)
+    };
+    (0..HORIZON).map(play).collect()
+}
+
+/// How often a sequence of actions switches, the first round included.
+pub fn switches(actions: &[usize]) -> f64 {
+    actions.chunk_by(|one, next| one == next).count() as f64
 }
 
 /// What the active actions' losses share from round to round.
@@ -134,8 +110,8 @@ pub fn observe(process: Process, batch: u64, trials: u64) -> Result<Vec<Observat
     let setting = Setting::new(&graph).with_horizon(HORIZON)?;
     repeat(trials, |trial| {
         let [learner_seed, recorded_seed, replayed_seed] = [0, 1, 2].map(|role| (batch * trials + trial) * 3 + role);
-        let learner = Batched::new(&setting, Batch::Rounds(batch), Exp3::new)?;
-        let (actions, switches) = record(learner, &setting, &mut *process.draw(recorded_seed)?.0, learner_seed)?;
+        let live = runs::live(&format!("exp3, batch = {batch}"), &setting, learner_seed)?;
+        let actions = record(live, &mut *process.draw(recorded_seed)?.0, None)?;
         let (mut losses, best) = process.draw(replayed_seed)?;
         let seen = (0..).zip(&actions).map(|(round, &action)| losses.loss(round, action));
         let seen: Vec<f64> = [0.5].into_iter().chain(seen).collect();
@@ -150,7 +126,8 @@ pub fn observe(process: Process, batch: u64, trials: u64) -> Result<Vec<Observat
         let from_zero = (1..seen.len()).filter(|&time| process.parent(time) == 0).count() as f64;
         let between = 2.0 * (divergence + rival) - PER_STEP * from_zero;
         let predicted = 0.5 * libm::erfc(-(between / 2.0).sqrt() / SQRT_2);
-        Ok(Observation { switches, divergence, log_ratio, found: f64::from(log_ratio > rival_log_ratio), predicted })
+        let found = f64::from(log_ratio > rival_log_ratio);
+        Ok(Observation { switches: switches(&actions), divergence, log_ratio, found, predicted })
     })
 }
 
@@ -167,17 +144,17 @@ fn per_switch(section: &mut Section) -> Result<()> {
     ];
     let mut table = Table::new(["learner"].into_iter().chain(games.iter().map(|game| game.0)));
     let mut shares = Vec::new();
-    for (name, build) in LEARNERS {
+    for name in LEARNERS {
         let mut row = vec![name.to_string()];
         for (_, graph, active) in &games {
             let construction = Construction::new(graph, *active)?.with_sigma(SIGMA).with_epsilon(EPSILON);
             let setting = Setting::new(graph).with_horizon(HORIZON)?;
             let share = greatest(repeat(100, |seed| {
                 let mut losses = construction.draw(HORIZON, seed)?;
-                let (actions, switches) = record(build(&setting)?, &setting, &mut losses, !seed)?;
+                let actions = record(runs::live(name, &setting, !seed)?, &mut losses, None)?;
                 let divergences =
                     losses.active().iter().map(|&active| Process::Walk.divergence(graph, &actions, active));
-                Ok(greatest(divergences) / switches / limit_per_switch())
+                Ok(greatest(divergences) / switches(&actions) / limit_per_switch())
             })?);
             row.push(figure(share));
             shares.push(share);
@@ -218,22 +195,11 @@ fn observer(section: &mut Section) -> Result<()> {
         ]);
     }
     let gain = |pair: &[(f64, Estimate)]| (pair[1].1.mean() - pair[0].1.mean()) * (pair[1].0 - pair[0].0).signum();
+    let least_gain = least(found.windows(2).map(gain));
     section
-        .verdict(Verdict::at_most(
-            "4. mean log-likelihood ratio from KL, in standard errors",
-            greatest(ratio_errors),
-            TOLERATED_ERRORS,
-        ))
-        .verdict(Verdict::at_most(
-            "4. observer's success from prediction, in standard errors",
-            greatest(found_errors),
-            TOLERATED_ERRORS,
-        ))
-        .verdict(Verdict::at_least(
-            "4. least rise in its success as it switches more",
-            least(found.windows(2).map(gain)),
-            0.01,
-        ));
+        .verdict(Verdict::agrees("4. mean log-likelihood ratio from KL, in standard errors", greatest(ratio_errors)))
+        .verdict(Verdict::agrees("4. observer's success from prediction, in standard errors", greatest(found_errors)))
+        .verdict(Verdict::at_least("4. least rise in its success as it switches more", least_gain, 0.01));
     let mut plot = Plot::new(
         "How often an observer finds the best of two actions",
         Axis::log("switches"),

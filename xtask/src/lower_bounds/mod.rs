@@ -5,6 +5,7 @@
 mod controls;
 mod few_observers;
 mod floor;
+mod glancer;
 mod information;
 mod learners;
 mod roving_hub;
@@ -17,15 +18,10 @@ use std::process::ExitCode;
 
 use rayon::prelude::*;
 use sidelong_adversaries::{ActiveSet, Construction};
-use sidelong_eval::statistics::Estimate;
 use sidelong_graphs::generate;
 
 use crate::Result;
 use crate::findings::{Section, conclude};
-use crate::verdict::greatest;
-
-/// How many standard errors a figure may lie from its exact value: a level of 7 × 10⁻⁶ for each comparison.
-const TOLERATED_ERRORS: f64 = 4.5;
 
 /// Runs the checks with these numbers, or all of them, prints the verdicts and writes the report in `folder`.
 pub fn run(numbers: &[u8], folder: &Path) -> Result<ExitCode> {
@@ -70,30 +66,4 @@ fn two_actions() -> Result<Construction> {
 /// ⌊log₂T⌋ + 1, which bounds the walk's depth and width.
 fn levels(horizon: u64) -> f64 {
     f64::from(horizon.ilog2() + 1)
-}
-
-/// How many standard errors an estimate lies from `expected`.
-fn errors_from(estimate: Estimate, expected: f64) -> f64 {
-    (estimate.mean() - expected).abs() / estimate.standard_error().unwrap_or(f64::NAN)
-}
-
-/// The mean plus so many standard errors.
-fn shifted(estimate: Estimate, errors: f64) -> f64 {
-    estimate.mean() + errors * estimate.standard_error().unwrap_or(f64::NAN)
-}
-
-/// The least figure, with NaN as in [`greatest`].
-fn least(figures: impl IntoIterator<Item = f64>) -> f64 {
-    -greatest(figures.into_iter().map(|figure| -figure))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_missing_figure_is_never_passed_over() {
-        assert_eq!((greatest([1.0, 3.0, 2.0]), least([2.0, 1.0, 3.0])), (3.0, 1.0));
-        assert!(greatest([1.0, f64::NAN, 2.0]).is_nan() && least([f64::NAN, 1.0]).is_nan() && greatest([]).is_nan());
-    }
 }

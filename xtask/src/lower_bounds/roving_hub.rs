@@ -1,19 +1,18 @@
 //! Check 8: the construction for graphs that change, from memory of Appendix I of Arora, Marinov and Mohri (2019).
 
 use sidelong_adversaries::{ActiveSet, Adversary, Construction, GraphSequence, MultiScaleWalk, RovingHub};
-use sidelong_algorithms::catalogue::Options;
-use sidelong_algorithms::{ActionSpace, AnyLearner, Live, Setting};
+use sidelong_algorithms::{ActionSpace, Setting};
+use sidelong_eval::Registry;
 use sidelong_eval::report::Table;
 use sidelong_eval::statistics::Estimate;
-use sidelong_eval::{Experiment, ExperimentFile, Registry, RunOptions, Series};
 use sidelong_graphs::{Budget, domination, independence};
 
-use super::information::{EPSILON, HORIZON, PER_STEP, SIGMA};
+use super::information::{EPSILON, HORIZON, PER_STEP, SIGMA, record, switches};
 use super::structure::bias_score;
-use super::{TOLERATED_ERRORS, errors_from, greatest, least, levels, repeat, shifted};
-use crate::Result;
+use super::{learners, levels, repeat};
 use crate::findings::Section;
-use crate::verdict::{Verdict, figure};
+use crate::verdict::{TOLERATED_ERRORS, Verdict, errors_from, figure, greatest, least, shifted};
+use crate::{Result, runs};
 
 /// The a at which information is measured.
 const SIZE: usize = 64;
@@ -52,8 +51,8 @@ fn structure(section: &mut Section) -> Result<()> {
     }
     let hubs = "8. two rounds' hubs are uniform and independent: worst χ², as a normal score";
     section
-        .verdict(Verdict::at_most("8. rounds where γ = 1 and α = a + 1 are not proved", unfit_rounds as f64, 0.0))
-        .verdict(Verdict::at_most(hubs, greatest(scores), TOLERATED_ERRORS))
+        .verdict(Verdict::agrees("8. rounds where γ = 1 and α = a + 1 are not proved", unfit_rounds as f64, 0.0))
+        .verdict(Verdict::at_most(hubs, greatest(scores)))
         .verdict(Verdict::at_most("8. draws whose active set, noise or clique is wrong", unfit_draws as f64, 0.0));
     Ok(())
 }
@@ -99,7 +98,7 @@ impl Observation {
         let divergence = |seen: &Vec<f64>| PER_STEP * inner(&counts, seen.iter().sum(), [seen.clone(), seen.clone()]);
         let shift = -EPSILON / SIGMA * inner(&counts, of_best, [is_seen[best].clone(), sums]);
         Ok(Self {
-            switches: actions.chunk_by(|one, next| one == next).count() as f64,
+            switches: switches(actions),
             clique_rounds: actions.iter().filter(|&&action| action >= SIZE).count() as f64,
             divergence: is_seen.iter().map(divergence).sum::<f64>() / SIZE as f64,
             surprise: shift - 2.0 * divergence(&is_seen[best]),
@@ -112,36 +111,19 @@ impl Observation {
     }
 }
 
-/// How a sequence of actions is made.
-#[derive(Clone, Copy)]
-enum Visitor {
-    /// A kind, which is held for ten rounds at a time unless it is informed.
-    Learner(&'static str),
-    /// The action of a round, given the graphs and their seed.
-    Rule(fn(&RovingHub, u64, u64) -> usize),
-}
+/// The action of a round, given the graphs and their seed.
+type Rule = fn(&RovingHub, u64, u64) -> usize;
 
-/// Each visitor's label, and whether it is informed.
-const VISITORS: [(&str, Visitor, bool); 7] = [
-    ("sits in the clique", Visitor::Rule(|_, _, _| SIZE), false),
-    ("follows the last round's hub", Visitor::Rule(|graphs, seed, round| graphs.hub(seed, round.max(1) - 1)), false),
-    ("exp3-set, in batches of 10", Visitor::Learner("exp3-set"), false),
-    ("ucb-n, in batches of 10", Visitor::Learner("ucb-n"), false),
-    ("thompson-n, in batches of 10", Visitor::Learner("thompson-n"), false),
-    ("follows this round's hub", Visitor::Rule(RovingHub::hub), true),
-    ("self-tuning", Visitor::Learner("self-tuning"), true),
+/// Each visitor's label, its rule unless it is a learner, and whether it is informed.
+const VISITORS: [(&str, Option<Rule>, bool); 7] = [
+    ("sits in the clique", Some(|_, _, _| SIZE), false),
+    ("follows the last round's hub", Some(|graphs, seed, round| graphs.hub(seed, round.max(1) - 1)), false),
+    ("exp3-set, batch = 10", None, false),
+    ("ucb-n, batch = 10", None, false),
+    ("thompson-n, batch = 10", None, false),
+    ("follows this round's hub", Some(RovingHub::hub), true),
+    ("self-tuning", None, true),
 ];
-
-/// The actions of a learner, played live.
-fn record(mut live: Live<AnyLearner>, graphs: &RovingHub, seed: u64, mut losses: impl Adversary) -> Result<Vec<usize>> {
-    let play = |round| {
-        live.show_graph(graphs.graph(seed, round)?)?;
-        let action = live.act()?.action();
-        live.report_with(|action| losses.loss(round, action))?;
-        Ok(action)
-    };
-    (0..HORIZON).map(play).collect()
-}
 
 fn information(section: &mut Section) -> Result<()> {
     let graphs = RovingHub::new(SIZE)?;
@@ -149,18 +131,15 @@ fn information(section: &mut Section) -> Result<()> {
         Construction::new(graphs.union(), ActiveSet::Independent)?.with_sigma(SIGMA).with_epsilon(EPSILON);
     let mut table = Table::new(["visitor", "informed", "switches", "rounds in the clique", "KL divergence ÷ limit"]);
     let (mut shares, mut surprises) = ([Vec::new(), Vec::new()], Vec::new());
-    for ((label, visitor, informed), place) in VISITORS.into_iter().zip(0..) {
+    for ((label, rule, informed), place) in VISITORS.into_iter().zip(0..) {
         let setting = Setting::new(ActionSpace::from(graphs.union()).with_changing_graphs(informed)?);
         let (setting, runs) = (setting.with_horizon(HORIZON)?, 60);
         let seen = repeat(runs, |run| {
             let seed = place * runs + run;
-            let actions = match visitor {
-                Visitor::Rule(rule) => (0..HORIZON).map(|round| rule(&graphs, seed, round)).collect(),
-                Visitor::Learner(kind) => {
-                    let options = if informed { Options::new() } else { Options::new().with("batch", 10.0) };
-                    let live = Live::new(setting.clone(), seed, |setting| AnyLearner::new(kind, &options, setting))?;
-                    record(live, &graphs, seed, construction.draw(HORIZON, seed)?)?
-                }
+            let mut losses = construction.draw(HORIZON, seed)?;
+            let actions = match rule {
+                Some(rule) => (0..HORIZON).map(|round| rule(&graphs, seed, round)).collect(),
+                None => record(runs::live(label, &setting, seed)?, &mut losses, Some((&graphs, seed)))?,
             };
             Observation::new(&actions, &graphs, seed, &construction)
         })?;
@@ -176,7 +155,7 @@ fn information(section: &mut Section) -> Result<()> {
     let [uninformed, informed] = shares;
     let ratio = "8. mean log-likelihood ratio from KL, in standard errors";
     section
-        .verdict(Verdict::at_most(ratio, errors_from(Estimate::of(surprises), 0.0), TOLERATED_ERRORS))
+        .verdict(Verdict::agrees(ratio, errors_from(Estimate::of(surprises), 0.0)))
         .verdict(Verdict::at_most("8. uninformed: greatest (KL − 4.5 s.e.) ÷ limit", greatest(uninformed), 1.0))
         .verdict(Verdict::at_least("8. control, informed: least (KL − 4.5 s.e.) ÷ limit", least(informed), 1.0))
         .paragraph(format!(
@@ -193,23 +172,19 @@ fn information(section: &mut Section) -> Result<()> {
 
 fn regret(section: &mut Section) -> Result<()> {
     let (size, gaps, (horizon, repeats)) = (32, [0.4, 0.1, 0.025, 0.006], (1 << 15, 4));
-    let batched = ["exp3-set", "exp3-ix", "ucb-n", "thompson-n"].map(|kind| (kind, ", batch = 'auto'", false));
+    let batched = ["exp3-set", "exp3-ix", "ucb-n", "thompson-n"].map(|kind| (format!("{kind}, batch = 'auto'"), false));
     let (mut table, mut worst) = (Table::new(["learner", "informed", "worst regret over ε"]), [Vec::new(), Vec::new()]);
-    for (kind, batch, informed) in batched.into_iter().chain([("self-tuning", "", true)]) {
+    for (label, informed) in batched.into_iter().chain([("self-tuning".into(), true)]) {
         let keys = format!(
             "horizons = [{horizon}]
-             repeats = {repeats}
-             learners = [{{ kind = '{kind}'{batch} }}]
              graph = {{ kind = 'roving-hub', size = {size}, informed = {informed} }}
              adversary = {{ kind = 'multi-scale', active = 'independent' }}
-             sweep = {{ 'adversary.epsilon' = {gaps:?} }}"
+             sweep = {{ 'adversary.epsilon' = {gaps:?}, worst_over = ['adversary.epsilon'] }}"
         );
-        let results = Experiment::new(ExperimentFile::parse(&keys)?, &Registry::standard())?.run(&RunOptions::new())?;
-        let regret =
-            results.series().iter().map(Series::regret).max_by(|one, other| one.mean().total_cmp(&other.mean()));
-        let regret = regret.ok_or("a learner did not run")?;
+        let results = learners::run(&keys, &[&label], repeats, &Registry::standard())?;
+        let regret = results.worst().pop().ok_or("a learner did not run")?.regret();
         worst[usize::from(informed)].push(regret.mean());
-        table.row([kind.into(), if informed { "yes" } else { "no" }.into(), regret.to_string()]);
+        table.row([label, if informed { "yes" } else { "no" }.into(), regret.to_string()]);
     }
     let [uninformed, informed] = worst.map(least);
     let above = uninformed / super::floor::floor(size, horizon);

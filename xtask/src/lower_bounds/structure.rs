@@ -4,10 +4,10 @@ use sidelong_adversaries::{ActiveSet, Adversary, Construction, MultiScale};
 use sidelong_eval::report::Table;
 use sidelong_graphs::{Budget, Graph, domination, generate};
 
-use super::{TOLERATED_ERRORS, greatest, repeat};
+use super::repeat;
 use crate::Result;
 use crate::findings::Section;
-use crate::verdict::{Verdict, figure};
+use crate::verdict::{Verdict, figure, greatest};
 
 const HORIZON: u64 = 1_000;
 
@@ -40,10 +40,15 @@ fn graphs() -> Result<Vec<(&'static str, Graph)>> {
     ])
 }
 
+/// How many of the `members` an action shows.
+pub fn shown_of(graph: &Graph, action: usize, members: &[usize]) -> usize {
+    graph.shows(action).iter().filter(|shown| members.contains(shown)).count()
+}
+
 /// Which of the [`FAULTS`] a draw has, judged from the graph and the losses alone.
 fn faults(graph: &Graph, gamma: usize, kind: ActiveSet, losses: &mut MultiScale) -> [bool; 6] {
     let (active, best, epsilon) = (losses.active().to_vec(), losses.best(), losses.epsilon());
-    let active_shown = |action: usize| graph.shows(action).iter().filter(|shown| active.contains(shown)).count();
+    let active_shown = |action: usize| shown_of(graph, action, &active);
     let actions = || 0..graph.vertex_count();
     let two_are_shown = actions().any(|action| active_shown(action) > 1);
     let cells = |is_active| {
@@ -114,11 +119,8 @@ pub fn check(section: &mut Section) -> Result<()> {
         section.verdict(Verdict::at_most(format!("3. draws where {fault}"), count.into(), 0.0));
     }
     let constructions = bias_scores.len();
-    section.verdict(Verdict::at_most(
-        "3. the best action is uniform: worst χ², as a normal score",
-        greatest(bias_scores),
-        TOLERATED_ERRORS,
-    ));
+    section
+        .verdict(Verdict::agrees("3. the best action is uniform: worst χ², as a normal score", greatest(bias_scores)));
     section.paragraph(format!(
         "Each of {constructions} constructions is drawn {} times. The table gives the number of active actions; γ is \
          proved by the exact solver. A graph that cannot carry a construction is refused.",
@@ -138,6 +140,6 @@ mod tests {
         let found = faults(&generate::complete(2).unwrap(), 1, ActiveSet::Leaves, &mut losses);
         assert_eq!(found, [true, true, true, true, false, false]);
         let biased: Vec<_> = (0..300).map(|draw| (2, usize::from(draw % 3 == 0))).collect();
-        assert!(bias_score(&biased) > TOLERATED_ERRORS);
+        assert!(bias_score(&biased) > crate::verdict::TOLERATED_ERRORS);
     }
 }

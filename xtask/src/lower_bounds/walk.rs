@@ -4,10 +4,10 @@ use sidelong_adversaries::{MultiScaleWalk, Noise};
 use sidelong_eval::report::{Axis, Plot};
 use sidelong_eval::statistics::Estimate;
 
-use super::{TOLERATED_ERRORS, errors_from, greatest, levels, repeat};
+use super::{levels, repeat};
 use crate::Result;
 use crate::findings::Section;
-use crate::verdict::{Verdict, figure};
+use crate::verdict::{Verdict, errors_from, figure, greatest};
 
 /// The most often that the proof lets a run be clipped.
 pub const CLIPPING_LIMIT: f64 = 1.0 / 6.0;
@@ -115,8 +115,8 @@ pub fn shape(section: &mut Section) -> Result<()> {
 
 pub fn distribution(section: &mut Section) -> Result<()> {
     let [variance, covariance] = Walk::MultiScale.moment_errors()?;
-    section.verdict(Verdict::at_most("2. worst of 10 variances, in standard errors", variance, TOLERATED_ERRORS));
-    section.verdict(Verdict::at_most("2. worst of 45 covariances, in standard errors", covariance, TOLERATED_ERRORS));
+    section.verdict(Verdict::agrees("2. worst of 10 variances, in standard errors", variance));
+    section.verdict(Verdict::agrees("2. worst of 45 covariances, in standard errors", covariance));
 
     let multiples: Vec<f64> = (4..=32).map(|quarters| f64::from(quarters) / 4.0).collect();
     let mut clipping =

@@ -1,17 +1,16 @@
 //! Check 6: each learner's worst regret over a grid of ε, which shows the rates that the floor is too small to show.
 
 use sidelong_adversaries::{ActiveSet, Construction};
-use sidelong_eval::report::{Axis, Plot, Table};
-use sidelong_eval::statistics::{Estimate, PowerLaw};
-use sidelong_eval::{Kind, Registry, Series};
+use sidelong_eval::report::{Plot, Table};
+use sidelong_eval::{Kind, Registry, Results};
 use sidelong_graphs::generate;
 
 use super::floor::floor;
-use super::learners::{DARTBOARD, Entry, HOLDING, RESTLESS, Stars};
-use super::{least, shifted};
+use super::learners::{HOLDING, RESTLESS, Stars, run};
 use crate::Result;
+use crate::curve::Curve;
 use crate::findings::Section;
-use crate::verdict::{EXPONENT_TOLERANCE, Verdict, figure};
+use crate::verdict::{EXPONENT_TOLERANCE, Verdict, figure, least, shifted};
 
 /// The grid of ε is 1/2, 1/4, and so on, with this many values.
 const HALVINGS: usize = 9;
@@ -19,66 +18,40 @@ const HALVINGS: usize = 9;
 /// How many of the [`HOLDING`] learners are plotted. They come first.
 const PLOTTED: usize = 5;
 
-/// One learner's worst regret in each game of a series.
-struct Curve {
-    label: &'static str,
-    points: Vec<(f64, Estimate)>,
-}
+/// It needs the complete graph.
+const DARTBOARD: &str = "shrinking-dartboard";
 
-impl Curve {
-    fn fit(&self) -> Option<PowerLaw> {
-        PowerLaw::fit(self.points.iter().copied())
-    }
-}
-
-/// Each learner's greatest mean regret over ε: the general learners on the stars, and last the dartboard, on the same
-/// losses with every edge added.
-fn worst_regrets(game: Stars) -> Result<Vec<Estimate>> {
+/// The experiments over ε: the general learners on the stars, and the dartboard on the same losses with every edge added.
+fn experiments(game: &Stars) -> Result<[Results; 3]> {
     let stars = generate::stars(game.stars, game.leaves)?;
     let construction = Construction::new(&stars, ActiveSet::Leaves)?;
     let kind = Kind::new("leaves", "The construction on the stars, whatever the graph").with_parameter("epsilon", "ε");
     let registry = Registry::standard().with_adversary(kind, move |parameters, context| {
-        Ok(construction
-            .clone()
-            .with_epsilon(parameters.required("epsilon")?)
-            .draw(context.horizon()?, context.seed())?)
+        let construction = construction.clone().with_epsilon(parameters.required("epsilon")?);
+        Ok(construction.draw(context.horizon()?, context.seed())?)
     });
     let complete = format!("graph = {{ kind = 'complete', vertices = {} }}", stars.vertex_count());
-    let groups: [(&[Entry], _, _, _); 3] =
-        [(&HOLDING, game.graph(), 1, 8), (&RESTLESS, game.graph(), 4, 3), (&[DARTBOARD], complete, 2, 24)];
-    let mut worst = Vec::new();
-    for (learners, graph, stride, repeats) in groups {
+    let [keys, graph] = game.keys();
+    let play = |learners: &[&str], graph: &str, stride, repeats| {
         let grid: Vec<f64> = (0..HALVINGS).step_by(stride).map(|halvings| 0.5 / f64::from(1 << halvings)).collect();
-        let keys = format!("{graph}\nadversary = {{ kind = 'leaves' }}\nsweep = {{ 'adversary.epsilon' = {grid:?} }}");
-        let series = game.run(&keys, learners, repeats, &registry)?;
-        for (label, _) in learners {
-            let regrets = series.iter().filter(|series| series.label() == *label).map(Series::regret);
-            worst
-                .push(regrets.max_by(|one, other| one.mean().total_cmp(&other.mean())).ok_or("a learner did not run")?);
-        }
-    }
-    Ok(worst)
+        let sweep = format!("sweep = {{ 'adversary.epsilon' = {grid:?}, worst_over = ['adversary.epsilon'] }}");
+        run(&format!("{keys}\n{graph}\nadversary = {{ kind = 'leaves' }}\n{sweep}"), learners, repeats, &registry)
+    };
+    Ok([play(&HOLDING, &graph, 1, 8)?, play(&RESTLESS, &graph, 4, 3)?, play(&[DARTBOARD], &complete, 2, 24)?])
 }
 
-/// A curve for each learner, in the order of [`worst_regrets`], with each game placed at `place`.
+/// Each learner's worst mean regret, the dartboard's last, with each game placed at `place`.
 fn curves(games: &[Stars], place: fn(&Stars) -> f64) -> Result<Vec<Curve>> {
-    let learners = HOLDING.into_iter().chain(RESTLESS).chain([DARTBOARD]);
-    let mut curves: Vec<Curve> = learners.map(|(label, _)| Curve { label, points: Vec::new() }).collect();
-    for game in games {
-        let regrets = worst_regrets(*game)?;
-        curves.iter_mut().zip(regrets).for_each(|(curve, regret)| curve.points.push((place(game), regret)));
-    }
-    Ok(curves)
+    let results = games.iter().map(experiments).collect::<Result<Vec<_>>>()?;
+    let curve = |label| Curve::new(results.iter().flatten(), label, |experiment, _| place(&games[experiment / 3]));
+    Ok(HOLDING.into_iter().chain(RESTLESS).chain([DARTBOARD]).map(curve).collect())
 }
 
-fn plot(title: String, axis: &str, curves: &[Curve], (slope_name, slope): (&str, f64)) -> Plot {
-    let mut plot = Plot::new(title, Axis::log(axis), Axis::log("worst mean regret"));
-    curves[..PLOTTED].iter().for_each(|curve| _ = plot.means(curve.label, curve.points.iter().copied()));
-    plot.means("shrinking-dartboard, complete graph", curves[curves.len() - 1].points.iter().copied());
-    let (start, height) = curves[0].points[0];
-    let guide =
-        curves[0].points.iter().map(|&(place, _)| (place, 1.5 * height.mean() * libm::pow(place / start, slope)));
-    plot.guide(slope_name, guide);
+fn plot(title: &str, axis: &str, curves: &[Curve], (slope_name, slope): (&str, f64)) -> Plot {
+    let mut plot = Curve::plot(title, axis, curves[..PLOTTED].iter().chain(curves.last()));
+    let (start, height) = curves[0].means[0];
+    let guide = |place: f64| (place, 1.5 * height.mean() * libm::pow(place / start, slope));
+    plot.guide(slope_name, curves[0].means.iter().map(|mean| guide(mean.0)));
     plot
 }
 
@@ -99,10 +72,10 @@ pub fn check(section: &mut Section) -> Result<()> {
         section.verdict(Verdict::exponent_within(claim, curves[0].fit(), rate - EXPONENT_TOLERANCE..=f64::INFINITY));
         let claim = format!("6. dartboard on the complete graph: exponent in {name}");
         section.verdict(Verdict::exponent_within(claim, curves[dartboard].fit(), f64::NEG_INFINITY..=rate));
-        let points = curves[..dartboard].iter().flat_map(|curve| curve.points.iter().zip(games));
+        let points = curves[..dartboard].iter().flat_map(|curve| curve.means.iter().zip(games));
         margins.extend(points.map(|((_, regret), game)| regret.mean() / floor(game.stars, game.horizon)));
     }
-    let last = |curve: &Curve| curve.points[curve.points.len() - 1].1;
+    let last = |curve: &Curve| curve.means[curve.means.len() - 1].1;
     let others = by_horizon[..dartboard].iter().filter(|curve| curve.label != "scout");
     let lead = least(others.map(|curve| last(curve).mean())) / shifted(last(&by_horizon[dartboard]), 2.0);
     section
@@ -112,7 +85,7 @@ pub fn check(section: &mut Section) -> Result<()> {
     let mut table = Table::new(["learner", "exponent in T", "exponent in γ", "worst regret at the longest T"]);
     for (in_horizon, in_gamma) in by_horizon.iter().zip(&by_gamma) {
         let fits = [in_horizon, in_gamma].map(|curve| curve.fit().map_or("no fit".into(), |fit| fit.to_string()));
-        table.row([in_horizon.label.into()].into_iter().chain(fits).chain([last(in_horizon).to_string()]));
+        table.row([in_horizon.label.clone()].into_iter().chain(fits).chain([last(in_horizon).to_string()]));
     }
     section.paragraph(
         "The default ε is one point of a trade: a smaller lead is harder to find, and a larger one costs more to miss. \
@@ -127,8 +100,8 @@ pub fn check(section: &mut Section) -> Result<()> {
          scout measures the walk's spread, and the dartboard is tuned for losses that fill [0, 1]. So scout can be the \
          lower of the two at these horizons, and it is held to the floor alone.",
     );
-    section.plot(plot("Against the horizon, on two stars".into(), "horizon T", &by_horizon, ("slope 2/3", 2.0 / 3.0)));
-    let title = format!("Against γ, at K = {actions} and T = {}", figure(horizon as f64));
-    section.plot(plot(title, "stars, γ", &by_gamma, ("slope 1/3", 1.0 / 3.0))).table(table);
+    section.plot(plot("Worst regret against T, on two stars", "horizon T", &by_horizon, ("slope 2/3", 2.0 / 3.0)));
+    let title = format!("Worst regret against γ, at K = {actions} and T = {}", figure(horizon as f64));
+    section.plot(plot(&title, "stars, γ", &by_gamma, ("slope 1/3", 1.0 / 3.0))).table(table);
     Ok(())
 }

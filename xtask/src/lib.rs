@@ -27,5 +27,6 @@ pub type Result<T> = std::result::Result<T, Box<dyn std::error::Error + Send + S
 #[doc = include_str!("../../README.md")]
 #[doc = include_str!("../../docs/changing-games.md")]
 #[doc = include_str!("../../docs/embedding.md")]
+#[doc = include_str!("../../docs/extending.md")]
 #[doc = include_str!("../../docs/semi-bandits.md")]
 mod manual {}

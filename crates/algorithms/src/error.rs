@@ -135,24 +135,9 @@ pub enum PlayError {
     /// The available actions change, and this round's are needed now.
     #[error("this round's available actions have not been offered yet")]
     OfferDue,
-    /// A round's graph is not on the game's actions.
-    #[error("a round's graph has {given} vertices, but there are {needed} actions")]
-    #[non_exhaustive]
-    GraphSize {
-        /// Its number of vertices.
-        given: usize,
-        /// The number of actions.
-        needed: usize,
-    },
-    /// An action that was offered does not exist.
-    #[error("action {action} was offered, but the {action_count} actions are numbered from 0")]
-    #[non_exhaustive]
-    NoSuchAction {
-        /// The number given.
-        action: usize,
-        /// How many actions there are.
-        action_count: usize,
-    },
+    /// A round's graph or an offer has an action that the game lacks, or the graph lacks one that the game has.
+    #[error("{0}")]
+    OtherActions(String),
     /// A new context came when there were already [`MAX_CONTEXTS`](crate::MAX_CONTEXTS).
     #[error(
         "there are more distinct contexts than the limit of {limit}: a context should recur, as an hour or a region does"

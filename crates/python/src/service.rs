@@ -36,8 +36,6 @@ struct Terms {
     rewards: bool,
     clamp: bool,
     switching_cost: GivenCost,
-    /// The actions, as a cost names them.
-    priced: Vec<String>,
     horizon: Option<u64>,
     expiry: Option<u64>,
     explore: f64,
@@ -120,7 +118,7 @@ fn texts(names: &[PyBackedStr]) -> impl Iterator<Item = &str> {
 impl Service {
     #[new]
     fn new(kind: String, keywords: &Bound<'_, PyDict>, terms: Terms, seed: u64) -> PyResult<Self> {
-        let cost = cost_among(&terms.switching_cost, &terms.priced)?;
+        let cost = cost_among(&terms.switching_cost, &terms.actions)?;
         let (options, setting) = (options(keywords)?, call(|| terms.setting(cost))?);
         wait(keywords.py(), move || {
             algorithms::Service::new(&kind, &options, setting, seed).map(Self).map_err(|error| match error {

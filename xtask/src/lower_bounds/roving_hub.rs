@@ -51,8 +51,8 @@ fn structure(section: &mut Section) -> Result<()> {
     }
     let hubs = "8. two rounds' hubs are uniform and independent: worst χ², as a normal score";
     section
-        .verdict(Verdict::agrees("8. rounds where γ = 1 and α = a + 1 are not proved", unfit_rounds as f64, 0.0))
-        .verdict(Verdict::at_most(hubs, greatest(scores)))
+        .verdict(Verdict::at_most("8. rounds where γ = 1 and α = a + 1 are not proved", unfit_rounds as f64, 0.0))
+        .verdict(Verdict::agrees(hubs, greatest(scores)))
         .verdict(Verdict::at_most("8. draws whose active set, noise or clique is wrong", unfit_draws as f64, 0.0));
     Ok(())
 }

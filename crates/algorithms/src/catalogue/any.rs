@@ -10,7 +10,7 @@ use super::{Constructor, Keyed, Kind, Options, Plain, Visitor, visit};
 use crate::game::passed_on;
 use crate::learners::batched::PREFIX;
 use crate::saved::{SavedError, SavedState};
-use crate::{Batched, Learner, LearnerError, Setting};
+use crate::{ActionSpace, Batched, Bound, Failure, Feature, Feedback, Learner, LearnerError, Random, Setting, Stretch};
 
 /// Any built-in learner, built from the name of its kind, and saved and loaded without knowing it.
 ///
@@ -33,7 +33,8 @@ pub struct AnyLearner(Box<dyn Erased>);
 impl AnyLearner {
     /// The learner of this [kind](kinds).
     pub fn new(kind: &str, options: &Options, setting: &Setting) -> Result<Self, LearnerError> {
-        let entry = find(kind).ok_or_else(|| LearnerError::UnknownKind { kind: kind.into(), valid: listed() })?;
+        let valid = || Vec::from_iter(kinds().map(Kind::name)).join(", ");
+        let entry = find(kind).ok_or_else(|| LearnerError::UnknownKind { kind: kind.into(), valid: valid() })?;
         options.allow(entry.kind.parameters().map(|(key, _)| key).chain(["batch"]))?;
         (entry.build)(options, setting)
     }
@@ -52,7 +53,7 @@ impl Learner for AnyLearner {
     }
 
     fn migrate(state: &mut SavedState) -> Result<(), SavedError> {
-        if state.version() == SavedState::ENVELOPE { Ok(()) } else { (saved_type(state)?.enclose)(state) }
+        if state.version() == SavedState::ENVELOPE { Ok(()) } else { (saved_type(state.kind())?.enclose)(state) }
     }
 }
 
@@ -71,7 +72,7 @@ impl Serialize for AnyLearner {
 impl<'de> Deserialize<'de> for AnyLearner {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let state = SavedState::deserialize(deserializer)?;
-        saved_type(&state).and_then(|held| (held.load)(state)).map_err(de::Error::custom)
+        saved_type(state.kind()).and_then(|held| (held.load)(state)).map_err(de::Error::custom)
     }
 }
 
@@ -147,31 +148,21 @@ pub fn kinds() -> impl Iterator<Item = &'static Kind> {
     ENTRIES.iter().map(|entry| &entry.kind)
 }
 
-/// Their names, for a message.
-fn listed() -> String {
-    kinds().map(Kind::name).collect::<Vec<_>>().join(", ")
-}
-
 fn find(kind: &str) -> Option<&'static Entry> {
     ENTRIES.iter().find(|entry| entry.kind.name() == kind)
 }
 
-fn type_named(name: &str) -> Option<&'static SavedType> {
-    match name.strip_prefix(PREFIX) {
-        Some(base) => find(base).map(|entry| &entry.batched),
-        None => find(name).map(|entry| &entry.alone),
-    }
-}
-
-fn saved_type(state: &SavedState) -> Result<&'static SavedType, SavedError> {
-    type_named(state.kind()).ok_or_else(|| SavedError::OtherLearner(state.kind().into()))
+/// The type of the built-in learner with this name.
+fn saved_type(name: &str) -> Result<&'static SavedType, SavedError> {
+    let batched = name.strip_prefix(PREFIX).and_then(find).map(|entry| &entry.batched);
+    batched.or(find(name).map(|entry| &entry.alone)).ok_or_else(|| SavedError::OtherLearner(name.into()))
 }
 
 /// Whether a learner of this name is known not to be an `L`. Nothing is known where both are from other crates.
 pub(crate) fn rules_out<L>(name: &str) -> bool {
     let asked = type_name::<L>();
-    match type_named(name) {
-        Some(held) => held.name != asked && asked != type_name::<AnyLearner>(),
-        None => ENTRIES.iter().any(|entry| [entry.alone.name, entry.batched.name].contains(&asked)),
+    match saved_type(name) {
+        Ok(held) => held.name != asked && asked != type_name::<AnyLearner>(),
+        Err(_) => ENTRIES.iter().any(|entry| [entry.alone.name, entry.batched.name].contains(&asked)),
     }
 }

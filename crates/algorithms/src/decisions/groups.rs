@@ -18,7 +18,7 @@ impl Groups {
         let (mut groups, mut start) = (Vec::new(), 0_usize);
         for size in sizes {
             if size == 0 {
-                return Err(DecisionError::EmptyGroup(groups.len() + 1));
+                return Err(DecisionError::Empty(format!("group {} has no actions", groups.len() + 1)));
             }
             let end = check_action_count(start.saturating_add(size))?;
             groups.push(start..end);

@@ -24,18 +24,19 @@ impl List {
         decisions.iter_mut().for_each(|actions| actions.sort_unstable());
         let mut places = HashMap::new();
         for (actions, decision) in decisions.iter().zip(1..) {
-            let &action = actions.last().ok_or(DecisionError::EmptyDecision(decision))?;
-            if action >= action_count {
-                return Err(DecisionError::UnknownAction { decision, action, action_count });
-            }
-            if let Some(pair) = actions.windows(2).find(|pair| pair[0] == pair[1]) {
-                return Err(DecisionError::RepeatedAction { decision, action: pair[0] });
-            }
-            if let Some(earlier) = places.insert(actions, decision) {
-                return Err(DecisionError::RepeatedDecision(earlier, decision));
-            }
+            let empty = || DecisionError::Empty(format!("decision {decision} has no actions"));
+            let &last = actions.last().ok_or_else(empty)?;
+            return Err(DecisionError::Listing(if last >= action_count {
+                format!("decision {decision} has action {last}, but the {action_count} actions are numbered from 0")
+            } else if let Some(pair) = actions.windows(2).find(|pair| pair[0] == pair[1]) {
+                format!("decision {decision} has action {} twice", pair[0])
+            } else if let Some(earlier) = places.insert(actions, decision) {
+                format!("decisions {earlier} and {decision} are the same")
+            } else {
+                continue;
+            }));
         }
-        let max_size = decisions.iter().map(Vec::len).max().ok_or(DecisionError::Empty)?;
+        let max_size = check_action_count(decisions.iter().map(Vec::len).max().unwrap_or(0))?;
         Ok(Self { action_count: check_action_count(action_count)?, decisions, max_size })
     }
 }

@@ -21,7 +21,7 @@ pub struct Matchings {
 
 impl Matchings {
     /// The most pairs in a matching.
-    pub const MAX_SIZE: usize = super::error::MAX_PAIRS;
+    pub const MAX_SIZE: usize = 2_000;
 
     /// The matchings made of these (left, right) pairs, which are the actions, in order, named as the arcs of
     /// [`Paths`](super::Paths) are. A name that is used on both sides stands for two vertices.
@@ -31,24 +31,21 @@ impl Matchings {
         let mut sides = [side(left), side(right)];
         sides.sort_by_key(|(vertices, _)| vertices.len());
         let [(rows, row_of), (columns, column_of)] = sides;
-        if rows.len() > Self::MAX_SIZE {
-            return Err(DecisionError::MatchingTooLarge(rows.len()));
-        }
+        check_size(rows.len())?;
         let pairs = row_of.into_iter().zip(column_of).enumerate();
         let set = Self { rows: exits(rows.len(), pairs), column_count: columns.len(), network };
-        match set.assign(&vec![0.0; set.action_count()], &mut Vec::new(), &mut Scratch::default()) {
-            Ok(()) => Ok(set),
-            Err(row) => Err(DecisionError::NoMatching(set.network.names[rows[row]].clone())),
-        }
+        let Err(row) = set.assign(&vec![0.0; set.action_count()], &mut Vec::new(), &mut Scratch::default()) else {
+            return Ok(set);
+        };
+        let unmatched = format!("there is no partner left for `{}`", set.network.names[rows[row]]);
+        Err(DecisionError::Empty(format!("no matching covers the smaller side: {unmatched}")))
     }
 
     /// The matchings in which any of `left` vertices may pair with any of `right`. The pair `i->j`, counted from 0, is
     /// action i · `right` + j.
     pub fn complete(left: usize, right: usize) -> Result<Self, DecisionError> {
         check_action_count(left.saturating_mul(right))?;
-        if left.min(right) > Self::MAX_SIZE {
-            return Err(DecisionError::MatchingTooLarge(left.min(right)));
-        }
+        check_size(left.min(right))?;
         let names: Vec<String> = (0..left.max(right)).map(|vertex| vertex.to_string()).collect();
         Self::new(names[..left].iter().flat_map(|one| names[..right].iter().map(move |other| (one, other))))
     }
@@ -99,6 +96,11 @@ impl Matchings {
         decision.sort_unstable();
         Ok(())
     }
+}
+
+fn check_size(pairs: usize) -> Result<(), DecisionError> {
+    let excess = || format!("a matching would have {pairs} pairs, and the limit is {}", Matchings::MAX_SIZE);
+    if pairs > Matchings::MAX_SIZE { Err(DecisionError::TooLarge(excess())) } else { Ok(()) }
 }
 
 /// The distinct vertices among `ends`, and the place of each end among them.

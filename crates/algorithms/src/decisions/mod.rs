@@ -31,6 +31,6 @@ pub use matchings::Matchings;
 pub(crate) use offer::Offer;
 pub use paths::Paths;
 pub use set::{DecisionSet, Scratch};
-pub(crate) use set::{contains, estimate_marginals, outweighing};
+pub(crate) use set::{cheapest, choose, contains, estimate_marginals, outweighing};
 pub use spanning_trees::SpanningTrees;
 pub use top_m::TopM;

@@ -12,7 +12,7 @@ const TRIES: usize = 100;
 #[derive(Clone)]
 pub(crate) struct Offer {
     set: Arc<dyn DecisionSet>,
-    available: Vec<bool>,
+    pub(crate) available: Vec<bool>,
     /// Room for [`replace`](Self::replace).
     next: Vec<bool>,
     zeros: Vec<f64>,
@@ -25,20 +25,17 @@ impl Offer {
         Self { set, next: available.clone(), available, zeros, decision: Vec::new() }
     }
 
-    pub(crate) fn available(&self) -> &[bool] {
-        &self.available
-    }
-
     /// Makes these actions the available ones, and says whether any decision uses only them. An error changes nothing.
     pub(crate) fn replace(
         &mut self,
         actions: &mut dyn Iterator<Item = usize>,
         scratch: &mut Scratch,
     ) -> Result<bool, PlayError> {
-        let action_count = self.next.len();
+        let count = self.next.len();
+        let unknown = |action| format!("action {action} was offered, but the {count} actions are numbered from 0");
         self.next.fill(false);
         for action in actions {
-            *self.next.get_mut(action).ok_or(PlayError::NoSuchAction { action, action_count })? = true;
+            *self.next.get_mut(action).ok_or_else(|| PlayError::OtherActions(unknown(action)))? = true;
         }
         std::mem::swap(&mut self.available, &mut self.next);
         Ok(self.set.minimise_available(&self.zeros, &self.available, &mut self.decision, scratch))

@@ -176,6 +176,22 @@ pub(super) fn draw_by_costs<S: DecisionSet + ?Sized>(
     scratch.costs = costs;
 }
 
+/// The cheapest member of S or, in the graph game, the first of the cheapest actions.
+pub(crate) fn choose(set: Option<&dyn DecisionSet>, costs: &[f64], choice: &mut Vec<usize>, scratch: &mut Scratch) {
+    if let Some(set) = set {
+        return set.minimise(costs, choice, scratch);
+    }
+    choice.clear();
+    choice.extend((0..costs.len()).reduce(|best, next| if costs[next] < costs[best] { next } else { best }));
+}
+
+/// What [`choose`] gives, for a caller that keeps no room for it.
+pub(crate) fn cheapest(set: Option<&dyn DecisionSet>, costs: &[f64]) -> Vec<usize> {
+    let mut choice = Vec::new();
+    choose(set, costs, &mut choice, &mut Scratch::default());
+    choice
+}
+
 /// Whether any list of numbers, such as a loaded one, is a member of S.
 pub(crate) fn contains(set: &dyn DecisionSet, decision: &[usize]) -> bool {
     decision.is_sorted_by(|one, next| one < next)

@@ -1,5 +1,6 @@
 //! Links that connect a network.
 
+use super::error::check_action_count;
 use super::network::{Network, Step, exits};
 use super::{DecisionError, DecisionSet, Scratch};
 use crate::Random;
@@ -25,11 +26,10 @@ impl SpanningTrees {
         let mut parents: Vec<usize> = vertices.clone().collect();
         network.arcs.iter().for_each(|&link| _ = join(&mut parents, link));
         if let Some(apart) = vertices.clone().find(|&vertex| join(&mut parents, (0, vertex))) {
-            return Err(DecisionError::Disconnected(network.names[0].clone(), network.names[apart].clone()));
+            let gap = format!("no chain of links joins `{}` to `{}`", network.names[0], network.names[apart]);
+            return Err(DecisionError::Empty(format!("there is no spanning tree: {gap}")));
         }
-        if vertices.len() == 1 {
-            return Err(DecisionError::Empty);
-        }
+        check_action_count(vertices.len() - 1)?;
         let links = network.numbered_arcs().filter(|(_, (from, to))| from != to);
         let both_ways = links.flat_map(|(action, (from, to))| [(action, (from, to)), (action, (to, from))]);
         Ok(Self { exits: exits(vertices.len(), both_ways), network })

@@ -32,10 +32,10 @@ impl<L: Learner> Live<L> {
 
     pub(super) fn resume(player: Player<L>, position: Position, contexts: Contexts) -> Result<Self, LearnerError> {
         let Position { round, elapsed, open, remaining, unsettled, own_loss, settled, ref totals } = position;
-        let (watched, reported) = (player.watched(), player.rounds().saturating_sub(remaining));
+        let (watched, reported) = (player.watched(), player.state.rounds.saturating_sub(remaining));
         let horizon = player.setting().horizon().unwrap_or(MAX_HORIZON);
         ensure(elapsed <= round && round <= horizon - u64::from(open), "the round")?;
-        ensure(remaining <= player.rounds() && unsettled < player.setting().memory(), "the place in the stretch")?;
+        ensure(remaining <= player.state.rounds && unsettled < player.setting().memory(), "the place in the stretch")?;
         ensure(if remaining == 0 { !open && !player.is_due() } else { !player.played().is_empty() }, "the turn")?;
         let left = player.setting().space().parts.rounds_left();
         ensure(!player.is_due() || left.is_none_or(|left| left == remaining), "the rounds left")?;
@@ -144,7 +144,7 @@ impl<L: Learner> Live<L> {
             if self.player.is_due() {
                 self.position.elapsed = 0;
             }
-            self.player.cut(self.player.rounds() - std::mem::take(&mut self.position.remaining));
+            self.player.cut(self.player.state.rounds - std::mem::take(&mut self.position.remaining));
             if self.player.is_due() {
                 self.hand_over()?;
             }
@@ -178,38 +178,25 @@ impl<L: Learner> Live<L> {
         if !self.position.open {
             return Err(PlayError::NothingDue);
         }
-        if !self.player.setting().space().is_plain() {
-            return self.report_with_feature(losses);
-        }
-        let own_loss = self.own_loss(losses)?;
-        let watched = !losses.is_empty();
-        let taught = if watched && self.player.rounds() == 1 && self.position.unsettled == 0 {
-            self.player.teach(own_loss, 1, losses)
-        } else if watched {
-            self.accumulate(own_loss, losses)
-        } else {
-            Ok(())
-        };
-        self.close_round(watched);
-        taught
-    }
-
-    /// [`report`](Self::report), where a watched round may show no loss, or be learnt from by itself.
-    #[inline(never)]
-    fn report_with_feature(&mut self, losses: &[f64]) -> Result<(), PlayError> {
-        if self.needs_graph() {
+        if !self.setting().space().is_plain() && self.needs_graph() {
             return Err(PlayError::GraphDue);
         }
         let (own_loss, watched) = (self.own_loss(losses)?, self.player.is_due());
+        let is_whole = self.player.state.rounds == 1 && self.position.unsettled == 0;
         let taught = if !watched {
             self.player.end_round();
             Ok(())
-        } else if self.player.setting().space().graphs_change() {
-            self.player.learn_with_feature(own_loss, 1, losses)
+        } else if is_whole || self.setting().space().graphs_change() {
+            self.player.teach(own_loss, 1, losses)
         } else {
             self.accumulate(own_loss, losses)
         };
-        self.close_round(watched);
+        let position = &mut self.position;
+        position.open = false;
+        position.round += 1;
+        position.remaining -= 1;
+        position.unsettled = position.unsettled.saturating_sub(1);
+        position.elapsed = if watched && position.remaining == 0 { 0 } else { position.elapsed + 1 };
         taught
     }
 
@@ -223,16 +210,6 @@ impl<L: Learner> Live<L> {
             (_, &[action]) => needed.iter().position(|&seen| seen == action).map_or(0.0, |own| losses[own]),
             _ => losses.iter().sum(),
         })
-    }
-
-    #[inline(always)]
-    fn close_round(&mut self, watched: bool) {
-        let position = &mut self.position;
-        position.open = false;
-        position.round += 1;
-        position.remaining -= 1;
-        position.unsettled = position.unsettled.saturating_sub(1);
-        position.elapsed = if watched && position.remaining == 0 { 0 } else { position.elapsed + 1 };
     }
 
     /// Ends the round as [`report`](Self::report) does, asking `loss_of` for each loss that is needed.
@@ -271,11 +248,7 @@ impl<L: Learner> Live<L> {
     fn hand_over(&mut self) -> Result<(), PlayError> {
         let Position { own_loss: own_total, settled, totals, .. } = &mut self.position;
         totals.resize(self.player.watched().len(), 0.0);
-        let (own_loss, settled) = (std::mem::take(own_total), std::mem::take(settled));
-        let taught = match self.player.setting().space().is_plain() {
-            true => self.player.teach(own_loss, settled, totals),
-            false => self.player.learn_with_feature(own_loss, settled, totals),
-        };
+        let taught = self.player.teach(std::mem::take(own_total), std::mem::take(settled), totals);
         totals.clear();
         taught
     }

@@ -1,11 +1,10 @@
 //! What drives a learner: it asks for moves, passes on losses, and holds both sides to the rules.
 
+mod files;
 mod live;
-mod live_file;
 mod player;
 mod service;
 mod stored;
-mod version_1;
 
 pub use live::{Live, Turn};
 pub use player::Player;

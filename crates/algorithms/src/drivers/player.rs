@@ -1,19 +1,12 @@
 //! Drives a learner a stretch at a time, and holds both sides to the rules.
 
-use serde::Serialize;
-use serde::de::DeserializeOwned;
 use sidelong_graphs::Graph;
 
 use super::stored::{Added, SavedRound, State};
-use super::version_1;
 use crate::decisions::{self, Scratch};
 use crate::error::ensure;
 use crate::game::check_totals;
-use crate::saved::{Format, SavedError, SavedState};
 use crate::{ActionSpace, Feedback, Learner, LearnerError, MAX_CONTEXTS, PlayError, Random, Setting, Stretch, Watch};
-
-/// Version 1 had no header.
-const SNAPSHOT: Format = Format::new(*b"SDLGPLAY", 3);
 
 /// A learner with its setting and its generator, played in stretches.
 ///
@@ -144,7 +137,7 @@ impl<L: Learner> Player<L> {
     #[inline]
     pub fn act(&mut self) -> Result<Stretch, PlayError> {
         let stretch = self.start()?;
-        if !self.setting.space().is_plain() && !self.is_due() {
+        if !self.is_due() {
             self.end_round();
         }
         Ok(stretch)
@@ -205,44 +198,40 @@ impl<L: Learner> Player<L> {
     /// is not passed on, so any number will do.
     #[inline(always)]
     pub fn learn(&mut self, own_loss: f64, settled: u64, losses: &[f64]) -> Result<(), PlayError> {
-        let State { played, rounds, due, .. } = &self.state;
-        if *due == Watch::Nothing {
+        if !self.is_due() {
             return Err(PlayError::NothingDue);
         }
-        if !self.setting.space().is_plain() {
-            return self.learn_with_feature(own_loss, settled, losses);
+        if !self.setting.space().is_plain() && self.needs_graph() {
+            return Err(PlayError::GraphDue);
         }
-        check_totals(played, *rounds, own_loss, settled, self.watched(), losses)?;
+        let (rounds, own_loss, _) = self.lesson(own_loss);
+        check_totals(self.played(), rounds, own_loss, settled, self.watched(), losses)?;
         self.teach(own_loss, settled, losses)
     }
 
-    /// [`learn`](Self::learn), for losses that are due in a game with a feature.
-    #[inline(never)]
-    pub(super) fn learn_with_feature(&mut self, own_loss: f64, settled: u64, losses: &[f64]) -> Result<(), PlayError> {
-        if self.needs_graph() {
-            return Err(PlayError::GraphDue);
+    /// The rounds that the next losses are for, the own loss that is passed on, and whether the stretch ends there.
+    #[inline(always)]
+    fn lesson(&self, own_loss: f64) -> (u64, f64, bool) {
+        let (space, State { played, rounds, .. }) = (self.setting.space(), &self.state);
+        if space.is_plain() {
+            return (*rounds, own_loss, true);
         }
-        let (space, State { random, played, rounds, due, .. }) = (self.setting.space(), &mut self.state);
-        let (rounds, is_last) = space.parts.rounds_left().map_or((*rounds, true), |left| (1, left == 1));
+        let own_loss = if space.graph().is_blind(played[0]) { 0.0 } else { own_loss };
+        space.parts.rounds_left().map_or((*rounds, own_loss, true), |left| (1, own_loss, left == 1))
+    }
+
+    /// [`learn`](Self::learn), for losses that are due and have been checked. If the learner fails, they are no longer
+    /// due.
+    #[inline(always)]
+    pub(super) fn teach(&mut self, own_loss: f64, settled: u64, losses: &[f64]) -> Result<(), PlayError> {
+        let (rounds, own_loss, is_last) = self.lesson(own_loss);
+        let (space, State { random, played, due, .. }) = (self.setting.space(), &mut self.state);
         let (action, watched) = (played[0], watched(space, played, *due));
-        let own_loss = if space.graph().is_blind(action) { 0.0 } else { own_loss };
-        check_totals(played, rounds, own_loss, settled, watched, losses)?;
         *due = if is_last { Watch::Nothing } else { *due };
         let feedback = Feedback { action, rounds, own_loss, settled, watched, losses, share: 1.0, is_last };
         let taught = self.learner.try_learn(&feedback, space, random);
         self.end_round();
         taught.map_err(PlayError::Failed)
-    }
-
-    /// [`learn`](Self::learn), for losses that are due in a game with no feature, and have been checked. If the learner
-    /// fails, they are no longer due.
-    #[inline(always)]
-    pub(super) fn teach(&mut self, own_loss: f64, settled: u64, losses: &[f64]) -> Result<(), PlayError> {
-        let (space, State { random, played, rounds, due, .. }) = (self.setting.space(), &mut self.state);
-        let (action, rounds, watched) = (played[0], *rounds, watched(space, played, *due));
-        *due = Watch::Nothing;
-        let feedback = Feedback { action, rounds, own_loss, settled, watched, losses, share: 1.0, is_last: true };
-        self.learner.try_learn(&feedback, space, random).map_err(PlayError::Failed)
     }
 
     /// The action of the last stretch, or the actions of its decision.
@@ -281,47 +270,17 @@ impl<L: Learner> Player<L> {
         &self.setting
     }
 
-    /// The last stretch's length.
-    #[inline]
-    pub(super) fn rounds(&self) -> u64 {
-        self.state.rounds
-    }
-
     /// Whether the last stretch is watched, and has not been learnt from. It may show no loss even so.
     #[inline(always)]
     pub(super) fn is_due(&self) -> bool {
         self.state.due != Watch::Nothing
     }
 
+    #[inline(always)]
     pub(super) fn end_round(&mut self) {
-        self.setting.space.parts.end_round();
-    }
-
-    pub(super) fn saved_round(&self) -> (SavedRound, Added) {
-        SavedRound::of(self.setting.space(), self.paid_by_pair)
-    }
-}
-
-impl<L: Learner + Serialize + DeserializeOwned> Player<L> {
-    /// Everything but the setting, as bytes for a caller's own [`Format`].
-    pub fn snapshot(&self) -> Result<Vec<u8>, SavedError> {
-        SNAPSHOT.seal(&(SavedState::of(&self.learner)?, &self.state, self.saved_round()))
-    }
-
-    /// Continues from a [`snapshot`](Self::snapshot) that this release or an earlier one took in the same setting.
-    pub fn from_snapshot(setting: Setting, snapshot: &[u8]) -> Result<Self, SavedError> {
-        let (learner, state, round): (SavedState, _, _) = match SNAPSHOT.version_of(snapshot) {
-            Err(SavedError::OtherFormat) => {
-                let (learner, state) = version_1::player(String::new(), snapshot.to_vec())?;
-                return Ok(Self::from_state(setting, learner, state, Default::default())?);
-            }
-            Ok(2) => {
-                let (learner, state, round) = SNAPSHOT.at_version(2).open(snapshot)?;
-                (learner, state, (round, Added::default()))
-            }
-            _ => SNAPSHOT.open(snapshot)?,
-        };
-        Ok(Self::from_state(setting, learner.into_learner()?, state, round)?)
+        if !self.setting.space().is_plain() {
+            self.setting.space.parts.end_round();
+        }
     }
 }
 

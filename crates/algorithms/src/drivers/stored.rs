@@ -1,4 +1,4 @@
-//! A setting, a round and a driver's place, as the files of version 2 and later hold them. The layouts never change.
+//! A setting, a round and a driver's place, as files hold them. The layouts never change.
 
 use std::sync::Arc;
 
@@ -42,7 +42,7 @@ pub(super) struct Position {
     pub(super) totals: Vec<f64>,
 }
 
-/// Which part of a round changes in a game.
+/// Which part of a round changes in a game. A file of version 1 does not say, and nothing does.
 #[derive(Serialize, Deserialize)]
 pub(super) enum SavedChanges {
     Nothing,
@@ -53,36 +53,32 @@ pub(super) enum SavedChanges {
 /// A setting, with a fingerprint in place of its decision set.
 #[derive(Serialize, Deserialize)]
 pub(super) struct SavedSetting {
-    pub(super) graph: Graph,
+    graph: Graph,
     /// Kept because a later release may find another cover.
-    pub(super) hubs: Option<Vec<usize>>,
-    pub(super) decisions: Option<Vec<usize>>,
-    pub(super) horizon: Option<u64>,
-    pub(super) switching_cost: f64,
-    pub(super) memory: u64,
-    pub(super) changes: SavedChanges,
+    hubs: Option<Vec<usize>>,
+    decisions: Option<Vec<usize>>,
+    horizon: Option<u64>,
+    switching_cost: f64,
+    memory: u64,
 }
 
 impl SavedSetting {
-    pub(super) fn of(setting: &Setting) -> Self {
-        Self {
-            graph: setting.space().graph().clone(),
-            hubs: setting.space().known_hubs().map(<[usize]>::to_vec),
-            decisions: setting.space().decisions().map(fingerprint),
-            horizon: setting.horizon().ok(),
-            switching_cost: setting.switching_cost(),
-            memory: setting.memory(),
-            changes: match (&setting.space().parts.graphs, &setting.space().parts.availability) {
-                (Some(graphs), _) => SavedChanges::Graphs(graphs.rules),
-                (_, Some(part)) => SavedChanges::Availability { independent: part.independent },
-                _ => SavedChanges::Nothing,
-            },
-        }
+    pub(super) fn of(setting: &Setting) -> (Self, SavedChanges) {
+        let (space, horizon, memory) = (setting.space(), setting.horizon().ok(), setting.memory());
+        let (graph, switching_cost) = (space.graph().clone(), setting.switching_cost());
+        let (hubs, decisions) = (space.known_hubs().map(<[usize]>::to_vec), space.decisions().map(fingerprint));
+        let changes = match (&space.parts.graphs, &space.parts.availability) {
+            (Some(graphs), _) => SavedChanges::Graphs(graphs.rules),
+            (_, Some(part)) => SavedChanges::Availability { independent: part.independent },
+            _ => SavedChanges::Nothing,
+        };
+        (Self { graph, hubs, decisions, horizon, switching_cost, memory }, changes)
     }
 
     /// The setting, with the cost by the pair that version 3 may hold beside it.
     pub(super) fn restore(
         self,
+        changes: SavedChanges,
         pairs: Option<Cost>,
         decisions: Option<Arc<dyn DecisionSet>>,
     ) -> Result<Setting, SavedError> {
@@ -90,7 +86,7 @@ impl SavedSetting {
         if space.decisions().map(fingerprint) != self.decisions || *space.graph() != self.graph {
             return Err(SavedError::OtherDecisionSet);
         }
-        let space = match self.changes {
+        let space = match changes {
             SavedChanges::Nothing => space,
             SavedChanges::Graphs(GraphRules { informed, independence, is_proved }) => {
                 space.with_changing_graphs(informed)?.with_independence(independence, is_proved)?
@@ -98,14 +94,9 @@ impl SavedSetting {
             SavedChanges::Availability { independent } => space.with_availability(independent)?,
         };
         let cost = pairs.unwrap_or(self.switching_cost.into());
-        let mut setting = Setting::new(space).with_switching_cost(cost)?.with_memory(self.memory)?;
-        if let Some(hubs) = &self.hubs {
-            setting = setting.with_hubs(hubs)?;
-        }
-        if let Some(horizon) = self.horizon {
-            setting = setting.with_horizon(horizon)?;
-        }
-        Ok(setting)
+        let setting = Setting::new(space).with_switching_cost(cost)?.with_memory(self.memory)?;
+        let setting = self.hubs.as_deref().into_iter().try_fold(setting, Setting::with_hubs)?;
+        Ok(self.horizon.into_iter().try_fold(setting, Setting::with_horizon)?)
     }
 }
 

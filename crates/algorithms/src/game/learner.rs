@@ -132,33 +132,19 @@ pub trait Learner: Send {
 /// Every method of [`Learner`] but those of saving, passed on to the learner that `$this` holds.
 macro_rules! passed_on {
     ($this:ident => $held:expr) => {
-        fn act(&mut $this, space: &$crate::ActionSpace, random: &mut $crate::Random) -> $crate::Stretch {
+        fn act(&mut $this, space: &ActionSpace, random: &mut Random) -> Stretch {
             $held.act(space, random)
         }
-        fn learn(
-            &mut $this,
-            feedback: &$crate::Feedback<'_>,
-            space: &$crate::ActionSpace,
-            random: &mut $crate::Random,
-        ) {
+        fn learn(&mut $this, feedback: &Feedback, space: &ActionSpace, random: &mut Random) {
             $held.learn(feedback, space, random);
         }
-        fn try_act(
-            &mut $this,
-            space: &$crate::ActionSpace,
-            random: &mut $crate::Random,
-        ) -> Result<$crate::Stretch, $crate::Failure> {
+        fn try_act(&mut $this, space: &ActionSpace, random: &mut Random) -> Result<Stretch, Failure> {
             $held.try_act(space, random)
         }
-        fn try_learn(
-            &mut $this,
-            feedback: &$crate::Feedback<'_>,
-            space: &$crate::ActionSpace,
-            random: &mut $crate::Random,
-        ) -> Result<(), $crate::Failure> {
+        fn try_learn(&mut $this, feedback: &Feedback, space: &ActionSpace, random: &mut Random) -> Result<(), Failure> {
             $held.try_learn(feedback, space, random)
         }
-        fn supports(&$this, feature: $crate::Feature) -> bool {
+        fn supports(&$this, feature: Feature) -> bool {
             $held.supports(feature)
         }
         fn looks_ahead(&$this) -> bool {
@@ -170,22 +156,22 @@ macro_rules! passed_on {
         fn name(&$this) -> String {
             $held.name()
         }
-        fn validate(&$this, space: &$crate::ActionSpace) -> Result<(), $crate::LearnerError> {
+        fn validate(&$this, space: &ActionSpace) -> Result<(), LearnerError> {
             $held.validate(space)
         }
-        fn weights(&$this, space: &$crate::ActionSpace) -> Option<Vec<f64>> {
+        fn weights(&$this, space: &ActionSpace) -> Option<Vec<f64>> {
             $held.weights(space)
         }
-        fn leader(&$this, space: &$crate::ActionSpace) -> Option<Vec<usize>> {
+        fn leader(&$this, space: &ActionSpace) -> Option<Vec<usize>> {
             $held.leader(space)
         }
-        fn probability(&$this, space: &$crate::ActionSpace, action: usize, elapsed: u64) -> Option<f64> {
+        fn probability(&$this, space: &ActionSpace, action: usize, elapsed: u64) -> Option<f64> {
             $held.probability(space, action, elapsed)
         }
-        fn bound(&$this, setting: &$crate::Setting, best_loss: f64) -> Option<$crate::Bound> {
+        fn bound(&$this, setting: &Setting, best_loss: f64) -> Option<Bound> {
             $held.bound(setting, best_loss)
         }
-        fn root_regret_constant(&$this, setting: &$crate::Setting) -> Option<f64> {
+        fn root_regret_constant(&$this, setting: &Setting) -> Option<f64> {
             $held.root_regret_constant(setting)
         }
     };

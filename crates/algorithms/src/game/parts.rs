@@ -86,7 +86,9 @@ impl Parts {
             return Err(PlayError::Unwanted("a round's graph was given, but this game's graph does not change"));
         };
         if graph.vertex_count() != needed {
-            return Err(PlayError::GraphSize { given: graph.vertex_count(), needed });
+            let given = graph.vertex_count();
+            let reason = format!("a round's graph has {given} vertices, but there are {needed} actions");
+            return Err(PlayError::OtherActions(reason));
         }
         if graph.has_blind() {
             return Err(PlayError::Unwanted("a round's graph has blind actions"));

@@ -81,7 +81,7 @@ impl<'a> Round<'a> {
     /// Whether an action can be played in this round.
     #[inline]
     pub fn is_available(self, action: usize) -> bool {
-        self.0.parts.offered().is_none_or(|offer| offer.available()[action])
+        self.0.parts.offered().is_none_or(|offer| offer.available[action])
     }
 
     /// In `act`, how many rounds have passed since the last stretch because no decision was available in them.

@@ -149,7 +149,8 @@ fn a_graph_that_is_missing_late_or_unfit_is_refused_and_changes_nothing() {
     assert!(live.act().unwrap().needed().is_empty());
     let before = live.to_bytes().unwrap();
     assert_eq!(live.report(&[]), Err(PlayError::GraphDue));
-    assert!(matches!(live.show_graph(generate::path(4).unwrap()), Err(PlayError::GraphSize { given: 4, .. })));
+    let larger = live.show_graph(generate::path(4).unwrap());
+    assert!(matches!(larger, Err(PlayError::OtherActions(reason)) if reason.contains("has 4 vertices")));
     assert!(matches!(live.show_graph(path().with_blind([0]).unwrap()), Err(PlayError::Unwanted(_))));
     assert_eq!(live.to_bytes().unwrap(), before);
     live.show_graph(path()).unwrap();

@@ -342,7 +342,7 @@ fn a_learner_or_a_move_that_ignores_availability_is_refused() {
     for (rounds, offered, fault) in [(1, [1, 2], "not available"), (2, [0, 1], "more than one round")] {
         let mut live = Live::new(setting.clone(), 0, |_| Ok(Stubborn(rounds, true))).unwrap();
         assert_eq!(live.act().unwrap_err(), PlayError::OfferDue);
-        assert!(matches!(live.offer([0, 3]), Err(PlayError::NoSuchAction { action: 3, .. })));
+        assert!(matches!(live.offer([0, 3]), Err(PlayError::OtherActions(it)) if it.starts_with("action 3")));
         assert!(live.offer(offered).unwrap());
         assert!(matches!(live.act(), Err(PlayError::InvalidStretch(what)) if what.contains(fault)));
     }

@@ -160,7 +160,7 @@ fn too_many_paths_around_cycles_are_refused() {
     let clique = |size: usize| named(&Vec::from_iter((0..size * size).map(|arc| (arc / size, arc % size))));
     // 109,601 paths, and then about 10^36.
     assert_eq!(Paths::new(clique(10), "0", "1").unwrap().max_size(), 9);
-    assert_eq!(Paths::new(clique(34), "0", "1").unwrap_err(), DecisionError::TooManyPaths);
+    assert!(matches!(Paths::new(clique(34), "0", "1"), Err(DecisionError::TooLarge(it)) if it.contains("too many")));
 }
 
 #[test]

@@ -135,7 +135,6 @@ class Service:
             "rewards": _input.flag("`rewards`", rewards),
             "clamp": _input.flag("`clamp`", clamp),
             "switching_cost": _cost.described(switching_cost),
-            "priced": list(self._names),
             "horizon": None if horizon is None else _input.whole("`horizon`", horizon, 1),
             "expiry": None if expiry is None else _input.whole("`expiry`", expiry, 1),
             "explore": _input.number("`explore`", explore),

@@ -41,10 +41,10 @@ pub struct Paths {
 impl Paths {
     /// The most steps that the list may hold beyond one for each arc. Paths that start alike share those steps, and a
     /// path adds two or three on a typical network.
-    pub const MAX_LISTED_STEPS: usize = super::error::MAX_LISTED_STEPS;
+    pub const MAX_LISTED_STEPS: usize = 1_000_000;
 
     /// The most steps that the search for the list may take beyond two for each arc, dead ends included.
-    pub const MAX_SEARCH_STEPS: usize = super::error::MAX_SEARCH_STEPS;
+    pub const MAX_SEARCH_STEPS: usize = 200_000_000;
 
     /// The paths along these one-way arcs, which are the actions, in order.
     ///
@@ -84,8 +84,8 @@ impl Paths {
             (from, to)
         }))?;
         if let Some(action) = lengths.iter().position(|length| !(0.0..f64::INFINITY).contains(length)) {
-            let (name, length) = (network.action_names().swap_remove(action), lengths[action].to_string());
-            return Err(DecisionError::Length { arc: action + 1, name, length });
+            let (name, length) = (network.action_names().swap_remove(action), lengths[action]);
+            return Err(DecisionError::Length(format!("arc {}, `{name}`, has the length {length}", action + 1)));
         }
         Self::along(network, source, target, Some(&lengths))
     }
@@ -94,7 +94,8 @@ impl Paths {
     fn along(network: Network, source: &str, target: &str, lengths: Option<&[f64]>) -> Result<Self, DecisionError> {
         let (first, last) = (network.vertex(source)?, network.vertex(target)?);
         if first == last {
-            return Err(DecisionError::SameEnds(source.into()));
+            let reason = format!("the source and the target are both `{source}`, so the only path has no arcs");
+            return Err(DecisionError::Empty(reason));
         }
         let open = match lengths {
             Some(lengths) => efficient::leading_nearer(&network, lengths, last),
@@ -102,7 +103,8 @@ impl Paths {
         };
         let unfolded = Unfolded::new(&network, &open, first, last)?;
         if unfolded.start() == END {
-            return Err(DecisionError::NoPath(source.into(), target.into()));
+            let advice = "an arc goes one way, so list a two-way link in both directions";
+            return Err(DecisionError::Empty(format!("no path leads from `{source}` to `{target}`; {advice}")));
         }
         let (mut max_sizes, mut log_counts) = (vec![0], vec![0.0]);
         for (_, steps) in unfolded.nodes() {

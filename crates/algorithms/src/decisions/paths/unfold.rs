@@ -78,10 +78,13 @@ impl Unfolded {
                 }
             }
             searched += 1 + exits[vertex].len();
-            if unfolded.steps.len() > arc_count + Paths::MAX_LISTED_STEPS
-                || searched > 2 * arc_count + Paths::MAX_SEARCH_STEPS
-            {
-                return Err(DecisionError::TooManyPaths);
+            let (most_kept, most_searched) = (Paths::MAX_LISTED_STEPS, Paths::MAX_SEARCH_STEPS);
+            if unfolded.steps.len() > arc_count + most_kept || searched > 2 * arc_count + most_searched {
+                return Err(DecisionError::TooLarge(format!(
+                    "the network has cycles, and its simple paths are too many to list (the limits are {most_kept} \
+                     steps kept and {most_searched} searched); at any size, `routes = \"efficient\"` \
+                     (`Paths::efficient`) keeps to the arcs that lead nearer the target"
+                )));
             }
         }
         Ok(unfolded)

@@ -167,9 +167,5 @@ fn probability_of_a_draw(space: &ActionSpace) -> Option<f64> {
 
 /// The leader of a player with no preference: the first action, or the oracle's answer to equal costs.
 fn any_choice(space: &ActionSpace) -> Vec<usize> {
-    let mut choice = vec![0];
-    if let Some(set) = space.decisions() {
-        set.minimise(&vec![0.0; space.action_count()], &mut choice, &mut Scratch::default());
-    }
-    choice
+    decisions::cheapest(space.decisions(), &vec![0.0; space.action_count()])
 }

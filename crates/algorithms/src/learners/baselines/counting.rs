@@ -70,21 +70,6 @@ struct Room {
     scratch: Scratch,
 }
 
-impl Room {
-    /// Chooses the cheapest action, or the cheapest member of `set`.
-    fn choose(&mut self, set: Option<&dyn decisions::DecisionSet>) {
-        let Self { costs, choice, scratch } = self;
-        match set {
-            Some(set) => set.minimise(costs, choice, scratch),
-            None => {
-                choice.clear();
-                choice
-                    .extend((0..costs.len()).reduce(|best, next| if costs[next] < costs[best] { next } else { best }));
-            }
-        }
-    }
-}
-
 impl Counting {
     /// `ucb-n` † (Caron et al. 2012; its regret is from Lykouris, Tardos and Wali 2020). With no edges it is UCB1.
     pub fn ucb_n(setting: &Setting) -> Result<Self, LearnerError> {
@@ -148,7 +133,7 @@ impl Learner for Counting {
         }
         let mut room = std::mem::take(&mut self.room);
         self.price(space, random, &mut room.costs);
-        room.choose(space.round().decisions());
+        decisions::choose(space.round().decisions(), &room.costs, &mut room.choice, &mut room.scratch);
         (self.room, self.rounds) = (room, self.rounds.saturating_add(1));
         match self.plays_decisions {
             true => Stretch::of_decision(1, Watch::Own),
@@ -195,7 +180,7 @@ impl Learner for Counting {
         Some(decisions::estimate_marginals(space.action_count(), |random, choice| {
             if is_random || room.choice.is_empty() {
                 self.price(space, random, &mut room.costs);
-                room.choose(space.decisions());
+                decisions::choose(space.decisions(), &room.costs, &mut room.choice, &mut room.scratch);
             }
             choice.clone_from(&room.choice);
         }))
@@ -203,10 +188,8 @@ impl Learner for Counting {
 
     /// The action or decision of least mean loss, where an unseen action counts as losing 1.
     fn leader(&self, space: &ActionSpace) -> Option<Vec<usize>> {
-        let costs = self.counts().map(|(shown, lost)| if shown > 0.0 { lost / shown } else { 1.0 }).collect();
-        let mut room = Room { costs, ..Room::default() };
-        room.choose(space.decisions());
-        Some(room.choice)
+        let costs = self.counts().map(|(shown, lost)| if shown > 0.0 { lost / shown } else { 1.0 });
+        Some(decisions::cheapest(space.decisions(), &Vec::from_iter(costs)))
     }
 
     /// √(α ln T), or √(md ln T): the rates, without constants that are either unknown or far above what is met.

@@ -66,7 +66,7 @@ impl SleepingCat {
 
     /// Each action's summed estimate, L(i).
     pub fn estimates(&self) -> &[f64] {
-        self.engine.estimates()
+        &self.engine.estimates
     }
 
     /// In a round with no decision, every action was asleep.

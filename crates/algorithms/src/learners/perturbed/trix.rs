@@ -155,7 +155,7 @@ impl FplTrix {
 
     /// Each action's summed estimate, L(i). Implicit exploration biases it downwards, and most for unlikely actions.
     pub fn estimates(&self) -> &[f64] {
-        self.engine.estimates()
+        &self.engine.estimates
     }
 }
 

@@ -156,11 +156,8 @@ impl Learner for Corral {
         }
         let base = &mut self.bases[self.followed];
         base.prepare(space, random);
-        Stretch::new(
-            base.action,
-            base.remaining.min(self.remaining),
-            if base.probing { Watch::Star } else { Watch::Own },
-        )
+        let watch = if base.probing { Watch::Star } else { Watch::Own };
+        Stretch::new(base.action, base.remaining.min(self.remaining), watch)
     }
 
     fn learn(&mut self, feedback: &Feedback<'_>, space: &ActionSpace, random: &mut Random) {
@@ -196,20 +193,18 @@ impl Learner for Corral {
             ensure(if base.probing { base.action == own[0] } else { own.contains(&base.action) }, "a base's action")?;
             ensure(base.fed.iter().all(|fed| (0.0..=1e60).contains(fed)), "a base's losses")?;
             ensure(base.threshold >= 2.0, "a base's threshold")?;
-            ensure(base.learner.mixture().batch_scale() as u64 == self.block, "a base's batch")?;
+            ensure(base.learner.mixture.batch_scale as u64 == self.block, "a base's batch")?;
             base.learner.validate_on(cover, star..star + 1)
         })
     }
 
     fn weights(&self, space: &ActionSpace) -> Option<Vec<f64>> {
-        let shares = self.bases.iter().zip(&self.distribution);
-        let weights =
-            shares.flat_map(|(base, share)| base.learner.mixture().weights().map(move |weight| share * weight));
-        Some(by_action(space.cover(), weights))
+        let stars = self.bases.iter().map(|base| base.learner.mixture.weights.probabilities()).zip(&self.distribution);
+        Some(by_action(space.cover(), stars.flat_map(|(weights, share)| weights.map(move |weight| share * weight))))
     }
 
     fn probability(&self, space: &ActionSpace, action: usize, _: u64) -> Option<f64> {
-        let within_star = self.bases[self.followed].learner.mixture().probability(space.cover(), action);
+        let within_star = self.bases[self.followed].learner.mixture.probability(space.cover(), action);
         Some((self.base_probability(self.followed) * within_star).min(1.0))
     }
 }

@@ -21,7 +21,7 @@ pub(super) struct Cycle {
     /// Rounds in a batch, n.
     batch: u64,
     /// The chance that a batch probes any one hub, π.
-    hub_chance: f64,
+    pub(super) hub_chance: f64,
     next: Step,
     /// The batches in a hold. Once the hubs have faded, π and so this stay the same from cycle to cycle.
     #[serde(skip)]
@@ -62,12 +62,6 @@ impl Cycle {
     /// Drops the rest of this cycle.
     pub(super) fn abandon(&mut self) {
         self.next = Step::Hold;
-    }
-
-    /// The chance that a batch probes any one hub, π.
-    #[inline]
-    pub(super) fn hub_chance(&self) -> f64 {
-        self.hub_chance
     }
 
     /// |R| π. Within rounding of 1 it is 1, since there is then no action left to hold.

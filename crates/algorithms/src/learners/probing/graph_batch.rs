@@ -30,7 +30,7 @@ pub struct GraphBatch {
     variant: Variant,
     /// Whether η and τ are this project's defaults, which the closed-form bound is for.
     default_tuning: bool,
-    mixture: Mixture,
+    pub(super) mixture: Mixture,
     cycle: Cycle,
 }
 
@@ -116,16 +116,12 @@ impl GraphBatch {
     /// Learns from a probe of `star`.
     #[inline]
     pub(super) fn learn_star(&mut self, cover: &StarCover, star: usize, losses: &[f64]) {
-        self.mixture.learn(cover, star, losses, self.cycle.hub_chance());
+        self.mixture.learn(cover, star, losses, self.cycle.hub_chance);
     }
 
     pub(super) fn restart(&mut self, learning_rate: f64) {
-        self.mixture.restart(learning_rate);
+        self.mixture.weights.restart(learning_rate);
         self.cycle.abandon();
-    }
-
-    pub(super) fn mixture(&self) -> &Mixture {
-        &self.mixture
     }
 }
 
@@ -136,12 +132,12 @@ impl Learner for GraphBatch {
         if self.cycle.is_starting() {
             let least = mixture.least_hub_probability();
             let batch = mixture.batch_length(least);
-            let hub_chance = if self.variant == Variant::Star { least } else { batch as f64 / mixture.batch_scale() };
+            let hub_chance = if self.variant == Variant::Star { least } else { batch as f64 / mixture.batch_scale };
             self.cycle.plan(batch, hub_chance);
         }
-        let hub_chance = self.cycle.hub_chance();
+        let hub_chance = self.cycle.hub_chance;
         // Rejection takes π off each hub. A hold is as rare as an acceptance, so it costs one draw a cycle on average.
-        self.cycle.act(space, mixture.stars(), random, |random| {
+        self.cycle.act(space, mixture.stars.clone(), random, |random| {
             loop {
                 let place = mixture.draw(cover, random);
                 let action = cover.members()[place];
@@ -159,7 +155,7 @@ impl Learner for GraphBatch {
             return self.learn_star(cover, cover.star_of(feedback.action()), feedback.losses());
         }
         for (action, loss, share) in shared(space, feedback) {
-            self.mixture.charge(cover, action, loss * share / self.cycle.hub_chance());
+            self.mixture.charge(cover, action, loss * share / self.cycle.hub_chance);
         }
     }
 
@@ -181,28 +177,23 @@ impl Learner for GraphBatch {
     }
 
     fn weights(&self, space: &ActionSpace) -> Option<Vec<f64>> {
-        Some(by_action(space.cover(), self.mixture.weights()))
+        Some(by_action(space.cover(), self.mixture.weights.probabilities()))
     }
 
     fn probability(&self, space: &ActionSpace, action: usize, elapsed: u64) -> Option<f64> {
         let is_hub = space.cover().is_hub(action);
-        let probed = if is_hub { self.cycle.hub_chance() } else { 0.0 };
+        let probed = if is_hub { self.cycle.hub_chance } else { 0.0 };
         let unprobed = (self.mixture.probability(space.cover(), action) - probed).max(0.0);
-        Some(self.cycle.probability(self.mixture.stars().len(), is_hub, unprobed, elapsed))
+        Some(self.cycle.probability(self.mixture.stars.len(), is_hub, unprobed, elapsed))
     }
 
     fn bound(&self, setting: &Setting, _: f64) -> Option<Bound> {
-        let (horizon, cost, hubs) =
-            (setting.oblivious_horizon()?, setting.switching_cost(), self.mixture.stars().len());
+        let (horizon, cost, hubs) = (setting.oblivious_horizon()?, setting.switching_cost(), self.mixture.stars.len());
         if self.default_tuning {
-            return Some(Bound::on_regret(Self::default_bound(
-                setting.space().action_count(),
-                hubs,
-                horizon as u64,
-                cost,
-            )));
+            let actions = setting.space().action_count();
+            return Some(Bound::on_regret(Self::default_bound(actions, hubs, horizon as u64, cost)));
         }
-        let (learning_rate, batch_scale) = (self.mixture.learning_rate(), self.mixture.batch_scale());
+        let (learning_rate, batch_scale) = (self.mixture.weights.learning_rate(), self.mixture.batch_scale);
         // Algorithm 1's analysis is looser by two, in the variance and, through the floor, in the switches.
         let slack = if self.variant == Variant::Star { 2.0 } else { 1.0 };
         let probes = self.mixture.exploration() * horizon;

@@ -16,13 +16,13 @@ use crate::{LearnerError, Random};
 /// an index into that list.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub(super) struct Mixture {
-    stars: Range<usize>,
+    pub(super) stars: Range<usize>,
     first_place: usize,
     /// The scale of a batch's length, τ.
-    batch_scale: f64,
+    pub(super) batch_scale: f64,
     /// The place of the least likely hub. Estimates only rise, so only a hub that is updated can take over.
     faintest_hub: usize,
-    weights: Weights,
+    pub(super) weights: Weights,
 }
 
 impl Mixture {
@@ -45,20 +45,6 @@ impl Mixture {
         let is_faintest = |place| stars.clone().all(|star| estimate(cover.span(star).start) <= estimate(place));
         let faintest = self.faintest_hub;
         ensure(places.contains(&faintest) && cover.is_hub(cover.members()[faintest]) && is_faintest(faintest), "hubs")
-    }
-
-    #[inline]
-    pub(super) fn stars(&self) -> Range<usize> {
-        self.stars.clone()
-    }
-
-    #[inline]
-    pub(super) fn batch_scale(&self) -> f64 {
-        self.batch_scale
-    }
-
-    pub(super) fn learning_rate(&self) -> f64 {
-        self.weights.learning_rate()
     }
 
     /// The share of the mixture that is spread evenly over the hubs, β.
@@ -113,32 +99,27 @@ impl Mixture {
     /// Adds `loss / probability` to the estimate of each action in a star.
     #[inline]
     pub(super) fn learn(&mut self, cover: &StarCover, star: usize, losses: &[f64], probability: f64) {
-        let span = cover.span(star);
-        let hub = span.start - self.first_place;
-        self.weights.add_run(hub..hub + span.len(), losses, 1.0 / probability);
-        if self.weights.estimate(hub) > self.weights.estimate(self.faintest_hub - self.first_place) {
-            self.faintest_hub = span.start;
-        }
+        let Range { start: hub, end } = cover.span(star);
+        self.weights.add_run(hub - self.first_place..end - self.first_place, losses, 1.0 / probability);
+        self.follow_hub(hub);
     }
 
     /// Adds `estimate` to one action's.
     pub(super) fn charge(&mut self, cover: &StarCover, action: usize, estimate: f64) {
-        let (place, first) = (place_of(cover, action), self.first_place);
-        self.weights.add(place - first, estimate);
-        if cover.is_hub(action)
-            && self.weights.estimate(place - first) > self.weights.estimate(self.faintest_hub - first)
-        {
-            self.faintest_hub = place;
+        let place = place_of(cover, action);
+        self.weights.add(place - self.first_place, estimate);
+        if cover.is_hub(action) {
+            self.follow_hub(place);
         }
     }
 
-    pub(super) fn restart(&mut self, learning_rate: f64) {
-        self.weights.restart(learning_rate);
-    }
-
-    /// q, in the order of places.
-    pub(super) fn weights(&self) -> impl Iterator<Item = f64> {
-        self.weights.probabilities()
+    /// Takes note that the estimate of the hub at this place has risen.
+    #[inline]
+    fn follow_hub(&mut self, place: usize) {
+        if self.weights.estimate(place - self.first_place) > self.weights.estimate(self.faintest_hub - self.first_place)
+        {
+            self.faintest_hub = place;
+        }
     }
 }
 

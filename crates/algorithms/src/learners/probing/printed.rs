@@ -103,7 +103,7 @@ impl Learner for PrintedBatch {
     }
 
     fn weights(&self, space: &ActionSpace) -> Option<Vec<f64>> {
-        Some(by_action(space.cover(), self.mixture.weights()))
+        Some(by_action(space.cover(), self.mixture.weights.probabilities()))
     }
 
     fn probability(&self, space: &ActionSpace, action: usize, elapsed: u64) -> Option<f64> {

@@ -121,7 +121,7 @@ impl SelfTuning {
             (estimates[place], mass, total) = (share * (loss - self.baseline()), mass + weight, total + weight * loss);
         }
         let hubs = if self.informed.is_some() { space.round().cover().hubs().len() as f64 } else { 1.0 };
-        self.absorb(0..estimates.len(), &estimates, (0.0, hubs / self.cycle.hub_chance()), (mass, total));
+        self.absorb(0..estimates.len(), &estimates, (0.0, hubs / self.cycle.hub_chance), (mass, total));
         self.estimates = estimates;
         if let Some(mut informed) = self.informed.take() {
             informed.probes = informed.probes.saturating_add(1);
@@ -159,7 +159,7 @@ impl Learner for SelfTuning {
         }
         let star = space.cover().span(space.cover().star_of(feedback.action()));
         let weighed = self.weights.weigh(star.clone(), feedback.losses());
-        self.absorb(star, feedback.losses(), (self.baseline(), 1.0 / self.cycle.hub_chance()), weighed);
+        self.absorb(star, feedback.losses(), (self.baseline(), 1.0 / self.cycle.hub_chance), weighed);
     }
 
     fn supports(&self, feature: Feature) -> bool {
@@ -205,12 +205,12 @@ impl Learner for SelfTuning {
     fn probability(&self, space: &ActionSpace, action: usize, elapsed: u64) -> Option<f64> {
         if self.informed.is_some() {
             let (cover, probing) =
-                (space.round().has_own_graph().then(|| space.round().cover())?, self.cycle.hub_chance());
+                (space.round().has_own_graph().then(|| space.round().cover())?, self.cycle.hub_chance);
             let held = (1.0 - probing).max(0.0) * self.weights.probability(place_of(space.cover(), action));
             return Some((held + probing * f64::from(cover.is_hub(action)) / cover.hubs().len() as f64).min(1.0));
         }
         let (cover, hubs) = (space.cover(), space.cover().hubs().len());
-        let hold_chance = (1.0 - hubs as f64 * self.cycle.hub_chance()).max(0.0);
+        let hold_chance = (1.0 - hubs as f64 * self.cycle.hub_chance).max(0.0);
         let unprobed = hold_chance * self.weights.probability(place_of(cover, action));
         Some(self.cycle.probability(hubs, cover.is_hub(action), unprobed, elapsed))
     }

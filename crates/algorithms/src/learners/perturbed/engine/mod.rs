@@ -35,9 +35,9 @@ pub(super) trait Schedule {
 pub(super) struct Engine<S> {
     pub(super) schedule: S,
     /// Each action's summed estimate of its loss, L.
-    estimates: Vec<f64>,
+    pub(super) estimates: Vec<f64>,
     /// The last decision played, and nothing before the first.
-    decision: Vec<usize>,
+    pub(super) decision: Vec<usize>,
     #[serde(skip)]
     sampler: Sampler,
     /// While resampling, the actions that have not come up, with their losses.
@@ -100,26 +100,11 @@ impl<S: Schedule> Engine<S> {
         sampler.prepared = false;
     }
 
-    pub(super) fn estimates(&self) -> &[f64] {
-        &self.estimates
-    }
-
-    pub(super) fn decision(&self) -> &[usize] {
-        &self.decision
-    }
-
     /// An estimate of q.
     pub(super) fn marginals(&self, set: &dyn DecisionSet) -> Vec<f64> {
         let mut sampler = Sampler::default();
         sampler.prepare(set, &self.schedule, &self.estimates);
         decisions::estimate_marginals(set.action_count(), |random, decision| sampler.draw(set, random, decision))
-    }
-
-    /// The decision with the least summed estimate.
-    pub(super) fn leader(&self, set: &dyn DecisionSet) -> Vec<usize> {
-        let mut leader = Vec::new();
-        set.minimise(&self.estimates, &mut leader, &mut Scratch::default());
-        leader
     }
 
     pub(super) fn validate(&self, set: &dyn DecisionSet) -> Result<(), LearnerError> {
@@ -219,7 +204,7 @@ macro_rules! plays_its_engine {
         }
 
         fn decision(&self) -> &[usize] {
-            self.engine.decision()
+            &self.engine.decision
         }
 
         fn name(&self) -> String {
@@ -234,7 +219,7 @@ macro_rules! plays_its_engine {
 
         /// The decision with the least estimated loss.
         fn leader(&self, space: &ActionSpace) -> Option<Vec<usize>> {
-            space.decisions().map(|set| self.engine.leader(set))
+            space.decisions().map(|set| crate::decisions::cheapest(Some(set), &self.engine.estimates))
         }
     };
 }

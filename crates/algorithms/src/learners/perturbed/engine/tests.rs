@@ -111,7 +111,8 @@ fn lemma_2_and_theorem_3_hold_in_every_round_of_every_run() {
                 second_order += (learning_rate * largest + truncation * actions + exploration) * estimate;
             }
             engine.sampler.prepared = false;
-            let least: f64 = engine.leader(&set).iter().map(|&action| engine.estimates[action]).sum();
+            let leader = decisions::cheapest(Some(&set), &engine.estimates);
+            let least: f64 = leader.iter().map(|&action| engine.estimates[action]).sum();
             let greatest = engine.estimates.iter().copied().fold(0.0, f64::max);
             let allowance = largest * (log_ratio - libm::log(truncation)) / learning_rate + 1.0 / exploration;
             assert!(greatest <= least + allowance, "Lemma 2, seed {seed}, round {round}");

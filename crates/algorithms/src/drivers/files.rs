@@ -1,37 +1,52 @@
-//! The file of a saved learner.
+//! The file of a saved learner and a player's snapshot, at each of their versions.
+//!
+//! In version 1 a learner's fields have no envelope, and the player's [`State`] follows them. Version 3 is version 2
+//! with more at its end.
 
 use std::path::Path;
 use std::sync::Arc;
 
+use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
 
-use super::stored::{Added, Position, SavedRound, SavedSetting, State};
-use super::{Live, Player, version_1};
+use super::stored::{SavedChanges, SavedRound, SavedSetting, State};
+use super::{Live, Player};
 use crate::decisions::DecisionSet;
 use crate::saved::{self, Format, SavedError, SavedState};
-use crate::{Contexts, Cost, Learner, catalogue};
+use crate::{Contexts, Learner, Setting, catalogue};
 
-const FORMAT: Format = Format::new(*b"SDLGLIVE", 3);
+const LIVE: Format = Format::new(*b"SDLGLIVE", 3);
 
-/// The whole of version 2, and the start of version 3.
-#[derive(Serialize, Deserialize)]
-struct LiveFile {
-    setting: SavedSetting,
-    position: Position,
-    player: State,
-    round: SavedRound,
-    learner: SavedState,
+/// Version 1 had no header.
+const SNAPSHOT: Format = Format::new(*b"SDLGPLAY", 3);
+
+/// Opens version 3, or version 2, for which the `Rest` is the default.
+fn open<Start: DeserializeOwned, Rest: DeserializeOwned + Default>(
+    format: Format,
+    bytes: &[u8],
+) -> Result<(Start, Rest), SavedError> {
+    match format.version_of(bytes)? {
+        2 => Ok((format.at_version(2).open(bytes)?, Rest::default())),
+        _ => format.open(bytes),
+    }
 }
 
-/// The rest of version 3.
-#[derive(Default, Serialize, Deserialize)]
-struct Rest {
-    added: Added,
-    contexts: Contexts,
-    /// The cost, if it is not one number.
-    pairs: Option<Cost>,
-    annex: Vec<u8>,
+impl<L: Learner + Serialize + DeserializeOwned> Player<L> {
+    /// Everything but the setting, as bytes for a caller's own [`Format`].
+    pub fn snapshot(&self) -> Result<Vec<u8>, SavedError> {
+        let round = SavedRound::of(self.setting().space(), self.paid_by_pair());
+        SNAPSHOT.seal(&(SavedState::of(self.learner())?, &self.state, round))
+    }
+
+    /// Continues from a [`snapshot`](Self::snapshot) that this release or an earlier one took in the same setting.
+    pub fn from_snapshot(setting: Setting, snapshot: &[u8]) -> Result<Self, SavedError> {
+        if let Err(SavedError::OtherFormat) = SNAPSHOT.version_of(snapshot) {
+            let (learner, state) = SavedState::first(String::new(), snapshot.to_vec()).into_learner_and()?;
+            return Ok(Self::from_state(setting, learner, state, Default::default())?);
+        }
+        let ((learner, state, round), added) = open(SNAPSHOT, snapshot)?;
+        Ok(Self::from_state(setting, SavedState::into_learner(learner)?, state, (round, added))?)
+    }
 }
 
 impl<L: Learner + Serialize + DeserializeOwned> Live<L> {
@@ -70,16 +85,11 @@ impl<L: Learner + Serialize + DeserializeOwned> Live<L> {
 
     /// [`to_bytes`](Self::to_bytes), with an annex of your own under the same checksum. Python keeps its names there.
     pub fn to_bytes_with(&self, annex: &[u8]) -> Result<Vec<u8>, SavedError> {
-        let ((round, added), cost) = (self.player.saved_round(), self.setting().cost());
-        let file = LiveFile {
-            setting: SavedSetting::of(self.setting()),
-            position: self.position.clone(),
-            player: self.player.state.clone(),
-            round,
-            learner: SavedState::of(self.learner())?,
-        };
-        let pairs = (!cost.is_constant()).then(|| cost.clone());
-        FORMAT.seal(&(file, Rest { added, contexts: self.contexts.clone(), pairs, annex: annex.into() }))
+        let (Self { player, position, contexts, .. }, setting) = (self, self.setting());
+        let (round, added) = SavedRound::of(setting.space(), player.paid_by_pair());
+        let start = (SavedSetting::of(setting), position, &player.state, round, SavedState::of(self.learner())?);
+        let pairs = Some(setting.cost()).filter(|cost| !cost.is_constant());
+        LIVE.seal(&(start, (added, contexts, pairs, annex)))
     }
 
     /// Continues from [`to_bytes`](Self::to_bytes), with the decision set if the game is the semi-bandit one.
@@ -92,21 +102,16 @@ impl<L: Learner + Serialize + DeserializeOwned> Live<L> {
         bytes: &[u8],
         decisions: Option<Arc<dyn DecisionSet>>,
     ) -> Result<(Self, Vec<u8>), SavedError> {
-        let version = FORMAT.version_of(bytes)?;
-        if version == 1 {
-            let (setting, position, kind, player) = version_1::live(bytes)?;
-            let setting = setting.restore(None, decisions)?;
-            let (learner, state) = named(kind.clone(), version_1::player(kind, player))?;
+        if LIVE.version_of(bytes)? == 1 {
+            let (kind, setting, position, player): (String, _, _, _) = LIVE.at_version(1).open(bytes)?;
+            let setting = SavedSetting::restore(setting, SavedChanges::Nothing, None, decisions)?;
+            let (learner, state) = named(kind.clone(), SavedState::first(kind, player).into_learner_and())?;
             let player = Player::from_state(setting, learner, state, Default::default())?;
             return Ok((Self::resume(player, position, Contexts::default())?, Vec::new()));
         }
-        let (LiveFile { setting, position, player, round, learner }, Rest { added, contexts, pairs, annex }) =
-            match version {
-                2 => (FORMAT.at_version(2).open(bytes)?, Rest::default()),
-                _ => FORMAT.open(bytes)?,
-            };
-        let (setting, kind) = (setting.restore(pairs, decisions)?, learner.kind().to_owned());
-        let (learner, state) = named(kind, learner.into_learner().map(|learner| (learner, player)))?;
+        let ((setting, changes, position, state, round, learner), (added, contexts, pairs, annex)) = open(LIVE, bytes)?;
+        let (setting, learner): (_, SavedState) = (SavedSetting::restore(setting, changes, pairs, decisions)?, learner);
+        let (learner, state) = named(learner.kind.clone(), learner.into_learner().map(|learner| (learner, state)))?;
         Ok((Self::resume(Player::from_state(setting, learner, state, (round, added))?, position, contexts)?, annex))
     }
 }

@@ -55,9 +55,8 @@ pub use memory::{Fatigue, SwitchingCost, WarmUp};
 /// The version of nalgebra whose matrices this crate takes.
 pub use nalgebra;
 pub use noise::Noise;
-pub use sidelong_text::{Header, Separator};
+pub use sidelong_text::{Fault, Header, ReadError, Separator};
 pub use stochastic::{Bernoulli, Drift, Gaussian, Phases, random_walks};
 pub use table::{
-    Cell, Cells, Dates, Frame, FrameColumn, LossTable, MAX_TABLE_CELLS, Order, RowContexts, RowOrder, TableError,
-    TableFault, TableOptions, TableSource, TableValues,
+    Dates, Frame, FrameColumn, LossTable, MAX_TABLE_CELLS, Order, RowContexts, RowOrder, TableOptions, TableValues,
 };

@@ -26,8 +26,6 @@ impl Graph {
         if let Some((row, column)) = places.clone().find(|&place| !matrix[place].is_finite()) {
             return Err(GraphError::NotFinite { row, column });
         }
-        let graph = Self::directed(rows, places.filter(|&place| matrix[place] != 0.0))?;
-        let directed = !graph.is_symmetric();
-        Ok(graph.with_direction(directed))
+        Ok(Self::directed(rows, places.filter(|&place| matrix[place] != 0.0))?.undirected_if_symmetric())
     }
 }

@@ -1,5 +1,7 @@
 //! Why a graph or a cover could not be built.
 
+use sidelong_text::{Fault, ReadError};
+
 /// The most vertices that a graph may have.
 pub const MAX_VERTICES: usize = 50_000_000;
 
@@ -76,4 +78,16 @@ pub enum GraphError {
         /// Its column, from 0.
         column: usize,
     },
+}
+
+/// A file describes a graph that cannot be built.
+impl From<GraphError> for ReadError {
+    fn from(error: GraphError) -> Self {
+        let fault = match error {
+            GraphError::NoVertices => Fault::Empty,
+            GraphError::TooManyVertices | GraphError::TooManyEdges | GraphError::OutOfMemory { .. } => Fault::TooLarge,
+            _ => Fault::Malformed,
+        };
+        fault.because(error)
+    }
 }

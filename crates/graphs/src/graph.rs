@@ -131,6 +131,12 @@ impl Graph {
         (0..self.vertex_count()).filter(|&vertex| self.is_blind(vertex))
     }
 
+    /// The same graph, made undirected if every arc has its reverse.
+    #[must_use]
+    pub fn undirected_if_symmetric(self) -> Self {
+        if self.is_symmetric() { self.with_direction(false) } else { self }
+    }
+
     /// The same vertices with every edge turned into two arcs, or with every arc turned into an edge.
     pub(crate) fn with_direction(self, directed: bool) -> Self {
         if self.is_symmetric() {

@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 use std::io::{self, Write};
 
+use sidelong_text::{is_word, number};
+
 use crate::{Graph, GraphError};
 
 /// Writes an edge list as CSV, under the header `source,target`. A vertex with no edges is written as a loop.
@@ -20,9 +22,9 @@ use crate::{Graph, GraphError};
 /// assert_eq!(text, b"\"source\",\"target\"\n0,1\n2,2\n");
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-pub fn edges(graph: &Graph, writer: impl Write) -> io::Result<()> {
-    let mut names = (0..graph.vertex_count()).map(|vertex| graph.name(vertex));
-    if let Some(name) = names.find(|name| name.is_empty() || name.trim() != name || name.contains(char::is_control)) {
+pub fn edges(graph: &Graph, mut writer: impl Write) -> io::Result<()> {
+    let names = || (0..graph.vertex_count()).map(|vertex| graph.name(vertex));
+    if let Some(name) = names().find(|name| name.is_empty() || name.trim() != name || name.contains(char::is_control)) {
         return Err(io::Error::new(io::ErrorKind::InvalidInput, format!("an edge list cannot hold the name {name:?}")));
     }
     let has_no_arc = |&vertex: &usize| graph.shows(vertex).is_empty() && graph.shown_by(vertex).is_empty();
@@ -30,10 +32,6 @@ pub fn edges(graph: &Graph, writer: impl Write) -> io::Result<()> {
         let refusal = format!("an edge list cannot hold `{}`, which has no edge and no loop", graph.name(vertex));
         return Err(io::Error::new(io::ErrorKind::InvalidInput, refusal));
     }
-    // `NaN` passes for a number, and is a missing value unless it is quoted.
-    let has_nan = ["NaN", "nan"].iter().any(|name| graph.find(name).is_some());
-    let quoted = if has_nan { csv::QuoteStyle::Always } else { csv::QuoteStyle::NonNumeric };
-    let mut table = csv::WriterBuilder::new().quote_style(quoted).from_writer(writer);
     // A heading that is also a vertex would be read as one.
     let heading = |word: &str| {
         let mut heading = word.to_owned();
@@ -42,13 +40,25 @@ pub fn edges(graph: &Graph, writer: impl Write) -> io::Result<()> {
         }
         heading
     };
-    table.write_record([heading("source"), heading("target")])?;
+    // A name such as `NULL` or `NaN` needs quotation marks, and those show it to be a name only below a bare header.
+    let is_doubtful = names().any(|name| may_be_missing(&name, true));
+    let (mark, quoted) = if is_doubtful { ("", csv::QuoteStyle::Always) } else { ("\"", csv::QuoteStyle::NonNumeric) };
+    writeln!(writer, "{mark}{}{mark},{mark}{}{mark}", heading("source"), heading("target"))?;
+    let mut table = csv::WriterBuilder::new().quote_style(quoted).from_writer(writer);
     let is_alone = |vertex| graph.shows(vertex).len() == 1 && graph.shown_by(vertex).len() == 1;
     let has_loop = |&vertex: &usize| if graph.has_blind() { !graph.is_blind(vertex) } else { is_alone(vertex) };
     for (from, to) in graph.edges().chain((0..graph.vertex_count()).filter(has_loop).map(|vertex| (vertex, vertex))) {
         table.write_record([&*guarded(&graph.name(from)), &*guarded(&graph.name(to))])?;
     }
     table.flush()
+}
+
+/// Whether a name is what R, pandas, databases or spreadsheets write for a value that is missing. Beside a number, `-`
+/// and `na` are too.
+pub(crate) fn may_be_missing(name: &str, is_beside_number: bool) -> bool {
+    const MISSING: [&str; 14] =
+        ["", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null", "(null)", "None", "\\N", "?"];
+    MISSING.contains(&name) || is_beside_number && number(name).is_none() && !is_word(name)
 }
 
 /// Text for a CSV cell, with an apostrophe in front if a spreadsheet would run it as a formula.

@@ -36,13 +36,11 @@ impl Graph {
     ) -> PyResult<Self> {
         let ends = ends.as_array().to_vec();
         let build = move || {
-            let edges = || ends.as_chunks().0.iter().map(|&[from, to]| (from, to));
-            let is_symmetric =
-                |graph: &graphs::Graph| (0..vertices).all(|vertex| graph.shows(vertex) == graph.shown_by(vertex));
-            let arcs = (directed != Some(false)).then(|| graphs::Graph::directed(vertices, edges())).transpose()?;
-            let graph = match arcs {
-                Some(arcs) if directed.is_some() || !is_symmetric(&arcs) => arcs,
-                _ => graphs::Graph::undirected(vertices, edges())?,
+            let edges = ends.as_chunks().0.iter().map(|&[from, to]| (from, to));
+            let graph = match directed {
+                Some(true) => graphs::Graph::directed(vertices, edges)?,
+                Some(false) => graphs::Graph::undirected(vertices, edges)?,
+                None => graphs::Graph::directed(vertices, edges)?.undirected_if_symmetric(),
             };
             match names {
                 Some(names) => graph.with_names(names),

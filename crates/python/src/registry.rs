@@ -5,7 +5,6 @@ use std::collections::HashMap;
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
-use sidelong_adversaries::LossTable;
 use sidelong_eval::{self as eval, BuildError, Kind, Parameters};
 use toml::Value;
 
@@ -87,9 +86,8 @@ impl Objects {
             registry = registry.with_graph(data.clone(), move |given, _| Ok(chosen(&graphs, given)?.get().0.clone()));
         }
         if !tables.is_empty() {
-            registry = registry.with_table(data, move |given, options| {
-                chosen(&tables, given)?.read(|frame| LossTable::read(frame, options))
-            });
+            registry = registry
+                .with_table(data, move |given, options| chosen(&tables, given)?.read(|frame| frame.losses(options)));
         }
         for class in learners {
             registry = registry.with_learner(class.kind(), move |given, setting| {

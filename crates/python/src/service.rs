@@ -194,23 +194,22 @@ impl Service {
             sidelong_eval::options_from(TableOptions::KEYS, &values::table(keys)?).map_err(refused)?;
         let table = guarded(|| match log {
             Log::File(path) => TableValues::read(path, &options).map_err(unread),
-            Log::Table(table) => table.read(|frame| TableValues::read(frame, &options)).map_err(unread),
+            Log::Table(table) => table.read(|frame| frame.values(&options)).map_err(unread),
         })?;
         let texts: HashMap<&String, &String> = actions.iter().map(|(heading, text)| (heading, text)).collect();
-        let names: Vec<&str> = match table.names() {
+        let names: Vec<&str> = match &table.names {
             Some(headings) => headings.iter().map(|heading| texts.get(heading).unwrap_or(&heading).as_str()).collect(),
-            None if table.action_count() == actions.len() => actions.iter().map(|action| &*action.1).collect(),
+            None if table.actions == actions.len() => actions.iter().map(|action| &*action.1).collect(),
             None => {
-                let (columns, count) = (table.action_count(), actions.len());
+                let (columns, count) = (table.actions, actions.len());
                 let sizes =
                     format!("the table has {columns} columns with no names, and the service has {count} actions");
                 return Err(refused(sizes));
             }
         };
-        let rows =
-            table.contexts().into_iter().flat_map(|it| it.rounds().iter().map(|&row| &*it.names()[row as usize]));
-        call(|| self.0.observe_table(&names, table.values(), &Vec::from_iter(rows)))?;
-        Ok(table.notes().to_vec())
+        let rows = table.contexts.iter().flat_map(|it| it.rounds.iter().map(|&row| &*it.names[row as usize]));
+        call(|| self.0.observe_table(&names, &table.values, &Vec::from_iter(rows)))?;
+        Ok(table.notes)
     }
 
     fn news(&self) -> PyResult<Vec<u8>> {

@@ -6,9 +6,8 @@ use std::path::Path;
 use numpy::{PyArray1, PyArray2, PyArrayMethods};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use sidelong_adversaries::{Cell, Cells, Frame, FrameColumn, TableError};
+use sidelong_adversaries::{Frame, FrameColumn, ReadError};
 use sidelong_eval::{BuildError, ExperimentError};
-use sidelong_graphs::read::ReadError;
 
 use crate::errors::refused;
 
@@ -39,28 +38,24 @@ enum Column {
 }
 
 impl Column {
-    fn cells(&self, py: Python<'_>) -> PyResult<Cells> {
+    fn lent(&self, py: Python<'_>) -> PyResult<FrameColumn<'_>> {
         Ok(match self {
-            Self::Next(_) => Cells::default(),
-            Self::Times(times) => Cells::of_times(times.bind(py).try_readonly()?.as_slice()?),
-            Self::Numbers(numbers) => numbers.bind(py).to_vec()?.into_iter().map(Cell::Number).collect(),
-            Self::Texts(texts) => texts.iter().map(|text| Cell::Text(text)).collect(),
+            Self::Next(true) => FrameColumn::Flags,
+            Self::Next(false) => FrameColumn::Numbers,
+            Self::Times(times) => FrameColumn::Times(times.bind(py).to_vec()?),
+            Self::Numbers(numbers) => FrameColumn::Apart(numbers.bind(py).to_vec()?),
+            Self::Texts(texts) => FrameColumn::Texts(texts),
         })
     }
 }
 
 impl Table {
-    /// Lends it to `LossTable::read` or `TableValues::read`. Its numbers are not copied.
-    pub(crate) fn read<T>(&self, read: impl FnOnce(&Frame<'_>) -> Result<T, TableError>) -> Result<T, BuildError> {
+    /// Lends it to `Frame::losses` or `Frame::values`. Its numbers are not copied.
+    pub(crate) fn read<T>(&self, read: impl FnOnce(&Frame<'_>) -> Result<T, ReadError>) -> Result<T, BuildError> {
         Python::attach(|py| {
-            let cells = self.columns.iter().map(|column| column.cells(py)).collect::<PyResult<Vec<_>>>()?;
-            let columns = self.columns.iter().zip(&cells).map(|(column, cells)| match column {
-                Column::Next(true) => FrameColumn::Flags,
-                Column::Next(false) => FrameColumn::Numbers,
-                _ => FrameColumn::Cells(cells),
-            });
+            let columns = self.columns.iter().map(|column| column.lent(py)).collect::<PyResult<_>>()?;
             let (numbers, names) = (self.numbers.bind(py).try_readonly()?, self.names.as_deref());
-            let frame = Frame { numbers: numbers.as_slice()?, columns: columns.collect(), names, index: self.index };
+            let frame = Frame { numbers: numbers.as_slice()?, columns, names, index: self.index };
             Ok(read(&frame).map_err(InMemory)?)
         })
     }
@@ -68,15 +63,15 @@ impl Table {
 
 /// A fault in a table in memory, with its place counted from 0.
 #[derive(Debug)]
-struct InMemory(TableError);
+struct InMemory(ReadError);
 
 impl fmt::Display for InMemory {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let column =
-            self.0.heading().map(|name| format!("'{name}'")).or(self.0.column().map(|it| (it - 1).to_string()));
-        let place = [self.0.line().map(|row| format!("row {}", row - 1)), column.map(|it| format!("column {it}"))];
+        let ReadError { line, column, heading, cause, .. } = &self.0;
+        let column = heading.as_ref().map(|name| format!("'{name}'")).or(column.map(|it| (it - 1).to_string()));
+        let place = [line.map(|row| format!("row {}", row - 1)), column.map(|it| format!("column {it}"))];
         let place = place.into_iter().flatten().collect::<Vec<_>>().join(", ");
-        write!(formatter, "{}: {}", if place.is_empty() { "the table" } else { &place }, self.0.fault())
+        write!(formatter, "{}: {cause}", if place.is_empty() { "the table" } else { &place })
     }
 }
 
@@ -86,23 +81,20 @@ impl std::error::Error for InMemory {}
 pub(crate) fn unread(error: impl Into<BuildError>) -> PyErr {
     let message: BuildError = error.into();
     let fault = message.downcast_ref().map_or(&*message, ExperimentError::fault);
-    const TABLE: &str =
-        "In Python, `range`, `rewards` and `context` are keywords, and other flags are keys of `reading`.";
-    const GRAPH: &str = "In Python, a flag is a keyword of Graph.read, such as `directed` or `header`.";
-    let (path, line, row, column, advice) =
-        match (fault.downcast_ref(), fault.downcast_ref::<TableError>(), fault.downcast_ref::<ReadError>()) {
-            (Some(InMemory(table)), ..) => (None, None, table.line().map(|row| row - 1), table.column(), TABLE),
-            (_, Some(table), _) => (table.path(), table.line(), None, table.column(), TABLE),
-            (.., Some(graph)) => (Some(graph.path()), graph.line().map(|line| line as u64), None, None, GRAPH),
-            _ => return refused(message),
-        };
+    let (read, line, row) = match (fault.downcast_ref(), fault.downcast_ref::<ReadError>()) {
+        (Some(InMemory(read)), _) => (read, None, read.line.map(|row| row - 1)),
+        (_, Some(read)) => (read, read.line, None),
+        _ => return refused(message),
+    };
+    let advice = "In Python, a graph's flags are keywords of Graph.read. For a table, `range`, `rewards` and `context` \
+                  are keywords, and other flags are keys of `reading`.";
     let error = InputError::new_err(message.to_string());
     let describe = |py: Python<'_>| {
         let value = error.value(py);
-        value.setattr("path", path.map(Path::as_os_str))?;
+        value.setattr("path", read.path.as_deref().map(Path::as_os_str))?;
         value.setattr("line", line)?;
         value.setattr("row", row)?;
-        value.setattr("column", column.map(|column| column - 1))?;
+        value.setattr("column", read.column.map(|column| column - 1))?;
         error.add_note(py, advice)
     };
     Python::attach(describe).err().unwrap_or(error)

@@ -19,10 +19,13 @@ mod rows;
 
 mod sheet;
 
+mod notes;
+
 pub use cell::{decimal, folded, is_digits, is_word, look_alikes, number, printable, quote};
-pub use error::{Fault, TextError};
+pub use error::{Fault, ReadError};
 pub use key::{Key, Takes, set_chosen, set_columns, set_parsed};
-pub use rows::{MAX_ROW_BYTES, Row};
+pub use notes::{Tally, left_out};
+pub use rows::{MAX_ROW_BYTES, Row, Rows};
 pub use separator::Separator;
-pub use sheet::{Header, Sheet, Tally, find_column, left_out};
+pub use sheet::{Header, Sheet, find_column};
 pub use source::{Source, TextFile};

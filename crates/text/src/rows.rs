@@ -6,10 +6,13 @@ use std::fmt;
 use csv::StringRecord;
 use csv_core::ReadFieldResult;
 
-use crate::{Fault, Separator, Source, TextError};
+use crate::source::long_line;
+use crate::{Fault, ReadError, Separator, Source};
 
 /// The longest row that is cut into cells: 16 MiB.
 pub const MAX_ROW_BYTES: usize = 16 << 20;
+
+const OPEN_QUOTE: &str = "a quotation mark opens here and is not closed";
 
 /// A row's cells, without the space around each and without the empty ones at the end.
 #[derive(Debug, Clone, Default)]
@@ -22,6 +25,8 @@ pub struct Row {
     pub follows_gap: bool,
     /// The cells.
     pub cells: StringRecord,
+    /// A bit for each cell that was in quotation marks. Those past the 63rd share one.
+    quoted: u64,
 }
 
 impl Row {
@@ -35,6 +40,11 @@ impl Row {
     #[inline]
     pub fn width(&self) -> usize {
         self.cells.len()
+    }
+
+    /// Whether the cell in this column was in quotation marks.
+    pub fn is_quoted(&self, column: usize) -> bool {
+        self.quoted >> column.min(63) & 1 == 1
     }
 
     /// The same line with other cells.
@@ -55,6 +65,14 @@ impl Row {
     }
 }
 
+impl ReadError {
+    /// Gives it a line, and a column from 0 with its heading in `header`.
+    #[cold]
+    pub fn in_cell(self, line: usize, column: usize, header: Option<&Row>) -> Self {
+        self.on_line(line).in_column(column, header.map(|header| header.cell(column)))
+    }
+}
+
 /// The cells between spaces, [quoted](crate::quote) for a message.
 impl fmt::Display for Row {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -63,7 +81,7 @@ impl fmt::Display for Row {
 }
 
 /// The rows of some whole lines, and of those that a source has still to give.
-pub(crate) struct Rows<'a> {
+pub struct Rows<'a> {
     text: Cow<'a, str>,
     source: Option<Source>,
     separator: u8,
@@ -82,7 +100,7 @@ impl<'a> Rows<'a> {
     }
 
     /// Fills `row` with the next row that is not empty, and says whether there was one.
-    pub(crate) fn advance(&mut self, row: &mut Row) -> Result<bool, TextError> {
+    pub fn advance(&mut self, row: &mut Row) -> Result<bool, ReadError> {
         row.follows_gap = false;
         loop {
             self.start = self.at;
@@ -97,15 +115,16 @@ impl<'a> Rows<'a> {
         }
     }
 
-    /// Offers the coming lines, uncut and each with its number, until one is not taken.
-    pub(crate) fn offer(&mut self, mut take: impl FnMut(usize, &str) -> bool) -> Result<(), TextError> {
+    /// Offers the coming lines, uncut and each with its number, until one is not taken. A line with a
+    /// quotation mark must not be taken.
+    pub fn offer(&mut self, mut take: impl FnMut(usize, &str) -> Result<bool, ReadError>) -> Result<(), ReadError> {
         loop {
             self.start = self.at;
             if !self.has_more()? {
                 return Ok(());
             }
             let line = self.text[self.at..].split('\n').next().unwrap_or_default();
-            if line.len() > MAX_ROW_BYTES || !take(self.lines + 1, line) {
+            if line.len() > MAX_ROW_BYTES || !take(self.lines + 1, line)? {
                 return Ok(());
             }
             (self.at, self.lines) = (self.at + line.len() + 1, self.lines + 1);
@@ -113,7 +132,7 @@ impl<'a> Rows<'a> {
     }
 
     #[inline]
-    fn has_more(&mut self) -> Result<bool, TextError> {
+    fn has_more(&mut self) -> Result<bool, ReadError> {
         if self.at == self.text.len()
             && let Some(source) = &mut self.source
         {
@@ -124,10 +143,10 @@ impl<'a> Rows<'a> {
         Ok(self.at < self.text.len())
     }
 
-    fn cut(&mut self, row: &mut Row) -> Result<(), TextError> {
+    fn cut(&mut self, row: &mut Row) -> Result<(), ReadError> {
         let (separator, mut width, mut breaks) = (self.separator, 0, 0);
         let other = if separator == b' ' { b'\t' } else { separator };
-        (row.line, row.opening) = (self.lines + 1, 0);
+        (row.line, row.opening, row.quoted) = (self.lines + 1, 0, 0);
         row.cells.clear();
         loop {
             let (bytes, mut at) = (self.text.as_bytes(), self.at);
@@ -146,7 +165,7 @@ impl<'a> Rows<'a> {
             }
             width = if row.cell(row.width() - 1).is_empty() { width } else { row.width() };
             if self.at - self.start > MAX_ROW_BYTES + 1 {
-                return Err(Fault::LongLine(MAX_ROW_BYTES).on_line(row.line));
+                return Err(long_line(row.line, MAX_ROW_BYTES));
             }
             if self.text.as_bytes()[self.at - 1] == b'\n' {
                 break;
@@ -155,7 +174,7 @@ impl<'a> Rows<'a> {
         // Two stray marks make one cell of all that lies between them. Then each line would be a whole row by itself.
         let is_whole = |line: &str| line.matches(separator as char).count() + 1 == row.width();
         if breaks > 0 && row.width() > 1 && self.text[self.start..self.at].lines().all(is_whole) {
-            return Err(Fault::OpenQuote.on_line(row.line));
+            return Err(Fault::Malformed.at(row.line, OPEN_QUOTE));
         }
         self.lines += 1 + breaks;
         row.cells.truncate(width);
@@ -164,8 +183,8 @@ impl<'a> Rows<'a> {
 
     /// Takes the cell that a quotation mark opens, and counts its line breaks. In what may be a comment, a mark that
     /// is not closed on its line opens nothing, and the answer is false.
-    fn unquote(&mut self, row: &mut Row, breaks: &mut usize) -> Result<bool, TextError> {
-        let (opens, open) = (self.at - self.start, Fault::OpenQuote.on_line(row.line + *breaks));
+    fn unquote(&mut self, row: &mut Row, breaks: &mut usize) -> Result<bool, ReadError> {
+        let (opens, line) = (self.at - self.start, row.line + *breaks);
         self.unquoted.clear();
         while self.has_more()? && self.at - self.start <= MAX_ROW_BYTES {
             let (mut input, mut output, rest) = ([0; 32], [0; 32], &self.text.as_bytes()[self.at..]);
@@ -189,10 +208,11 @@ impl<'a> Rows<'a> {
                 if cell.contains('\n') && !is_closed() {
                     break;
                 }
+                row.quoted |= 1 << row.width().min(63);
                 row.cells.push_field(cell.trim());
                 return Ok(true);
             }
         }
-        Err(open)
+        Err(Fault::Malformed.at(line, OPEN_QUOTE))
     }
 }

@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use crate::{Fault, TextError, decimal};
+use crate::{Fault, ReadError, decimal};
 
 /// What separates a row's cells. It is parsed from one mark of ASCII punctuation, or from `comma`, `semicolon`, `bar`,
 /// `tab` or `space`.
@@ -28,7 +28,7 @@ impl Separator {
     }
 
     /// The separator that Excel's `sep=` line gives, or else that of a header, or else that of most lines.
-    pub(crate) fn find(text: &str, is_header: impl Fn(&[&str]) -> bool) -> Result<Self, TextError> {
+    pub(crate) fn find(text: &str, is_header: impl Fn(&[&str]) -> bool) -> Result<Self, ReadError> {
         if let Some(Ok(given)) = text.lines().next().and_then(|line| Some(line.strip_prefix("sep=")?.parse())) {
             return Ok(given);
         }
@@ -70,7 +70,7 @@ impl Separator {
         votes.sort_by_key(|&(votes, _)| std::cmp::Reverse(votes));
         match votes {
             [(most, one), (next, other), ..] if most == next && most > 0 && one != '\t' && other != ' ' => {
-                Err(Fault::TwoSeparators(one, other).into())
+                Err(Fault::Ambiguous.because(format!("the cells may be separated by `{one}` or by `{other}`")))
             }
             [(most, mark), ..] => Ok(if most > 0 { Self(mark as u8) } else { Self::SPACE }),
         }

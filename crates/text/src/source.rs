@@ -8,7 +8,7 @@ use std::sync::Arc;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::bufread::MultiGzDecoder;
 
-use crate::{Fault, TextError};
+use crate::{Fault, ReadError};
 
 const BLOCK: u64 = 1 << 16;
 const EXPORT: &str = "export it as CSV";
@@ -54,6 +54,10 @@ fn peek(mut reader: Box<dyn Read>) -> io::Result<(Vec<u8>, Box<dyn Read>)> {
     Ok((start.clone(), Box::new(io::Cursor::new(start).chain(reader))))
 }
 
+pub(crate) fn long_line(line: usize, limit: usize) -> ReadError {
+    Fault::TooLarge.at(line, format!("the line is longer than the limit of {} MiB", limit >> 20))
+}
+
 /// A file in UTF-8, or in UTF-16 with its byte-order mark, which may be gzipped, read a few lines at a time.
 pub struct Source {
     reader: Box<dyn Read>,
@@ -65,7 +69,7 @@ pub struct Source {
 
 impl Source {
     /// Opens a file. A line of `longest_line` bytes is read, and one that is 64 KiB longer never is.
-    pub fn open(file: &TextFile, longest_line: usize) -> Result<Self, TextError> {
+    pub fn open(file: &TextFile, longest_line: usize) -> Result<Self, ReadError> {
         let (mut start, mut reader) = peek(match file.bytes.clone() {
             Some(bytes) => Box::new(io::Cursor::new(bytes)),
             None => Box::new(File::open(&file.path)?),
@@ -75,14 +79,14 @@ impl Source {
         }
         let found = BINARY.iter().find(|(at, mark, ..)| start.get(*at..).is_some_and(|rest| rest.starts_with(mark)));
         if let Some(&(.., name, remedy)) = found {
-            return Err(Fault::Binary(name, remedy).into());
+            return Err(Fault::Unsupported.because(format!("this is {name}, which is not read: {remedy}")));
         }
         let reader = Box::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(reader));
         Ok(Self { reader, rest: Vec::new(), lines: 0, longest_line })
     }
 
     /// Adds some lines to `text`, each ending in `\n` whatever it ended in, and says whether there were any.
-    pub fn read_more(&mut self, text: &mut String) -> Result<bool, TextError> {
+    pub fn read_more(&mut self, text: &mut String) -> Result<bool, ReadError> {
         let end = loop {
             let known = self.rest.len();
             if self.reader.by_ref().take(BLOCK).read_to_end(&mut self.rest)? == 0 {
@@ -94,7 +98,7 @@ impl Source {
             match new.iter().rposition(|byte| matches!(byte, b'\n' | b'\r')) {
                 Some(last) => break known + last + 1,
                 None if known + new.len() <= self.longest_line => {}
-                None => return Err(Fault::LongLine(self.longest_line).on_line(self.lines + 1)),
+                None => return Err(long_line(self.lines + 1, self.longest_line)),
             }
         };
         let (start, block) = (text.len(), &self.rest[..end]);
@@ -112,7 +116,8 @@ impl Source {
         let count = |bytes: &[u8]| usize::from(bytes.iter().map(|&byte| u8::from(byte == b'\n')).sum::<u8>());
         self.lines += text.as_bytes()[start..].chunks(128).map(count).sum::<usize>();
         if valid.len() < end {
-            return Err(Fault::NotUtf8.on_line(self.lines + 1));
+            let cause = "this is not UTF-8 text: save it with that encoding, which Excel calls \"CSV UTF-8\"";
+            return Err(Fault::Unsupported.at(self.lines + 1, cause));
         }
         self.rest.drain(..end);
         Ok(end > 0)

@@ -1,7 +1,7 @@
 //! Losses that wander.
 
 use crate::error::{check_fraction, require};
-use crate::{AdversaryError, LossTable, Noise, TableOptions};
+use crate::{AdversaryError, LossTable, Noise};
 
 /// The most losses that are drawn, since all are kept: 850 MB.
 const MAX_CELLS: f64 = 1e8;
@@ -20,5 +20,5 @@ pub fn random_walks(actions: usize, rounds: u64, step: f64, seed: u64) -> Result
             *loss = (*loss + step * noise.normal(next, action)).clamp(0.0, 1.0);
         }
     }
-    LossTable::from_values(losses, actions, None, &TableOptions::new()).map_err(|_| AdversaryError::NoActions)
+    LossTable::from_losses(losses, actions).map_err(|_| AdversaryError::NoActions)
 }

@@ -1,19 +1,20 @@
 //! A cell, from a file or from memory, and a column of them.
 
+use std::collections::HashMap;
 use std::fmt;
 
 use jiff::Timestamp;
 use jiff::tz::Offset;
-use sidelong_text::{MAX_ROW_BYTES, is_digits, number};
+use sidelong_text::{MAX_ROW_BYTES, ReadError, is_digits, number};
+
+use super::room::too_large;
 
 /// One cell of a table. A file has only text.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Cell<'a> {
+pub(super) enum Cell<'a> {
     /// Text, which may spell a number or a date. It is empty if the value is missing.
     Text(&'a str),
-    /// A number.
     Number(f64),
-    /// True or false.
     Flag(bool),
     /// Microseconds since the start of 1970, in UTC.
     Time(i64),
@@ -73,9 +74,9 @@ impl fmt::Display for Cell<'_> {
     }
 }
 
-/// A column that owns its cells. It is collected from an iterator of them.
+/// A column that owns its cells, at 16 bytes each beside their text.
 #[derive(Debug, Clone, Default)]
-pub struct Cells {
+pub(super) struct Cells {
     text: String,
     cells: Vec<Kept>,
 }
@@ -89,32 +90,24 @@ enum Kept {
 }
 
 impl Cells {
-    /// A column of [times](Cell::Time), in which `i64::MIN` is missing, as it is in numpy.
-    pub fn of_times(times: &[i64]) -> Self {
-        let kept = |&time| if time == i64::MIN { Kept::Text { start: 0, length: 0 } } else { Kept::Time(time) };
-        Self { text: String::new(), cells: times.iter().map(kept).collect() }
-    }
-
-    pub(super) fn has_text(&self) -> bool {
-        self.cells.iter().any(|cell| matches!(cell, Kept::Text { .. }))
-    }
-
-    /// Adds a cell. Space around text is dropped, and NaN is missing.
-    pub fn push(&mut self, cell: Cell<'_>) {
-        let text = cell.text().trim();
+    #[inline]
+    pub(super) fn push(&mut self, cell: Cell<'_>) {
         self.cells.push(match cell {
-            Cell::Number(number) if !number.is_nan() => Kept::Number(number),
+            Cell::Text(text) => {
+                Kept::Text { start: self.text.len(), length: text.floor_char_boundary(MAX_ROW_BYTES) as u32 }
+            }
+            Cell::Number(number) => Kept::Number(number),
             Cell::Flag(flag) => Kept::Flag(flag),
             Cell::Time(time) => Kept::Time(time),
-            _ => Kept::Text { start: self.text.len(), length: text.floor_char_boundary(MAX_ROW_BYTES) as u32 },
         });
-        self.text.push_str(text);
+        self.text.push_str(cell.text());
     }
 
     pub(super) fn len(&self) -> usize {
         self.cells.len()
     }
 
+    #[inline]
     pub(super) fn get(&self, row: usize) -> Cell<'_> {
         match self.cells[row] {
             Kept::Text { start, length } => Cell::Text(&self.text[start..][..length as usize]),
@@ -129,10 +122,32 @@ impl Cells {
     }
 }
 
-impl<'a> FromIterator<Cell<'a>> for Cells {
-    fn from_iter<I: IntoIterator<Item = Cell<'a>>>(cells: I) -> Self {
-        let mut column = Self::default();
-        cells.into_iter().for_each(|cell| column.push(cell));
-        column
+/// A column whose cells recur, as contexts and the keys of long form do.
+#[derive(Default)]
+pub(super) struct Keys {
+    /// The distinct cells, as they first appear.
+    pub(super) cells: Cells,
+    /// Each row's place among them.
+    pub(super) rows: Vec<u32>,
+    by_text: HashMap<String, u32>,
+    by_value: HashMap<u64, u32>,
+}
+
+impl Keys {
+    pub(super) fn push(&mut self, cell: Cell<'_>) -> Result<(), ReadError> {
+        let next = self.cells.len() as u32;
+        let room = self.by_text.try_reserve(1).and(self.by_value.try_reserve(1)).and(self.rows.try_reserve(1));
+        room.map_err(|_| too_large())?;
+        let place = match cell.key() {
+            (_, Some(value)) => *self.by_value.entry(value).or_insert(next),
+            (text, None) => {
+                self.by_text.get(text).copied().unwrap_or_else(|| *self.by_text.entry(text.into()).or_insert(next))
+            }
+        };
+        if place == next {
+            self.cells.push(cell);
+        }
+        self.rows.push(place);
+        Ok(())
     }
 }

@@ -2,11 +2,11 @@
 
 use std::collections::HashSet;
 
-use sidelong_text::{is_word, quote};
+use sidelong_text::{Fault, ReadError, is_word, quote};
 
 use super::cell::Cell;
 use super::time;
-use super::{TableError, TableFault, TableOptions};
+use super::units::Units;
 
 /// What people call a column that counts rounds or runs, from the likeliest to be the round.
 pub(super) const COUNTERS: &str = "round t step iteration iter trial timestamp time date period episode epoch second \
@@ -33,6 +33,16 @@ const DATE_WORDS: &str = "jan feb mar apr may jun jul aug sep oct nov dec st nd 
 
 /// So many evenly rising numbers are no accident.
 const TELLING_RUN: usize = 8;
+
+const LABELS: &str = "--labels with the columns that are no actions, or --labels none";
+
+/// The refusal of a table that has no row of numbers.
+pub(super) fn no_losses() -> ReadError {
+    Fault::Empty.because(
+        "no row of numbers was found; a loss table has a row for each round and a column for each action (see \
+         --separator and --decimal)",
+    )
+}
 
 pub(super) fn is_among(words: &str, word: &str) -> bool {
     word.len() < 12 && words.split(' ').any(|listed| listed.eq_ignore_ascii_case(word))
@@ -108,8 +118,8 @@ impl<'a> Column<'a> {
 
     /// If a column of labels tells the time, how much it counts for: a date is 0, a count of rounds 1, and the parts of
     /// a date follow.
-    pub(super) fn rank_in_time(&self, options: &TableOptions) -> Option<usize> {
-        let is_clock = self.words().any(|word| is_among(CLOCKS, word)) || !self.is_counter() && self.is_clock(options);
+    pub(super) fn rank_in_time(&self, units: Units) -> Option<usize> {
+        let is_clock = self.words().any(|word| is_among(CLOCKS, word)) || !self.is_counter() && self.is_clock(units);
         match (self.has_year(), self.calendar()) {
             (Some(true), _) => Some(0),
             (Some(false), part) => Some(2 + part.unwrap_or(if self.cells[0].text().contains(':') { 5 } else { 2 })),
@@ -130,8 +140,14 @@ impl<'a> Column<'a> {
         self.heading.is_some_and(is_unnamed)
     }
 
-    pub(super) fn refusal(&self, fault: TableFault) -> TableError {
-        fault.on_line(self.line).in_column(self.place, self.heading)
+    /// Whether it was found to be labels because it has no numbers, and not for its heading.
+    pub(super) fn is_names(&self) -> bool {
+        self.is_label && self.numbers.is_empty() && !self.is_counter()
+    }
+
+    /// Refuses it for what it `may` be, until this `option` says.
+    pub(super) fn doubt(&self, may: &str, option: &str) -> ReadError {
+        Fault::Ambiguous.at(self.line, format!("this column {may}; pass {option}")).in_column(self.place, self.heading)
     }
 
     fn steps(&self) -> impl Iterator<Item = f64> {
@@ -148,32 +164,32 @@ impl<'a> Column<'a> {
     }
 
     /// Whether the numbers are in order and so far out of range that they must be dates or times.
-    fn is_clock(&self, options: &TableOptions) -> bool {
-        let is_far = |number: &f64| number.abs() > 100.0 * options.high.max(-options.low);
+    fn is_clock(&self, units: Units) -> bool {
+        let is_far = |number: &f64| number.abs() > 100.0 * units.reach();
         let is_ordered = self.steps().all(|step| step > 0.0) || self.steps().all(|step| step < 0.0);
         is_ordered && self.numbers.len() > 2 && self.numbers.iter().all(is_far)
     }
 
     /// Whether a column with no action to its left labels the rows.
-    pub(super) fn leads_as_label(&self, options: &TableOptions) -> Result<bool, TableError> {
+    pub(super) fn leads_as_label(&self, units: Units) -> Result<bool, ReadError> {
         let (numbers, whole) = (&self.numbers, self.is_whole());
         if numbers.is_empty() {
             return Ok(self.is_text() || self.heading.is_none() && self.cells.iter().all(|cell| cell.is_empty()));
         }
         let ordered = self.steps().all(|step| step > 0.0) || numbers.len() > 2 && self.steps().all(|step| step < 0.0);
-        let has_strays = !numbers.iter().all(|&number| options.admits(number));
+        let has_strays = !numbers.iter().all(|&number| units.admits(number));
         let long = numbers.len() >= TELLING_RUN;
         if !self.is_counter() {
             let step = self.steps().next().unwrap_or_default();
             let even = whole && ordered && numbers.len() > 2 && self.steps().all(|other| other == step);
             if even && long && !has_strays {
-                return Err(self.refusal(TableFault::AmbiguousColumn));
+                return Err(self.doubt("may be row numbers or an action's losses", LABELS));
             }
             // An action in the wrong range may rise too, but seldom so far.
-            let goes_far = numbers.iter().any(|number| number.abs() >= 10.0 * options.high.max(-options.low));
+            let goes_far = numbers.iter().any(|number| number.abs() >= 10.0 * units.reach());
             let counts = step.abs() == 1.0 || numbers[0] == 0.0 || goes_far && (numbers[0] == step || long);
-            let is_always_out = ordered && long && goes_far && !numbers.iter().any(|&number| options.admits(number));
-            return Ok(even && has_strays && counts || is_always_out || self.is_clock(options));
+            let is_always_out = ordered && long && goes_far && !numbers.iter().any(|&number| units.admits(number));
+            return Ok(even && has_strays && counts || is_always_out || self.is_clock(units));
         }
         if ordered && (whole || long) || has_strays && (whole || self.is_unnamed()) {
             return Ok(true);
@@ -187,21 +203,21 @@ impl<'a> Column<'a> {
         }
         // A clock stands still, moves on by one, or starts again.
         let ticks = self.steps().zip(&numbers[1..]).all(|(step, &next)| next <= 1.0 || step == 0.0 || step == 1.0);
-        let heading = self.heading.unwrap_or_default().into();
-        if ticks || self.is_unnamed() { Ok(true) } else { Err(self.refusal(TableFault::AmbiguousName(heading))) }
+        let may = "may label the rows or hold an action's losses";
+        if ticks || self.is_unnamed() { Ok(true) } else { Err(self.doubt(may, LABELS)) }
     }
 
     /// The same for a column to the right of an action, which takes more evidence.
-    fn follows_as_label(&self, options: &TableOptions) -> Result<bool, TableError> {
+    fn follows_as_label(&self, units: Units) -> Result<bool, ReadError> {
         let Some(&first) = self.numbers.first() else { return Ok(self.cells.len() > 1 && self.is_text()) };
-        let has_strays = !self.numbers.iter().all(|&number| options.admits(number));
+        let has_strays = !self.numbers.iter().all(|&number| units.admits(number));
         let counts = self.numbers.len() > 2 && self.steps().all(|step| step == 1.0);
         let numbers_rows = counts && (first == 0.0 || first == 1.0);
         if numbers_rows && !has_strays && !self.is_counter() && self.numbers.len() >= TELLING_RUN {
-            return Err(self.refusal(TableFault::AmbiguousColumn));
+            return Err(self.doubt("may be row numbers or an action's losses", LABELS));
         }
         let is_counter = self.is_counter() && (counts || has_strays && self.numbers.is_sorted());
-        Ok(self.is_clock(options) || is_counter || numbers_rows && has_strays)
+        Ok(self.is_clock(units) || is_counter || numbers_rows && has_strays)
     }
 
     fn is_binary(&self) -> bool {
@@ -222,12 +238,12 @@ impl<'a> Column<'a> {
 }
 
 /// Marks the columns that label the rows, beside those that are marked already. At least one is left for an action.
-pub(super) fn find_labels(columns: &mut [Column], options: &TableOptions) -> Result<(), TableError> {
+pub(super) fn find_labels(columns: &mut [Column], units: Units) -> Result<(), ReadError> {
     let (mut leads, last) = (true, columns.iter().rposition(|column| !column.is_label));
     for column in columns.iter_mut().filter(|column| !column.is_label) {
         column.is_label = match leads {
-            true => Some(column.place) != last && column.leads_as_label(options)?,
-            false => column.follows_as_label(options)?,
+            true => Some(column.place) != last && column.leads_as_label(units)?,
+            false => column.follows_as_label(units)?,
         };
         leads &= column.is_label;
     }
@@ -235,7 +251,7 @@ pub(super) fn find_labels(columns: &mut [Column], options: &TableOptions) -> Res
 }
 
 /// Refuses a part of the date or a flag among measurements. It would often be the best action.
-pub(super) fn check_conditions(columns: &[Column]) -> Result<(), TableError> {
+pub(super) fn check_conditions(columns: &[Column]) -> Result<(), ReadError> {
     let actions = || columns.iter().filter(|column| !column.is_label);
     let measured: Vec<&Column> = actions().filter(|column| !column.is_binary() && !column.is_calendar()).collect();
     let are_large =
@@ -248,12 +264,16 @@ pub(super) fn check_conditions(columns: &[Column]) -> Result<(), TableError> {
                 || column.words().any(|word| is_among(FLAGS, word))
                 || are_large && column.distinct() > 1 && column.cells.len() >= TELLING_RUN
         };
+        let refuse = |what: &str| {
+            let option = format!("--context with it if it is known before each round, or else {LABELS}");
+            Err(column.doubt(&format!("seems to be {what}, and no action"), &option))
+        };
         // Noughts and ones are losses, unless measurements stand beside them.
         let stands_out = !column.is_binary() || !measured.is_empty();
         if stands_out && has_others && column.is_calendar() && (!column.is_binary() || column.numbers.is_sorted()) {
-            return Err(column.refusal(TableFault::Condition("a part of the date")));
+            return refuse("a part of the date");
         } else if stands_out && column.is_binary() && is_flag() {
-            return Err(column.refusal(TableFault::Condition("a flag")));
+            return refuse("a flag");
         }
     }
     Ok(())
@@ -261,7 +281,7 @@ pub(super) fn check_conditions(columns: &[Column]) -> Result<(), TableError> {
 
 /// Looks for an action that is the others' sum or mean. It is refused if it is named or placed as a margin is, and
 /// otherwise brings a note.
-pub(super) fn check_margins(columns: &[Column]) -> Result<Option<String>, TableError> {
+pub(super) fn check_margins(columns: &[Column]) -> Result<Option<String>, ReadError> {
     let actions: Vec<&Column> = columns.iter().filter(|column| !column.is_label).collect();
     let (count, rows) = (actions.len() as f64, columns[0].cells.len());
     if actions.len() < 3 || actions.iter().any(|action| action.numbers.len() < rows) {
@@ -285,7 +305,7 @@ pub(super) fn check_margins(columns: &[Column]) -> Result<Option<String>, TableE
             };
             if is_named && holds(rounding, usize::from(unit == 1.0)) || holds(1e-9, 3) || holds(rounding, TELLING_RUN) {
                 if is_named || place + 1 == actions.len() {
-                    return Err(action.refusal(TableFault::SummaryColumn(what)));
+                    return Err(action.doubt(&format!("is the {what} of the others"), LABELS));
                 }
                 let name = action.heading.map_or(format!("column {}", action.place + 1), quote);
                 note =

@@ -1,30 +1,30 @@
 //! A table in memory. It is judged by the same code as a file, and its numbers stay numbers.
 
-use sidelong_text::{Row, Separator};
+use sidelong_text::{Fault, ReadError, Row, Separator};
 
-use super::cell::{Cell, Cells};
-use super::columns::Column;
-use super::layout::{Layout, Sample};
-use super::number::Losses;
+use super::cell::Cell;
+use super::columns::no_losses;
+use super::layout::Sample;
+use super::number::{no_number, respelt};
 use super::room::make_room;
 use super::rounds::Rounds;
-use super::{TableError, TableFault, TableOptions, TableValues};
+use super::{LossTable, TableOptions, TableValues};
 
 /// A table in memory, as a data frame holds it.
 ///
 /// ```
-/// use sidelong_adversaries::{Adversary, Cell, Frame, FrameColumn, LossTable, TableOptions};
+/// use sidelong_adversaries::{Adversary, Frame, FrameColumn, TableOptions};
 ///
-/// let days = ["2025-03-03", "2025-03-02", "2025-03-01"].into_iter().map(Cell::Text).collect();
+/// let days = ["2025-03-03", "2025-03-02", "2025-03-01"].map(String::from);
 /// let frame = Frame {
 ///     numbers: &[0.3, 0.9, 0.2, 0.8, 0.1, 0.7],
-///     columns: vec![FrameColumn::Cells(&days), FrameColumn::Numbers, FrameColumn::Numbers],
+///     columns: vec![FrameColumn::Texts(&days), FrameColumn::Numbers, FrameColumn::Numbers],
 ///     names: Some(&["day".into(), "eu".into(), "us".into()]),
 ///     index: 0,
 /// };
-/// let mut table = LossTable::read(&frame, &TableOptions::new())?;
+/// let mut table = frame.losses(&TableOptions::new())?;
 /// assert_eq!((table.label(0).unwrap(), table.loss(0, 1)), ("2025-03-01".into(), 0.7));
-/// # Ok::<(), sidelong_adversaries::TableError>(())
+/// # Ok::<(), sidelong_adversaries::ReadError>(())
 /// ```
 #[derive(Debug, Clone)]
 pub struct Frame<'a> {
@@ -39,85 +39,104 @@ pub struct Frame<'a> {
 }
 
 /// Where a [`Frame`] keeps a column.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone)]
 pub enum FrameColumn<'a> {
     /// It is the next column of its numbers.
     Numbers,
     /// The same, and it stands for true and false.
     Flags,
-    /// It has these cells.
-    Cells(&'a Cells),
+    /// It has these numbers, apart from the others.
+    Apart(Vec<f64>),
+    /// It has these microseconds since the start of 1970, in UTC. `i64::MIN` is missing, as it is in numpy.
+    Times(Vec<i64>),
+    /// It has this text, which may spell numbers or dates, and is empty where a value is missing.
+    Texts(&'a [String]),
 }
 
-pub(super) fn read(frame: &Frame<'_>, options: &TableOptions) -> Result<TableValues, TableError> {
-    let (width, header) =
-        (frame.columns.len(), frame.names.map(|it| Row::default().with_cells(it.iter().map(|name| name.trim()))));
-    let numeric = Vec::from_iter((0..width).filter(|&it| !matches!(frame.columns[it], FrameColumn::Cells(_))));
-    let mut places = vec![0; width];
-    numeric.iter().zip(0..).for_each(|(&column, place)| places[column] = place);
-    let length = |column: &FrameColumn| match column {
-        FrameColumn::Cells(cells) => cells.len(),
-        _ => frame.numbers.len().div_ceil(numeric.len()),
+impl FrameColumn<'_> {
+    /// Its length, unless it is among the frame's numbers.
+    fn own_length(&self) -> Option<usize> {
+        match self {
+            Self::Numbers | Self::Flags => None,
+            Self::Apart(numbers) => Some(numbers.len()),
+            Self::Times(times) => Some(times.len()),
+            Self::Texts(texts) => Some(texts.len()),
+        }
+    }
+
+    /// `shared` gives its entry among the frame's numbers.
+    #[inline]
+    fn cell(&self, row: usize, shared: impl Fn() -> f64) -> Cell<'_> {
+        match self {
+            Self::Numbers if !shared().is_nan() => Cell::Number(shared()),
+            Self::Flags if !shared().is_nan() => Cell::Flag(shared() != 0.0),
+            Self::Apart(numbers) if !numbers[row].is_nan() => Cell::Number(numbers[row]),
+            Self::Times(times) if times[row] != i64::MIN => Cell::Time(times[row]),
+            Self::Texts(texts) => Cell::Text(texts[row].trim()),
+            _ => Cell::Text(""),
+        }
+    }
+}
+
+impl Frame<'_> {
+    /// Its losses, as [`LossTable::read`] would find them in its file.
+    pub fn losses(&self, options: &TableOptions) -> Result<LossTable, ReadError> {
+        LossTable::new(read(self, options)?)
+    }
+
+    /// Its numbers, as [`TableValues::read`] would find them in its file.
+    pub fn values(&self, options: &TableOptions) -> Result<TableValues, ReadError> {
+        read(self, &options.raw())
+    }
+}
+
+fn read(frame: &Frame<'_>, options: &TableOptions) -> Result<TableValues, ReadError> {
+    options.check()?;
+    let Frame { numbers, ref columns, names, index } = *frame;
+    let header = names.map(|names| Row::default().with_cells(names.iter().map(|name| name.trim())));
+    let (width, header) = (columns.len(), header.as_ref());
+    let numeric = Vec::from_iter((0..width).filter(|&column| columns[column].own_length().is_none()));
+    let places = Vec::from_iter((0..width).map(|column| numeric.partition_point(|&other| other < column)));
+    let length = |column: usize| columns[column].own_length().unwrap_or_else(|| numbers.len().div_ceil(numeric.len()));
+    let height = (0..width).map(length).max().filter(|_| index < width).unwrap_or(0);
+    if let Some(column) = (0..width).find(|&column| length(column) < height) {
+        return Err(no_number(Cell::Text("")).in_cell(length(column) + 1, column, header));
+    }
+    if let Some(names) = names.filter(|names| names.len() != width) {
+        return Err(Fault::Malformed.because(format!("there are {} names for {width} columns", names.len())));
+    }
+    let respell = |column: &FrameColumn| match (column, options.decimal_comma) {
+        (FrameColumn::Texts(texts), Some(is_comma)) => texts.iter().map(|it| respelt(it.trim(), is_comma)).collect(),
+        _ => Vec::new(),
     };
-    let height = frame.columns.iter().map(length).max().filter(|_| frame.index < width).unwrap_or(0);
-    if let Some(column) = frame.columns.iter().position(|column| length(column) < height) {
-        return Err(TableFault::MissingCell.in_cell(length(&frame.columns[column]) + 1, column, header.as_ref()));
-    }
-    if let Some(names) = frame.names.filter(|names| names.len() != width) {
-        return Err(TableFault::NameCount { names: names.len(), actions: width }.into());
-    }
-    let number = |row: usize, column: usize| frame.numbers.get(row * numeric.len() + places[column]).copied();
-    let cell = |row: usize, column: usize| match (frame.columns[column], number(row, column).filter(|it| !it.is_nan()))
-    {
-        (FrameColumn::Cells(cells), _) => cells.get(row),
-        (_, None) => Cell::Text(""),
-        (FrameColumn::Flags, Some(flag)) => Cell::Flag(flag != 0.0),
-        (FrameColumn::Numbers, Some(number)) => Cell::Number(number),
+    let respelt: Vec<Vec<String>> = columns.iter().map(respell).collect();
+    let cell = |row: usize, column: usize| {
+        let shared = || numbers.get(row * numeric.len() + places[column]).copied().unwrap_or(f64::NAN);
+        respelt[column].get(row).map_or_else(|| columns[column].cell(row, shared), |text| Cell::Text(text))
     };
     let rows = (0..height).filter(|&row| (0..width).any(|column| !cell(row, column).is_empty()));
     let rows = rows.take(options.rows.unwrap_or(usize::MAX));
 
     // About as many rows as the head of its file would have.
     let head = Vec::from_iter(rows.clone().take((20_000 / width.max(1)).clamp(24, 1_000)));
-    let (header, line) = (header.as_ref(), head.first().ok_or(TableFault::NoLosses)? + 1);
-    let column = |place| {
-        Column::new(head.iter().map(|&row| cell(row, place)).collect(), line, place, header.map(|it| it.cell(place)))
-    };
-    let (sample, mut notes) =
-        (Sample { header, columns: (0..width).map(column).collect(), width, index: frame.index }, Vec::new());
-    let layout = Layout::find(sample, options, &mut notes)?;
-    let mut rounds = Rounds::new(&layout, header, Losses::new(options, Separator::COMMA, header), options)?;
-    if layout.keys.is_none() {
-        make_room(&mut rounds.losses, height.saturating_mul(layout.actions.len()))?;
-    }
-    let is_plain = layout.keys.is_none() && layout.actions == numeric;
-    // If no row needs a look of its own, the columns are taken whole.
-    let typed = |column: &usize| match frame.columns[*column] {
-        FrameColumn::Cells(cells) if !cells.has_text() => Some(cells),
-        _ => None,
-    };
-    let is_whole = is_plain
-        && layout.context.is_empty()
-        && options.rows.is_none()
-        && frame.numbers.len() == height * numeric.len();
-    if is_whole
-        && layout.heads.iter().chain(&layout.texts).all(|column| typed(column).is_some())
-        && let Some(labels) = layout.labels.iter().map(|column| typed(column).cloned()).collect()
-        && frame.numbers.iter().all(|&number| options.admits(number))
-    {
-        (rounds.labels, rounds.count) = (labels, height);
-        rounds.losses.extend(frame.numbers.iter().map(|&number| options.scaled(number)));
-    } else {
-        for row in rows {
-            let (line, cell) = (row + 1, |column| cell(row, column));
-            rounds.push(line, cell, |cells, column| cells.read_typed(cell(column), line, column))?;
+    let cells = (0..width).map(|column| head.iter().map(|&row| cell(row, column)).collect());
+    let layout = Sample::new(header, head.first().ok_or_else(no_losses)? + 1, cells).layout(width, index, options)?;
+    let mut rounds = Rounds::new(&layout, Separator::COMMA, options)?;
+    let (is_plain, units) = (layout.keys.is_none() && layout.actions == numeric, options.units);
+    make_room(&mut rounds.table.values, height.saturating_mul(layout.actions.len()))?;
+    // If no number needs a look of its own, they are all taken at once.
+    let is_whole = is_plain && numbers.len() == height * numeric.len() && numbers.iter().all(|&it| units.admits(it));
+    for row in rows {
+        match is_whole {
+            true => rounds.describe(row + 1, |column| cell(row, column))?,
+            false => rounds.push(row + 1, |column| cell(row, column))?,
         }
     }
-    let skipped = height - rounds.count;
-    notes.extend((skipped > 0).then(|| format!("{skipped} of the rows were empty or past --rows, and are no rounds")));
-    let mut table = rounds.finish(notes)?;
-    if !is_plain || table.contexts().is_some() {
-        table.take_fingerprint();
+    if is_whole {
+        rounds.table.values.extend(numbers[..rounds.count * numeric.len()].iter().map(|&number| units.scaled(number)));
     }
-    Ok(table)
+    let skipped = height - rounds.count;
+    let note = (skipped > 0).then(|| format!("{skipped} of the rows were empty or past --rows, and are no rounds"));
+    rounds.table.notes.extend(note);
+    rounds.finish(!is_plain || !layout.context.is_empty())
 }

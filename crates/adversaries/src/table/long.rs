@@ -1,18 +1,21 @@
 //! Tables in long form, with a row for each round and action, and logs of plays, which look like them.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
-use sidelong_text::look_alikes;
+use sidelong_text::{Fault, ReadError, look_alikes, quote};
 
-use super::cell::{Cell, Cells};
+use super::cell::{Cell, Cells, Keys};
 use super::columns::{COUNTERS, Column, is_among};
-use super::error::excerpt;
+use super::number::no_number;
 use super::room::make_room;
-use super::{Order, TableError, TableFault, TableOptions, time};
+use super::{Order, RowOrder, TableOptions, TableValues, time};
 
 const ACTIONS: &str = "action arm choice chosen option variable name item expert model server site machine";
 const LOSSES: &str = "loss reward losses rewards";
 const VALUES: &str = "value cost payoff outcome click clicked latency r y";
+
+const LOG: &str = "this is a log of plays, with one action a round, and it cannot be replayed: a table needs every \
+                   action's loss in every round. If it is no log, pass --wide or --long ROUND,ACTION,LOSS";
 
 /// Whether each value in one column comes once with each in the other, as far as the first rows go.
 fn is_grid(round: &Column, action: &Column) -> bool {
@@ -25,10 +28,13 @@ fn is_grid(round: &Column, action: &Column) -> bool {
 }
 
 /// The columns of the round, the action and the loss, unless the table has a row for each round.
-pub(super) fn find<'a>(columns: impl Iterator<Item = &'a Column<'a>>) -> Result<Option<[usize; 3]>, TableError> {
+pub(super) fn find<'a>(columns: impl Iterator<Item = &'a Column<'a>>) -> Result<Option<[usize; 3]>, ReadError> {
     let is_headed = |column: &Column, words| {
         let heading = column.heading.unwrap_or_default().to_lowercase();
         is_among(words, heading.trim_end_matches("_id").trim_end_matches("_name"))
+    };
+    let doubt = |column: &Column| {
+        Err(column.doubt("may say which action a row is for", "--long ROUND,ACTION,LOSS with those columns, or --wide"))
     };
     // Long form has few columns. An index that pandas or R wrote means nothing, unless it is of dates.
     let columns: Vec<&Column> = columns.filter(|column| !column.is_unnamed() || column.has_year().is_some()).collect();
@@ -42,8 +48,7 @@ pub(super) fn find<'a>(columns: impl Iterator<Item = &'a Column<'a>>) -> Result<
         |cell: &Cell| matches!(cell, Cell::Time(_)) || cell.text().bytes().filter(u8::is_ascii_digit).count() > 3;
     let is_names = |column: &&Column| {
         let are_dates = column.cells.iter().all(is_date);
-        let is_text = column.is_label && column.numbers.is_empty() && !column.is_counter();
-        is_text && (is_headed(column, ACTIONS) || !are_dates && column.distinct() < column.cells.len())
+        column.is_names() && (is_headed(column, ACTIONS) || !are_dates && column.distinct() < column.cells.len())
     };
     let names: Vec<&Column> = columns.iter().copied().filter(is_names).collect();
     let loss = headed(LOSSES).filter(|column| !column.is_label);
@@ -59,7 +64,7 @@ pub(super) fn find<'a>(columns: impl Iterator<Item = &'a Column<'a>>) -> Result<
     let numbered = <[&Column; 1]>::try_from(others([round, loss])).ok().filter(|[it]| loss.is_some() && it.is_whole());
     let Some(action) = named.or(names.last().copied()).or(numbered.map(|[column]| column)) else {
         let is_doubtful = matches!(columns[..], [one, other, _] if !other.is_counter() && is_grid(one, other));
-        return if is_doubtful { Err(columns[1].refusal(TableFault::AmbiguousShape)) } else { Ok(None) };
+        return if is_doubtful { doubt(columns[1]) } else { Ok(None) };
     };
     let round = round.or(others([Some(action), value]).into_iter().rev().find(|it| is_grid(it, action)));
     let value = match others([round, Some(action)])[..] {
@@ -74,145 +79,109 @@ pub(super) fn find<'a>(columns: impl Iterator<Item = &'a Column<'a>>) -> Result<
                 return Ok(None);
             }
             None if value.is_some() || fits_round(action) || is_headed(action, "action arm") => {
-                return Err(action.refusal(TableFault::AmbiguousShape));
+                return doubt(action);
             }
             None => return Ok(None),
         },
     };
-    let beside = <[&Column; 2]>::try_from(names.clone())
-        .ok()
-        .and_then(|pair| pair.into_iter().find(|it| it.place != action.place));
+    let beside = names.iter().copied().find(|it| names.len() == 2 && it.place != action.place);
     match round.or(beside) {
-        _ if named.is_none() && names.len() > 1 => Err(action.refusal(TableFault::AmbiguousShape)),
+        _ if named.is_none() && names.len() > 1 => doubt(action),
         Some(round) => Ok(Some([round.place, action.place, value.place])),
-        None => Err(TableFault::Log.into()),
+        None => Err(Fault::Unsupported.because(LOG)),
     }
 }
 
-/// The distinct cells of a column, numbered as they appear.
-#[derive(Default)]
-struct Keys {
-    cells: Cells,
-    by_text: HashMap<String, u32>,
-    by_value: HashMap<u64, u32>,
-}
-
-impl Keys {
-    fn number(&mut self, cell: Cell<'_>) -> Result<u32, TableFault> {
-        let next = self.cells.len() as u32;
-        self.by_text.try_reserve(1).and(self.by_value.try_reserve(1)).map_err(|_| TableFault::TooLarge)?;
-        let number = match cell.key() {
-            ("", None) => return Err(TableFault::MissingCell),
-            (text, None) => {
-                self.by_text.get(text).copied().unwrap_or_else(|| *self.by_text.entry(text.into()).or_insert(next))
-            }
-            (_, Some(value)) => *self.by_value.entry(value).or_insert(next),
-        };
-        if number == next {
-            self.cells.push(cell);
-        }
-        Ok(number)
-    }
-}
-
-/// The rounds and actions met so far, and each row's round and action, context, line and loss.
+/// Each row's round and action, and its line.
 #[derive(Default)]
 pub(super) struct Entries {
     keys: [Keys; 2],
-    entries: Vec<([u32; 2], u32, usize, f64)>,
-}
-
-/// Long form, with a row for each round.
-pub(super) struct Pivoted {
-    pub(super) losses: Vec<f64>,
-    pub(super) actions: Vec<String>,
-    pub(super) rounds: Cells,
-    pub(super) contexts: Vec<u32>,
-    pub(super) is_sorted: bool,
+    lines: Vec<usize>,
 }
 
 impl Entries {
-    /// `keys` are the cells of the round and the action, each with its column.
-    pub(super) fn push(
+    /// Adds a row, whose round and action are in these `columns`.
+    pub(super) fn push<'c>(
         &mut self,
-        keys: [(Cell, usize); 2],
-        context: u32,
+        columns: [usize; 2],
         line: usize,
-        loss: f64,
-    ) -> Result<(), TableError> {
-        let mut place = [0; 2];
-        for ((place, keys), (cell, column)) in place.iter_mut().zip(&mut self.keys).zip(keys) {
-            *place = keys.number(cell).map_err(|fault| fault.in_cell(line, column, None))?;
+        cell: impl Fn(usize) -> Cell<'c>,
+    ) -> Result<(), ReadError> {
+        for (keys, column) in self.keys.iter_mut().zip(columns) {
+            let added = if cell(column).is_empty() { Err(no_number(cell(column))) } else { keys.push(cell(column)) };
+            added.map_err(|error| error.in_cell(line, column, None))?;
         }
-        make_room(&mut self.entries, 1).map_err(|fault| fault.on_line(line))?;
-        self.entries.push((place, context, line, loss));
-        Ok(())
+        make_room(&mut self.lines, 1).map(|()| self.lines.push(line))
     }
 
-    pub(super) fn pivot(mut self, options: &TableOptions) -> Result<Pivoted, TableError> {
-        let [rounds, actions] = self.keys.map(|keys| keys.cells);
-        let by_time =
-            if options.order.is_none_or(|it| it == Order::Time) { time::places(&rounds, options)? } else { None };
-        let is_sorted = by_time.is_some();
-        let (rounds, round_places) = arranged(&rounds, by_time);
-        if rounds.len() == self.entries.len() && actions.len() > 1 {
-            return Err(TableFault::Log.into());
+    /// Turns a table and its contexts, which have an entry for each row, into ones with a row for each round. `heading`
+    /// is that of the losses.
+    pub(super) fn pivot(
+        self,
+        table: &mut TableValues,
+        contexts: &mut Vec<u32>,
+        heading: &str,
+        options: &TableOptions,
+    ) -> Result<(), ReadError> {
+        let Self { keys: [mut rounds, mut actions], lines } = self;
+        let is_timed = options.order.is_none_or(|order| order == Order::Time);
+        let by_time = if is_timed { time::places(&rounds.cells, options)? } else { None };
+        let how = if by_time.is_some() { "in rising order" } else { "in order of first appearance" };
+        table.notes.push(format!("the table was read in long form, with its rounds {how} (see --long and --wide)"));
+        let is_reward = !options.units.rewards && heading.to_lowercase().contains("reward");
+        table.notes.extend(is_reward.then(|| format!("{} was read as a loss (see --rewards)", quote(heading))));
+        if let Some(places) = by_time {
+            arrange(&mut rounds, &places);
+            table.order = RowOrder::Known;
+        }
+        if rounds.cells.len() == lines.len() && actions.cells.len() > 1 {
+            return Err(Fault::Unsupported.because(LOG));
         }
         // Actions are in rising order if they are numbers, and otherwise as they came.
-        let numbers = actions.iter().map(Cell::number).collect::<Option<Vec<f64>>>();
-        let (actions, action_places) = arranged(
-            &actions,
-            numbers.map(|numbers| {
-                let mut order = Vec::from_iter(0..numbers.len());
-                order.sort_by(|&one, &other| numbers[one].total_cmp(&numbers[other]));
-                let mut places = vec![0; order.len()];
-                order.into_iter().zip(0..).for_each(|(action, place)| places[action] = place);
-                places
-            }),
-        );
-        let actions: Vec<String> = actions.iter().map(|action| action.to_string()).collect();
-        for ([round, action], ..) in &mut self.entries {
-            (*round, *action) = (round_places[*round as usize], action_places[*action as usize]);
+        if let Some(numbers) = actions.cells.iter().map(Cell::number).collect::<Option<Vec<f64>>>() {
+            let (mut order, mut places) = (Vec::from_iter(0..numbers.len()), vec![0; numbers.len()]);
+            order.sort_by(|&one, &other| numbers[one].total_cmp(&numbers[other]));
+            order.into_iter().zip(0..).for_each(|(action, place)| places[action] = place);
+            arrange(&mut actions, &places);
         }
-        self.entries.sort_unstable_by_key(|&(place, _, line, _)| (place, line));
-        let mut wanted =
-            (0..rounds.len() as u32).flat_map(|round| (0..actions.len() as u32).map(move |it| [round, it]));
-        let names = |[round, action]: [u32; 2]| {
-            (excerpt(&rounds.get(round as usize).to_string()), excerpt(&actions[action as usize]))
+        let (names, mut rows) = (Vec::from_iter(actions.cells.iter().map(|it| it.to_string())), Vec::new());
+        make_room(&mut rows, lines.len())?;
+        // Each row's place in the table, which should count 0, 1, 2, … once they are sorted.
+        let place = |row: usize| rounds.rows[row] as usize * names.len() + actions.rows[row] as usize;
+        rows.extend((0..lines.len()).map(|row| (place(row), row)));
+        rows.sort_unstable();
+        let pair = |place: usize| {
+            let (round, action) = (rounds.cells.get(place / names.len()).to_string(), &names[place % names.len()]);
+            format!("the round {} and the action {}", quote(&round), quote(action))
         };
-        let missing = |(round, action)| {
-            look_alikes(actions.iter().map(String::as_str))
-                .map_or(TableFault::MissingEntry { round, action }, TableFault::LookAlikes)
-        };
-        for &(place, _, line, _) in &self.entries {
-            match wanted.next() {
-                Some(next) if next == place => {}
-                Some(next) if next < place => return Err(missing(names(next)).into()),
-                _ => {
-                    let (round, action) = names(place);
-                    return Err(TableFault::RepeatedEntry { round, action }.on_line(line));
-                }
-            }
+        let filled = rows.iter().zip(0..).take_while(|(row, place)| row.0 == *place).count();
+        if let Some(&(place, row)) = rows.get(filled).filter(|row| row.0 < filled) {
+            let cause = format!("an earlier row also has {} (see --long and --wide)", pair(place));
+            return Err(Fault::Malformed.at(lines[row], cause));
+        } else if filled < rounds.cells.len() * names.len() {
+            return Err(Fault::Malformed.because(match look_alikes(names.iter().map(String::as_str)) {
+                Some(alike) => format!("the actions {alike}, so each lacks some rounds; spell them alike"),
+                None => format!("no row has {}; long form needs each pair (see --long and --wide)", pair(filled)),
+            }));
         }
-        if let Some(next) = wanted.next() {
-            return Err(missing(names(next)).into());
+        let by_round = rows.chunks(names.len()).filter(|_| !contexts.is_empty());
+        let torn = by_round.clone().find_map(|round| round.iter().find(|row| contexts[row.1] != contexts[round[0].1]));
+        if let Some(&(_, row)) = torn {
+            return Err(Fault::Malformed.at(lines[row], "an earlier row of this round has another context"));
         }
-        let by_round = self.entries.chunks(actions.len());
-        if let Some(entry) = by_round.clone().find_map(|round| round.iter().find(|entry| entry.1 != round[0].1)) {
-            return Err(TableFault::TwoContexts.on_line(entry.2));
-        }
-        let mut losses = Vec::new();
-        make_room(&mut losses, self.entries.len())?;
-        losses.extend(self.entries.iter().map(|entry| entry.3));
-        Ok(Pivoted { losses, contexts: by_round.map(|round| round[0].1).collect(), actions, rounds, is_sorted })
+        *contexts = by_round.map(|round| contexts[round[0].1]).collect();
+        table.values = rows.into_iter().map(|(_, row)| table.values[row]).collect();
+        (table.actions, table.names, table.labels) = (names.len(), Some(names), vec![rounds.cells]);
+        Ok(())
     }
 }
 
-/// The keys moved to these places, or left where they are, and each one's place. Of those that share one, the first stays.
-fn arranged(keys: &Cells, places: Option<Vec<u32>>) -> (Cells, Vec<u32>) {
-    let places = places.unwrap_or_else(|| (0..keys.len() as u32).collect());
-    let mut order = Vec::from_iter(0..keys.len());
+/// Moves the distinct cells to these places. Of those that share one, the first stays.
+fn arrange(keys: &mut Keys, places: &[u32]) {
+    let (mut order, mut cells) = (Vec::from_iter(0..places.len()), Cells::default());
     order.sort_by_key(|&key| places[key]);
     order.dedup_by_key(|key| places[*key]);
-    (order.into_iter().map(|key| keys.get(key)).collect(), places)
+    order.into_iter().for_each(|key| cells.push(keys.cells.get(key)));
+    keys.cells = cells;
+    keys.rows.iter_mut().for_each(|key| *key = places[*key as usize]);
 }

@@ -1,13 +1,13 @@
 //! From cells to losses, watching for a mark that could be read in two ways.
 
-use sidelong_text::{Row, Separator, is_digits, number};
+use sidelong_text::{Fault, ReadError, Row, Separator, is_digits, number, quote};
 
+use super::TableOptions;
 use super::cell::Cell;
-use super::error::excerpt;
-use super::{TableError, TableFault, TableOptions};
+use super::units::Units;
 
 /// The cell with a plain decimal point, if it is a number, given which mark is the decimal one.
-fn respelt(cell: &str, is_comma: bool) -> String {
+pub(super) fn respelt(cell: &str, is_comma: bool) -> String {
     let (decimal, thousands) = if is_comma { (',', '.') } else { ('.', ',') };
     let mut groups = cell.split(decimal).next().unwrap_or_default().split([thousands, ' ', '\u{a0}', '\u{202f}']);
     let first = groups.next().unwrap_or_default().trim_start_matches(['-', '+']);
@@ -16,57 +16,48 @@ fn respelt(cell: &str, is_comma: bool) -> String {
     if is_grouped && number(&plain).is_some() { plain } else { cell.into() }
 }
 
-/// The same for a row, if the options give the mark.
-pub(super) fn respelt_row(row: &Row, options: &TableOptions) -> Option<Row> {
-    let is_comma = options.decimal_comma?;
-    let cells: Vec<String> = row.cells.iter().map(|cell| respelt(cell, is_comma)).collect();
-    Some(row.with_cells(cells.iter().map(String::as_str)))
+/// Does the same for a row, if the options give the mark.
+pub(super) fn respell(row: &mut Row, options: &TableOptions) {
+    if let Some(is_comma) = options.decimal_comma {
+        row.cells = row.cells.iter().map(|cell| respelt(cell, is_comma)).collect();
+    }
 }
 
 /// Reads the cells of one table.
 pub(super) struct Losses<'a> {
-    options: &'a TableOptions,
+    units: Units,
+    /// Whether the options gave the decimal mark, so that every cell has been respelt with a point.
+    is_told: bool,
     header: Option<&'a Row>,
     /// The mark that is decimal unless the file shows otherwise: a comma beside semicolons, and a point elsewhere.
     usual: u8,
     seen: Option<u8>,
     /// Whether a number such as `0,5` has shown that the mark seen is a decimal mark.
     proved: bool,
-    doubt: Option<TableError>,
+    doubt: Option<ReadError>,
     /// The first percentage, and how many more of them fit the range at their face value than do not.
-    percentages: Option<(TableError, i64)>,
+    percentages: Option<(ReadError, i64)>,
 }
 
 impl<'a> Losses<'a> {
-    pub(super) fn new(options: &'a TableOptions, separator: Separator, header: Option<&'a Row>) -> Self {
-        let usual = if separator == Separator::SEMICOLON && options.decimal_comma.is_none() { b',' } else { b'.' };
-        Self { options, header, usual, seen: None, proved: false, doubt: None, percentages: None }
-    }
-
-    /// The loss in a cell of a frame, whose text has not been respelt.
-    #[inline]
-    pub(super) fn read_typed(&mut self, cell: Cell<'_>, line: usize, column: usize) -> Result<f64, TableError> {
-        match (cell, self.options.decimal_comma) {
-            (Cell::Text(text), Some(is_comma)) => self.read(&respelt(text, is_comma), line, column),
-            (Cell::Text(text), None) => self.read(text, line, column),
-            (Cell::Number(number), _) if self.options.admits(number) => Ok(self.options.scaled(number)),
-            _ => {
-                let value = cell.number().ok_or_else(|| TableFault::NotANumber(cell.to_string()));
-                value.and_then(|value| self.options.loss(value)).map_err(|it| it.in_cell(line, column, self.header))
-            }
-        }
+    pub(super) fn new(options: &TableOptions, separator: Separator, header: Option<&'a Row>) -> Self {
+        let (units, is_told) = (options.units, options.decimal_comma.is_some());
+        let usual = if separator == Separator::SEMICOLON && !is_told { b',' } else { b'.' };
+        Self { units, is_told, header, usual, seen: None, proved: false, doubt: None, percentages: None }
     }
 
     #[inline]
-    pub(super) fn read(&mut self, cell: &str, line: usize, column: usize) -> Result<f64, TableError> {
-        let value = match cell.parse::<f64>() {
-            Ok(value) if self.proved && self.seen == Some(b'.') && !value.is_nan() => value,
-            _ => self.examine(cell, line, column)?,
+    pub(super) fn read(&mut self, cell: Cell<'_>, line: usize, column: usize) -> Result<f64, ReadError> {
+        let value = match cell {
+            Cell::Number(value) => value,
+            _ => match cell.text().parse::<f64>() {
+                Ok(value) if self.proved && self.seen == Some(b'.') && !value.is_nan() => value,
+                _ => self.examine(cell, line, column)?,
+            },
         };
-        self.options.loss(value).map_err(|fault| {
-            let is_doubtful = self.options.decimal_comma.is_none() && may_be_thousands(cell, self.options);
-            let fault = if is_doubtful { TableFault::AmbiguousNumber(excerpt(cell)) } else { fault };
-            fault.in_cell(line, column, self.header)
+        self.units.loss(value).map_err(|error| {
+            let is_doubtful = !self.is_told && may_be_thousands(cell.text(), self.units);
+            if is_doubtful { ambiguous(cell.text()) } else { error }.in_cell(line, column, self.header)
         })
     }
 
@@ -78,9 +69,9 @@ impl<'a> Losses<'a> {
         }
         let (mut rest, start) = (text.as_bytes(), losses.len());
         while let Ok((value, length)) = fast_float2::parse_partial::<f64, _>(rest)
-            && self.options.admits(value)
+            && self.units.admits(value)
         {
-            losses.push(self.options.scaled(value));
+            losses.push(self.units.scaled(value));
             match rest[length..] {
                 [] if losses.len() == start + count => return true,
                 [mark, ..] if mark == separator && losses.len() < start + count => rest = &rest[length + 1..],
@@ -91,21 +82,23 @@ impl<'a> Losses<'a> {
         false
     }
 
-    fn examine(&mut self, cell: &str, line: usize, column: usize) -> Result<f64, TableError> {
-        let (low, high) = (self.options.low, self.options.high);
-        let here = |fault: TableFault| fault.in_cell(line, column, self.header);
-        let fault = || if cell.is_empty() { TableFault::MissingCell } else { TableFault::NotANumber(excerpt(cell)) };
-        let value = number(cell).ok_or_else(|| here(fault()))?;
-        if cell.ends_with('%') && value != 0.0 && high.max(-low) > 1.0 {
-            let first = || (here(TableFault::AmbiguousPercentage { low, high }), 0);
-            self.percentages.get_or_insert_with(first).1 += if self.options.admits(100.0 * value) { 1 } else { -1 };
+    fn examine(&mut self, cell: Cell<'_>, line: usize, column: usize) -> Result<f64, ReadError> {
+        let here = |error: ReadError| error.in_cell(line, column, self.header);
+        let (value, cell) = (cell.number().ok_or_else(|| here(no_number(cell)))?, cell.text());
+        if cell.ends_with('%') && value != 0.0 && self.units.reach() > 1.0 {
+            let first = || {
+                let cause = "a cell such as 50% is read as 0.5, and the range seems to be in per cent; pass --range";
+                let (low, high) = (self.units.low / 100.0, self.units.high / 100.0);
+                (here(Fault::Ambiguous.because(format!("{cause} {low},{high}"))), 0)
+            };
+            self.percentages.get_or_insert_with(first).1 += if self.units.admits(100.0 * value) { 1 } else { -1 };
         }
         let Some(mark) = cell.bytes().find(|byte| matches!(byte, b'.' | b',')) else { return Ok(value) };
-        let ambiguous = || here(TableFault::AmbiguousNumber(excerpt(cell)));
+        let ambiguous = || here(ambiguous(cell));
         if *self.seen.get_or_insert(mark) != mark {
             return Err(self.doubt.take().unwrap_or_else(ambiguous));
         }
-        if self.proved || mark == self.usual || !may_be_thousands(cell, self.options) {
+        if self.proved || mark == self.usual || !may_be_thousands(cell, self.units) {
             (self.proved, self.doubt) = (true, None);
         } else {
             self.doubt.get_or_insert_with(ambiguous);
@@ -114,16 +107,31 @@ impl<'a> Losses<'a> {
     }
 
     /// Refuses a table in which no number settled what its mark means, or whose range seems to be in per cent.
-    pub(super) fn finish(self) -> Result<(), TableError> {
+    pub(super) fn finish(self) -> Result<(), ReadError> {
         self.doubt.or(self.percentages.filter(|found| found.1 >= 0).map(|found| found.0)).map_or(Ok(()), Err)
     }
 }
 
-fn may_be_thousands(cell: &str, options: &TableOptions) -> bool {
-    cell.trim_start_matches(['-', '+']).split_once(['.', ',']).is_some_and(|(thousands, units)| {
+fn may_be_thousands(cell: &str, units: Units) -> bool {
+    cell.trim_start_matches(['-', '+']).split_once(['.', ',']).is_some_and(|(thousands, rest)| {
         (1..=3).contains(&thousands.len())
             && !thousands.starts_with('0')
-            && units.len() == 3
-            && cell.replace(['.', ','], "").parse().is_ok_and(|value| options.admits(value))
+            && rest.len() == 3
+            && cell.replace(['.', ','], "").parse().is_ok_and(|value| units.admits(value))
     })
+}
+
+fn ambiguous(cell: &str) -> ReadError {
+    let cause = "may be a decimal mark or may separate thousands; pass --decimal point or --decimal comma";
+    Fault::Ambiguous.because(format!("the mark in {} {cause}", quote(cell)))
+}
+
+/// The refusal of a cell that is empty, or that holds text or NaN.
+pub(super) fn no_number(cell: Cell<'_>) -> ReadError {
+    let cause = "is not a number; write it with no unit, pass --decimal if it has a thousands separator, or list the \
+                 column in --labels if it is no action";
+    match cell {
+        Cell::Text("") => Fault::Malformed.because("the cell is missing"),
+        _ => Fault::Malformed.because(format!("{} {cause}", quote(&cell.to_string()))),
+    }
 }

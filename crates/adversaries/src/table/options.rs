@@ -1,8 +1,8 @@
 //! What the caller can say about a table: its units, and its layout in place of each guess.
 
-use sidelong_text::{Header, Key, Separator, Takes, set_chosen, set_columns, set_parsed};
+use sidelong_text::{Fault, Header, Key, ReadError, Separator, Takes, set_chosen, set_columns, set_parsed};
 
-use super::TableFault;
+use super::units::Units;
 
 /// The order in which a table's rounds are played.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -30,11 +30,9 @@ pub enum Dates {
 /// How to read a table. By default its layout is recognised, and its numbers are losses in [0, 1] already.
 ///
 /// A column is given by its heading or, where no heading matches, by its number from 1.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub struct TableOptions {
-    pub(super) low: f64,
-    pub(super) high: f64,
-    pub(super) rewards: bool,
+    pub(super) units: Units,
     pub(super) separator: Option<Separator>,
     pub(super) header: Option<Header>,
     pub(super) decimal_comma: Option<bool>,
@@ -45,8 +43,6 @@ pub struct TableOptions {
     pub(super) context: Vec<String>,
     pub(super) order: Option<Order>,
     pub(super) dates: Option<Dates>,
-    /// Whether the numbers are kept as they are, so that the range only guides the reading.
-    pub(super) is_raw: bool,
 }
 
 impl TableOptions {
@@ -112,36 +108,19 @@ impl TableOptions {
 
     /// Losses in [0, 1].
     pub fn new() -> Self {
-        let (separator, header, decimal_comma, labels, long, wide, rows) = Default::default();
-        let (low, high, (rewards, context, order, dates, is_raw)) = (0.0, 1.0, Default::default());
-        Self {
-            low,
-            high,
-            rewards,
-            separator,
-            header,
-            decimal_comma,
-            labels,
-            long,
-            wide,
-            rows,
-            context,
-            order,
-            dates,
-            is_raw,
-        }
+        Self::default()
     }
 
     /// The numbers lie from `low` to `high`, which is mapped linearly onto [0, 1].
     #[must_use]
     pub fn with_range(self, low: f64, high: f64) -> Self {
-        Self { low, high, ..self }
+        Self { units: Units { low, high, ..self.units }, ..self }
     }
 
     /// Whether higher numbers are better, so that the top of the range is a loss of 0.
     #[must_use]
     pub fn with_rewards(self, rewards: bool) -> Self {
-        Self { rewards, ..self }
+        Self { units: Units { rewards, ..self.units }, ..self }
     }
 
     /// What separates the cells.
@@ -204,39 +183,19 @@ impl TableOptions {
         Self { dates: Some(dates), ..self }
     }
 
-    pub(super) fn check(&self) -> Result<(), TableFault> {
-        let Self { low, high, .. } = *self;
+    /// The same, with the numbers kept in their own units.
+    pub(super) fn raw(&self) -> Self {
+        Self { units: Units { is_raw: true, ..self.units }, ..self.clone() }
+    }
+
+    pub(super) fn check(&self) -> Result<(), ReadError> {
         if self.long.is_some() && (self.wide || self.labels.is_some()) {
-            let clash = "`long` names every column that is read, so leave out `wide` and `labels`";
-            return Err(TableFault::UnknownColumn(clash.into()));
+            return Err(
+                Fault::Options.because("`long` names every column that is read, so leave out `wide` and `labels`")
+            );
         }
-        if low < high && (high - low).is_finite() { Ok(()) } else { Err(TableFault::Range { low, high }) }
-    }
-
-    #[inline]
-    pub(super) fn admits(&self, value: f64) -> bool {
-        (self.low..=self.high).contains(&value)
-    }
-
-    #[inline]
-    pub(super) fn loss(&self, value: f64) -> Result<f64, TableFault> {
-        let Self { low, high, .. } = *self;
-        let fits = self.admits(value) || self.is_raw && value.is_finite();
-        if fits { Ok(self.scaled(value)) } else { Err(TableFault::OutOfRange { value, low, high }) }
-    }
-
-    /// The loss for a value that is in the range.
-    #[inline]
-    pub(super) fn scaled(&self, value: f64) -> f64 {
-        if self.is_raw {
-            return value;
-        }
-        if self.rewards { self.high - value } else { value - self.low }.abs() / (self.high - self.low)
-    }
-}
-
-impl Default for TableOptions {
-    fn default() -> Self {
-        Self::new()
+        let Units { low, high, .. } = self.units;
+        let cause = format!("the range must run from a finite number to a greater one, not from {low} to {high}");
+        if low < high && (high - low).is_finite() { Ok(()) } else { Err(Fault::Options.because(cause)) }
     }
 }

@@ -5,10 +5,10 @@ use std::cmp::Ordering;
 use jiff::civil::{Date, Time};
 use jiff::fmt::strtime::BrokenDownTime;
 use jiff::tz::Offset;
+use sidelong_text::{Fault, ReadError, quote};
 
 use super::cell::{Cell, Cells};
-use super::options::{Dates, Order};
-use super::{TableFault, TableOptions};
+use super::{Dates, Order, TableOptions};
 
 /// Dates that mean one thing, with a space for each mark of punctuation. The last is a time of day alone.
 const DATES: &str = "%Y %m %d|%Y %b %d|%d %B %Y|%d %b %Y|%B %d %Y|%b %d %Y|%d %b %Y:%T|%b %d %T %Y|%d %b %y|%b %d %y|\
@@ -113,8 +113,12 @@ pub(super) fn has_year(cell: Cell<'_>) -> Option<bool> {
     readings.filter_map(|dates| moment(cell, dates)).map(|moment| moment.clock != Clock::Cycle).next()
 }
 
+fn unordered(cause: &str) -> ReadError {
+    Fault::Ambiguous.because(format!("{cause}, or pass --order written"))
+}
+
 /// What `judge` finds, if it finds the same for each way to read the dates that fits them all.
-fn agreed<T: PartialEq>(cells: &Cells, options: &TableOptions, judge: impl Fn(Dates) -> T) -> Result<T, TableFault> {
+fn agreed<T: PartialEq>(cells: &Cells, options: &TableOptions, judge: impl Fn(Dates) -> T) -> Result<T, ReadError> {
     let doubtful = || cells.iter().filter(|cell| is_ambiguous(cell.text()));
     let Some(example) = doubtful().next().filter(|_| options.dates.is_none()) else {
         return Ok(judge(options.dates.unwrap_or(Dates::DayFirst)));
@@ -129,9 +133,36 @@ fn agreed<T: PartialEq>(cells: &Cells, options: &TableOptions, judge: impl Fn(Da
         findings.retain(|finding| fits(&finding.0));
     }
     match findings.is_empty() || differ(&findings) {
-        true => Err(TableFault::AmbiguousDate(example.to_string())),
+        true => Err(unordered(&format!(
+            "the order of the rounds depends on how dates such as {} are read; pass --dates dmy, mdy or ymd",
+            quote(example.text())
+        ))),
         false => Ok(findings.swap_remove(0).1),
     }
+}
+
+/// The order of two labels, where their spelling shows it and spares parsing them. They must differ only in digits that
+/// run from the greatest unit to the least: those of a count, of a date that starts with its year, or of the time of day.
+fn by_spelling(one: &str, other: &str) -> Option<Ordering> {
+    let (one, other) = (one.as_bytes(), other.as_bytes());
+    let run = |from: usize, marks: &[u8]| {
+        from + one[from..].iter().take_while(|&byte| byte.is_ascii_digit() || marks.contains(byte)).count()
+    };
+    let starts_with_greatest = run(0, b"") >= one.len().min(4);
+    let digits = match one.iter().position(|&byte| byte == b':').map(|colon| (colon, run(colon, b":."))) {
+        // The first colon is in an offset.
+        Some((colon, _)) if colon > 2 && matches!(one[colon - 3], b'+' | b'-') => 0..0,
+        // 12 AM comes before 1 AM.
+        Some((colon, end)) if one[end..].iter().any(|byte| matches!(byte, b'M' | b'm')) => colon..end,
+        Some((colon, end)) => (if starts_with_greatest { 0 } else { colon.saturating_sub(2) })..end,
+        None => 0..if starts_with_greatest { run(0, b"-/") } else { 0 },
+    };
+    let is_alike = !one.is_empty()
+        && one.len() == other.len()
+        && one[..digits.start] == other[..digits.start]
+        && one[digits.end..] == other[digits.end..]
+        && one.iter().zip(other).fold(true, |all, (a, b)| all & (a == b || a.is_ascii_digit() & b.is_ascii_digit()));
+    is_alike.then(|| one.cmp(other))
 }
 
 /// How a wide table's times run.
@@ -143,20 +174,35 @@ pub(super) enum Trend {
     Falling,
 }
 
+impl Trend {
+    pub(super) fn note(self) -> Option<&'static str> {
+        match self {
+            Self::Other => None,
+            Self::MostlyFalling => {
+                Some("most of the times fall, but not all, so the rows are played as written (see --order)")
+            }
+            Self::Falling => Some("the times only fall, so the last row is played first (see --order)"),
+        }
+    }
+}
+
 /// Of the columns that tell the time, the first counts for most.
-pub(super) fn trend(columns: &[Cells], options: &TableOptions) -> Result<Trend, TableFault> {
+pub(super) fn trend(columns: &[Cells], options: &TableOptions) -> Result<Trend, ReadError> {
     let Some(first) = columns.first() else { return Ok(Trend::Other) };
     agreed(first, options, |dates| {
-        let moments = |row| columns.iter().map(|column| moment(column.get(row), dates)).collect::<Option<Vec<_>>>();
-        let (mut last, mut falls, mut rises) = (moments(0), 0, 0);
-        for next in (1..first.len()).map(moments) {
-            match last.as_ref().zip(next.as_ref()).and_then(|(last, next)| next.partial_cmp(last)) {
+        let step = |column: &Cells, row| {
+            let (next, last) = (column.get(row), column.get(row - 1));
+            by_spelling(next.text(), last.text()).or_else(|| moment(next, dates)?.partial_cmp(&moment(last, dates)?))
+        };
+        let (mut falls, mut rises) = (0, 0);
+        for row in 1..first.len() {
+            let mut steps = columns.iter().map(|column| step(column, row));
+            match steps.find(|&step| step != Some(Ordering::Equal)).unwrap_or(Some(Ordering::Equal)) {
                 Some(Ordering::Less) => falls += 1,
                 Some(Ordering::Equal) => {}
                 _ if rises > falls => break,
                 _ => rises += 1,
             }
-            last = next;
         }
         // One fall is what a rotation leaves.
         match () {
@@ -169,7 +215,8 @@ pub(super) fn trend(columns: &[Cells], options: &TableOptions) -> Result<Trend, 
 
 /// The place in time of each of these distinct labels, where two spellings of one time share a place. There are none if
 /// the labels are no times, and so keep their order.
-pub(super) fn places(labels: &Cells, options: &TableOptions) -> Result<Option<Vec<u32>>, TableFault> {
+pub(super) fn places(labels: &Cells, options: &TableOptions) -> Result<Option<Vec<u32>>, ReadError> {
+    const OUT_OF_ORDER: &str = "the rounds are out of order, and";
     agreed(labels, options, |dates| {
         let known = labels.iter().zip(0..).filter_map(|(label, place)| Some((moment(label, dates)?, place)));
         let mut known: Vec<(Moment, usize)> = known.collect();
@@ -184,8 +231,17 @@ pub(super) fn places(labels: &Cells, options: &TableOptions) -> Result<Option<Ve
         match stray {
             _ if is_cycle && falls <= 1 => return Ok(None),
             Some(_) if falls == 0 => return Ok(None),
-            Some(stray) => return Err(TableFault::UnknownTime(labels.get(stray).to_string())),
-            None if is_cycle && falls + 1 < known.len() => return Err(TableFault::AmbiguousOrder),
+            Some(stray) => {
+                let stray = quote(&labels.get(stray).to_string());
+                return Err(unordered(&format!(
+                    "{OUT_OF_ORDER} {stray} is no time on the others' clock; spell it as they are"
+                )));
+            }
+            None if is_cycle && falls + 1 < known.len() => {
+                return Err(unordered(&format!(
+                    "{OUT_OF_ORDER} their times have no full date; pass --order time to sort them"
+                )));
+            }
             None => known.sort_by(|one, other| one.0.partial_cmp(&other.0).unwrap_or(Ordering::Equal)),
         }
         let mut places = vec![0; labels.len()];

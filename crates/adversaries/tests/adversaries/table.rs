@@ -5,17 +5,25 @@ use std::io::Write;
 use approx::assert_abs_diff_eq;
 use nalgebra::DMatrix;
 use proptest::prelude::*;
-use sidelong_adversaries::{Adversary, LossTable, TableError, TableFault, TableOptions};
+use sidelong_adversaries::{Adversary, Fault, LossTable, ReadError, TableOptions};
 use sidelong_graphs::{Graph, generate};
 
-pub(crate) fn read_with(bytes: impl AsRef<[u8]>, options: &TableOptions) -> Result<LossTable, TableError> {
+pub(crate) fn read_with(bytes: impl AsRef<[u8]>, options: &TableOptions) -> Result<LossTable, ReadError> {
     let mut file = tempfile::NamedTempFile::new().unwrap();
     file.write_all(bytes.as_ref()).unwrap();
     LossTable::read(file.path(), options)
 }
 
-pub(crate) fn read(bytes: impl AsRef<[u8]>) -> Result<LossTable, TableError> {
+pub(crate) fn read(bytes: impl AsRef<[u8]>) -> Result<LossTable, ReadError> {
     read_with(bytes, &TableOptions::new())
+}
+
+/// Asserts that a table was refused for this kind of fault, with these words.
+#[track_caller]
+pub(crate) fn refused(outcome: Result<LossTable, ReadError>, fault: Fault, words: &str) -> ReadError {
+    let error = outcome.expect_err(words);
+    assert!(error.fault == fault && error.cause.contains(words), "not {words:?} but {error:?}");
+    error
 }
 
 pub(crate) fn rows(mut table: LossTable) -> Vec<Vec<f64>> {
@@ -83,16 +91,16 @@ fn a_first_row_of_numbers_is_a_header_only_where_it_cannot_be_losses() {
     assert_eq!(rows(read("0,1,2\n0,1,1\n").unwrap()), [[0.0, 1.0, 1.0]]);
     assert_eq!(rows(read("1,0\n0,1\n").unwrap()), [[1.0, 0.0], [0.0, 1.0]]);
     assert_eq!(rows(read("0.0,1\n1,0\n").unwrap()), [[0.0, 1.0], [1.0, 0.0]]);
-    assert_eq!(read("0,1\n0.5,0.25\n").unwrap_err().fault(), &TableFault::AmbiguousHeader);
+    refused(read("0,1\n0.5,0.25\n"), Fault::Ambiguous, "may name the columns");
     let wide = TableOptions::new().with_range(0.0, 100.0);
-    assert_eq!(read_with("0,1,2\n7,8,9\n", &wide).unwrap_err().fault(), &TableFault::AmbiguousHeader);
+    refused(read_with("0,1,2\n7,8,9\n", &wide), Fault::Ambiguous, "may name the columns");
 }
 
 #[test]
 fn a_column_that_counts_within_the_range_must_say_so() {
     let body: String = (0..10).map(|round| format!("{round},50\n")).collect();
     let wide = TableOptions::new().with_range(0.0, 100.0);
-    assert_eq!(read_with(format!("a,b\n{body}"), &wide).unwrap_err().fault(), &TableFault::AmbiguousColumn);
+    refused(read_with(format!("a,b\n{body}"), &wide), Fault::Ambiguous, "may be row numbers");
     assert_eq!(rows(read_with(format!("round,b\n{body}"), &wide).unwrap()), [[0.5]; 10]);
 }
 
@@ -105,52 +113,56 @@ fn parts_of_a_date_are_not_actions_though_they_lie_in_the_range() {
     assert_eq!(names("year,month,day,a,b\n2024,1,30,5,9\n2024,1,31,7,3\n2024,2,1,6,4\n").unwrap(), "a b");
     assert_eq!(names(",a,b\n2,10,20\n0,10,20\n7,10,20\n").unwrap(), "a b");
     assert_eq!(names("day,night\n1,0\n0,1\n1,1\n").unwrap(), "day night");
-    assert_eq!(names("day,night\n30,9\n12,4\n45,7\n").unwrap_err().fault(), &TableFault::AmbiguousName("day".into()));
+    assert!(
+        names("day,night\n30,9\n12,4\n45,7\n")
+            .unwrap_err()
+            .to_string()
+            .contains("(\"day\"): this column may label the rows")
+    );
 }
 
 #[test]
 fn faults_are_named_with_their_line_and_column() {
-    use TableFault::*;
-    let out_of_range = |value| OutOfRange { value, low: 0.0, high: 1.0 };
+    use Fault::*;
     let faults = [
-        ("a,b\n0.5,0.5\n\n\n0.5,\n", MissingCell, 5, 2),
-        ("a,b\r\n\r\n0.5\r\n0.5,0.5", MissingCell, 3, 2),
-        ("a,b\n,0.5\n,0.5\n", MissingCell, 2, 1),
-        ("a,b,c\n0.5,0.5\n", MissingCell, 2, 3),
-        ("0.5,\n0.5,0.5\n0.5,0.5\n", MissingCell, 1, 2),
-        ("day,a,b\nMon,,\nTue,0.5,0.5\n", MissingCell, 2, 2),
-        ("a,b\n0.5,0.5\n0.5,0.5\n0.5,0.5,0.5", ExtraCell(2), 4, 3),
-        ("a,b\n0.5,0.5\n0.5,0.5,0.5", ExtraCell(2), 3, 3),
-        ("a,b\n0.5,NaN\n", NotANumber("NaN".into()), 2, 2),
-        ("a,b\nNA,NA\n0.5,0.5\n", NotANumber("NA".into()), 2, 1),
-        ("a,b\n0.5,0.5\n#N/A,0.5\n", NotANumber("#N/A".into()), 3, 1),
-        ("a,b\n0.5,0.5\noops,0.5\n", NotANumber("oops".into()), 3, 1),
-        ("a,b\n0.5,oops\n0.5,0.5\n", NotANumber("oops".into()), 2, 2),
-        ("oops,0.5\n0.5,0.5\n", NotANumber("oops".into()), 1, 1),
-        ("a,b\n0,0.5\n2,0.5\n", out_of_range(2.0), 3, 1),
-        ("a,b\n12,40\n15,30\n", out_of_range(12.0), 2, 1),
-        ("a,b\n0.5,-0.001\n", out_of_range(-0.001), 2, 2),
-        ("a,b\n0.5,inf\n", out_of_range(f64::INFINITY), 2, 2),
-        ("a,a\n0.5,0.5\n", RepeatedName("a".into()), 1, 2),
-        ("a,,c\n0.5,0.5,0.5\n", MissingName, 1, 2),
-        ("a,b\n0.5,0.5,0.5\n0.5,0.5,0.5\n", MissingName, 1, 3),
-        ("a;b\n0,5;0.5\n", AmbiguousNumber("0.5".into()), 2, 2),
+        ("a,b\n0.5,0.5\n\n\n0.5,\n", Malformed, "the cell is missing", 5, 2),
+        ("a,b\r\n\r\n0.5\r\n0.5,0.5", Malformed, "the cell is missing", 3, 2),
+        ("a,b\n,0.5\n,0.5\n", Malformed, "the cell is missing", 2, 1),
+        ("a,b,c\n0.5,0.5\n", Malformed, "the cell is missing", 2, 3),
+        ("0.5,\n0.5,0.5\n0.5,0.5\n", Malformed, "the cell is missing", 1, 2),
+        ("day,a,b\nMon,,\nTue,0.5,0.5\n", Malformed, "the cell is missing", 2, 2),
+        ("a,b\n0.5,0.5\n0.5,0.5\n0.5,0.5,0.5", Malformed, "than the table's 2 columns", 4, 3),
+        ("a,b\n0.5,0.5\n0.5,0.5,0.5", Malformed, "than the table's 2 columns", 3, 3),
+        ("a,b\n0.5,NaN\n", Malformed, "`NaN` is not a number", 2, 2),
+        ("a,b\nNA,NA\n0.5,0.5\n", Malformed, "`NA` is not a number", 2, 1),
+        ("a,b\n0.5,0.5\n#N/A,0.5\n", Malformed, "`#N/A` is not a number", 3, 1),
+        ("a,b\n0.5,0.5\noops,0.5\n", Malformed, "`oops` is not a number", 3, 1),
+        ("a,b\n0.5,oops\n0.5,0.5\n", Malformed, "`oops` is not a number", 2, 2),
+        ("oops,0.5\n0.5,0.5\n", Malformed, "`oops` is not a number", 1, 1),
+        ("a,b\n0,0.5\n2,0.5\n", OutOfRange, "2.0 is outside the range 0 to 1", 3, 1),
+        ("a,b\n12,40\n15,30\n", OutOfRange, "12.0 is outside the range 0 to 1", 2, 1),
+        ("a,b\n0.5,-0.001\n", OutOfRange, "-0.001 is outside the range 0 to 1", 2, 2),
+        ("a,b\n0.5,inf\n", OutOfRange, "inf is outside the range 0 to 1", 2, 2),
+        ("a,a\n0.5,0.5\n", Malformed, "also called `a`", 1, 2),
+        ("a,,c\n0.5,0.5,0.5\n", Malformed, "has no name", 1, 2),
+        ("a,b\n0.5,0.5,0.5\n0.5,0.5,0.5\n", Malformed, "has no name", 1, 3),
+        ("a;b\n0,5;0.5\n", Ambiguous, "the mark in `0.5`", 2, 2),
     ];
-    for (text, fault, line, column) in faults {
-        let error = read(text).expect_err(text);
-        assert_eq!((error.fault(), error.line(), error.column()), (&fault, Some(line), Some(column)), "{text:?}");
+    for (text, fault, words, line, column) in faults {
+        let error = refused(read(text), fault, words);
+        assert_eq!((error.line, error.column), (Some(line), Some(column)), "{text:?}");
     }
     let message = read("day,a,b\nMon,0.5,7\n").unwrap_err().to_string();
     assert!(message.contains(", line 2, column 3 (\"b\"): 7.0 is outside"), "{message}");
-    for (bytes, fault) in [
-        (&b""[..], NoLosses),
-        (b"a,b\n", NoLosses),
-        (b"a\0,\0", NotText),
-        (b"caf\xe9,b\n0.5,0.5\n", NotText),
-        (b"day,a\nMon,0.5\n\"Tue,0.5\n\"Wed,0.5\n", OpenQuote),
-        (b"day,a\nMon,0.5\nMean,0.5\n", SummaryRow("Mean".into())),
+    for (bytes, fault, words) in [
+        (&b""[..], Empty, "no row of numbers"),
+        (b"a,b\n", Empty, "no row of numbers"),
+        (b"a\0,\0", Unsupported, "not UTF-8"),
+        (b"caf\xe9,b\n0.5,0.5\n", Unsupported, "not UTF-8"),
+        (b"day,a\nMon,0.5\n\"Tue,0.5\n\"Wed,0.5\n", Malformed, "not closed"),
+        (b"day,a\nMon,0.5\nMean,0.5\n", Ambiguous, "`Mean` seems to sum up"),
     ] {
-        assert_eq!(read(bytes).unwrap_err().fault(), &fault);
+        refused(read(bytes), fault, words);
     }
 }
 
@@ -160,8 +172,7 @@ fn units_and_rewards_are_mapped_to_losses() {
     assert_eq!(rows(read_with("a,b\n-10,0\n30,20\n", &options).unwrap()), [[0.0, 0.25], [1.0, 0.75]]);
     assert_eq!(rows(read_with("a,b\n-10,0\n", &options.with_rewards(true)).unwrap()), [[1.0, 0.75]]);
     for (low, high) in [(1.0, 1.0), (1.0, 0.0), (0.0, f64::INFINITY), (f64::NAN, 1.0)] {
-        let error = read_with("0.5\n", &TableOptions::new().with_range(low, high)).unwrap_err();
-        assert!(matches!(error.fault(), TableFault::Range { .. }));
+        refused(read_with("0.5\n", &TableOptions::new().with_range(low, high)), Fault::Options, "the range must run");
     }
 }
 
@@ -169,7 +180,7 @@ fn units_and_rewards_are_mapped_to_losses() {
 fn a_thousands_separator_is_never_taken_for_a_decimal_mark() {
     let options = TableOptions::new().with_range(0.0, 2000.0);
     for text in ["a,b\n\"1,500\",20\n", "a;b\n1.500;20\n", "a;b\n1.500;20,5\n", "a\tb\n2.5\t1,500\n"] {
-        assert!(matches!(read_with(text, &options).unwrap_err().fault(), TableFault::AmbiguousNumber(_)), "{text:?}");
+        refused(read_with(text, &options), Fault::Ambiguous, "may separate thousands");
     }
     assert_eq!(rows(read_with("a\tb\n1,000\t0,5\n", &options).unwrap()), [[0.0005, 0.00025]]);
 }
@@ -180,7 +191,7 @@ fn gzip_is_read_and_a_cut_archive_is_refused() {
     archive.write_all(format!("a,b\n{}", "0.5,0.25\n".repeat(40_000)).as_bytes()).unwrap();
     let archive = archive.finish().unwrap();
     assert_eq!(read(&archive).unwrap().mean_total(0..40_000, 1), 10_000.0);
-    assert!(matches!(read(&archive[..archive.len() - 20]).unwrap_err().fault(), TableFault::Unreadable(_)));
+    assert!(matches!(read(&archive[..archive.len() - 20]).unwrap_err().fault, Fault::Io(_)));
 }
 
 #[test]
@@ -191,16 +202,13 @@ fn columns_are_matched_to_vertices() {
     assert_eq!(rows(aligned.aligned_to(&named(&["B", "c", "a"])).unwrap()), [[0.2, 0.3, 0.1]]);
     assert_eq!(rows(aligned), [[0.3, 0.1, 0.2]]);
 
-    let error = table.aligned_to(&named(&["a", "b", "x"])).unwrap_err();
-    assert!(matches!(error.fault(), TableFault::UnknownName { name, .. } if name == "c"));
-    assert_eq!((error.line(), error.column()), (Some(1), Some(4)));
-    let error = table.aligned_to(&named(&["a", "b", "c", "d"])).unwrap_err();
-    assert_eq!(error.fault(), &TableFault::NoColumn("d".into()));
+    let error = refused(table.aligned_to(&named(&["a", "b", "x"])), Fault::Mismatch, "has no vertex `c`");
+    assert_eq!((error.line, error.column), (Some(1), Some(4)));
+    refused(table.aligned_to(&named(&["a", "b", "c", "d"])), Fault::Mismatch, "named for the graph's vertex `d`");
 
     let unnamed = read("0.1,0.2\n").unwrap();
     assert_eq!(rows(unnamed.aligned_to(&named(&["y", "x"])).unwrap()), [[0.1, 0.2]]);
-    let error = unnamed.aligned_to(&named(&["x"])).unwrap_err();
-    assert_eq!(error.fault(), &TableFault::ColumnCount { columns: 2, vertices: 1 });
+    refused(unnamed.aligned_to(&named(&["x"])), Fault::Mismatch, "2 columns of losses, but the graph has 1 vertices");
 }
 
 #[test]
@@ -213,7 +221,7 @@ fn totals_of_a_matrix_agree_with_its_sums() {
     }
     let error =
         LossTable::from_matrix(&DMatrix::from_row_slice(2, 3, &[0.0, 0.0, f64::NAN, 0.0, 0.0, 0.0])).unwrap_err();
-    assert_eq!((error.line(), error.column()), (Some(1), Some(3)));
+    assert_eq!((error.line, error.column), (Some(1), Some(3)));
 }
 
 proptest! {

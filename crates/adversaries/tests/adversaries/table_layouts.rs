@@ -3,9 +3,9 @@
 use std::io::Write;
 
 use proptest::prelude::*;
-use sidelong_adversaries::{Header, LossTable, Separator, TableFault, TableOptions};
+use sidelong_adversaries::{Fault, Frame, FrameColumn, Header, Separator, TableOptions};
 
-use crate::table::{CLEAN, named, read, read_with, rows};
+use crate::table::{CLEAN, named, read, read_with, refused, rows};
 
 const FORMS: [(&str, &str); 18] = [
     ("a b", "a,b\n0.5,0.25\n,\n1,0\n0.125,0.75\n"),
@@ -84,7 +84,7 @@ fn each_refusal_names_the_option_that_settles_it() {
         assert_eq!(rows(read_with(text, &settled).unwrap_or_else(|error| panic!("{text:?}: {error}"))), pair);
     }
     let barred = read_with("0.5|0.25\n1|0\n", &new().with_separator(Separator::COMMA));
-    assert_eq!(barred.unwrap_err().fault(), &TableFault::NoLosses);
+    refused(barred, Fault::Empty, "no row of numbers");
 }
 
 #[test]
@@ -97,7 +97,7 @@ fn a_log_of_plays_is_not_a_table() {
         "t,k,loss\n1,0,1\n2,1,0\n3,1,1\n",
         "red,1\nblue,0\nred,0\n",
     ] {
-        assert_eq!(read(text).expect_err(text).fault(), &TableFault::Log, "{text:?}");
+        refused(read(text), Fault::Unsupported, "a log of plays");
     }
     let forced = read_with("arm,reward\nred,1\nblue,0\nred,0\n", &TableOptions::new().with_wide()).unwrap();
     assert!(forced.notes().concat().contains("only one action"));
@@ -106,11 +106,10 @@ fn a_log_of_plays_is_not_a_table() {
 
 #[test]
 fn long_form_needs_each_pair_once() {
-    let (round, action) = ("2".to_owned(), "b".to_owned());
-    let gap = read("round,action,loss\n1,a,0\n1,b,0\n2,a,0\n3,a,0\n3,b,0\n").unwrap_err();
-    assert_eq!(gap.fault(), &TableFault::MissingEntry { round: round.clone(), action: action.clone() });
-    let twice = read("round,action,loss\n1,a,0\n1,b,0\n2,b,0\n2,a,0\n2,b,1\n").unwrap_err();
-    assert_eq!((twice.fault(), twice.line()), (&TableFault::RepeatedEntry { round, action }, Some(6)));
+    let gap = read("round,action,loss\n1,a,0\n1,b,0\n2,a,0\n3,a,0\n3,b,0\n");
+    refused(gap, Fault::Malformed, "no row has the round `2` and the action `b`");
+    let twice = read("round,action,loss\n1,a,0\n1,b,0\n2,b,0\n2,a,0\n2,b,1\n");
+    assert_eq!(refused(twice, Fault::Malformed, "also has the round `2` and the action `b`").line, Some(6));
     let respelt = read("round,action,loss\n1,a,0\n1,b,0\n2,a,0\n2,B,0\n").unwrap_err().to_string();
     assert!(respelt.contains("`b` and `B` are spelt differently"), "{respelt}");
     // The first rows show only one action.
@@ -124,9 +123,9 @@ fn a_column_that_sums_up_the_others_is_suspect() {
         let body = (1..=12).map(|t| row(f64::from(t * 37 % 50) / 100.0, f64::from(t * 11 % 47) / 100.0));
         read(format!("x,y,z\n{}", body.collect::<String>()))
     };
-    assert_eq!(table(|a, b| format!("{a},{b},{}\n", a + b)).unwrap_err().fault(), &TableFault::SummaryColumn("sum"));
+    refused(table(|a, b| format!("{a},{b},{}\n", a + b)), Fault::Ambiguous, "is the sum of the others");
     let rounded = table(|a, b| format!("{a},{b},{:.2}\n", (a + b) / 2.0));
-    assert_eq!(rounded.unwrap_err().fault(), &TableFault::SummaryColumn("mean"));
+    refused(rounded, Fault::Ambiguous, "is the mean of the others");
     let between = table(|a, b| format!("{a},{},{b}\n", (a + b) / 2.0)).unwrap();
     assert!(between.notes()[0].contains("`y` was read as an action, though it is the mean"));
     assert!(table(|a, b| format!("{a},{b},{}\n", a * b)).unwrap().notes().is_empty());
@@ -148,28 +147,29 @@ fn faults_far_into_a_file_are_found_on_their_line() {
         archive.write_all(text.as_bytes()).unwrap();
         archive.finish().unwrap()
     };
-    for (bytes, fault) in [
-        (format!("{good}\"Tue,0.5,0.25\n{good}").into_bytes(), TableFault::OpenQuote),
-        (format!("{good}\"Tue,0.5,0.25\n{good}\"Wed\",0,0\n").into_bytes(), TableFault::OpenQuote),
-        (format!("{good}0.75,0.5,0.25\n").into_bytes(), TableFault::TextColumn("0.75".into())),
-        ([gzipped(&good), gzipped(&"7".repeat(1 << 20)).repeat(3_000)].concat(), TableFault::TooLarge),
+    for (bytes, fault, words) in [
+        (format!("{good}\"Tue,0.5,0.25\n{good}").into_bytes(), Fault::Malformed, "not closed"),
+        (format!("{good}\"Tue,0.5,0.25\n{good}\"Wed\",0,0\n").into_bytes(), Fault::Malformed, "not closed"),
+        (format!("{good}0.75,0.5,0.25\n").into_bytes(), Fault::Ambiguous, "`0.75` could be a loss"),
+        ([gzipped(&good), gzipped(&"7".repeat(1 << 20)).repeat(3_000)].concat(), Fault::TooLarge, "limit of 16 MiB"),
     ] {
-        let error = read(bytes).unwrap_err();
-        assert_eq!((error.fault(), error.line()), (&fault, Some(20_001)));
+        assert_eq!(refused(read(bytes), fault, words).line, Some(20_001));
     }
     assert!(read(b"PK\x03\x04\x14\0").unwrap_err().to_string().contains(".xlsx"));
 }
 
 #[test]
 fn values_in_memory_are_mapped_as_a_files_are() {
-    let (names, options) = (|| Some(vec!["a".into(), "b".into()]), TableOptions::new().with_range(-10.0, 30.0));
-    let table = LossTable::from_values(vec![-10.0, 0.0], 2, names(), &options.clone().with_rewards(true));
-    assert_eq!(rows(table.unwrap()), [[1.0, 0.75]]);
+    let (names, options) = (["a".into(), "b".into()], TableOptions::new().with_range(-10.0, 30.0).with_rewards(true));
+    let losses = |numbers: &[f64], width| {
+        Frame { numbers, columns: vec![FrameColumn::Numbers; width], names: Some(&names), index: 0 }.losses(&options)
+    };
+    assert_eq!(rows(losses(&[-10.0, 0.0], 2).unwrap()), [[1.0, 0.75]]);
     for values in [vec![0.0, 0.0, 0.0, 31.0], vec![0.0, 0.0, 0.0, f64::NAN], vec![0.0; 3]] {
-        let error = LossTable::from_values(values, 2, names(), &options).unwrap_err().to_string();
+        let error = losses(&values, 2).unwrap_err().to_string();
         assert!(error.contains("row 2, column 2 (\"b\")"), "{error}");
     }
-    assert!(LossTable::from_values(vec![0.0; 3], 3, names(), &options).is_err());
+    assert!(losses(&[0.0; 3], 3).is_err());
 }
 
 proptest! {
@@ -188,7 +188,7 @@ proptest! {
         let text = format!("x,a,b\n{}{first}{rest}", format!("{start},{one},{one}\n").repeat(24)).replace(',', mark);
         let outcome = |end: &str| match read(text.clone() + end) {
             Ok(table) => Ok((table.notes().to_vec(), rows(table))),
-            Err(error) => Err((error.fault().clone(), error.line(), error.column())),
+            Err(error) => Err(error.in_file(None)),
         };
         prop_assert_eq!(outcome("\n"), outcome(" \n"));
     }

@@ -1,11 +1,10 @@
 //! Which rows of a table are rounds, their order, and what is known of each.
 
 use sidelong_adversaries::{
-    Cell, Cells, Dates, Frame, FrameColumn, Header, LossTable, Order, RowOrder, TableError, TableFault, TableOptions,
-    TableValues,
+    Dates, Fault, Frame, FrameColumn, Header, LossTable, Order, ReadError, RowOrder, TableOptions, TableValues,
 };
 
-use crate::table::{CLEAN, read, read_with, rows};
+use crate::table::{CLEAN, read, read_with, refused, rows};
 
 /// Three times in rising order, as people spell them.
 const TIMES: [&str; 22] = [
@@ -49,8 +48,9 @@ fn played(text: &str, options: &TableOptions) -> Vec<Vec<f64>> {
     rows(read_with(text, options).unwrap_or_else(|error| panic!("{text:?}: {error}")))
 }
 
-fn fault(text: &str, options: &TableOptions) -> TableFault {
-    read_with(text, options).expect_err(text).fault().clone()
+#[track_caller]
+fn doubted(text: &str, options: &TableOptions, words: &str) -> ReadError {
+    refused(read_with(text, options), Fault::Ambiguous, words)
 }
 
 #[test]
@@ -96,13 +96,13 @@ fn a_wide_table_is_turned_only_if_its_times_only_fall() {
 fn an_order_in_doubt_is_refused_until_an_option_settles_it() {
     let new = TableOptions::new;
     let either = long("01/02/2025|01/03/2025|02/01/2025", [0, 1, 2]);
-    assert_eq!(fault(&either, &new()), TableFault::AmbiguousDate("01/02/2025".into()));
+    doubted(&either, &new(), "dates such as `01/02/2025`");
     assert_eq!(played(&either, &new().with_dates(Dates::MonthFirst)), CLEAN);
     assert_eq!(played(&either, &new().with_dates(Dates::DayFirst))[0], CLEAN[2]);
     assert_eq!(played(&either, &new().with_order(Order::Written)), CLEAN);
     for stray in ["2025-02-30", "2025-02-03T00:00Z"] {
         let text = long(&format!("2025-02-01|2025-02-02|{stray}"), [1, 0, 2]);
-        assert_eq!(fault(&text, &new()), TableFault::UnknownTime(stray.into()));
+        doubted(&text, &new(), &format!("`{stray}` is no time"));
     }
     assert_eq!(played(&long("23:00|00:00|01:00", [0, 1, 2]), &new()), CLEAN);
     assert_eq!(played(&long("9:00|10:00|11:00", [1, 0, 2]), &new().with_order(Order::Time)), CLEAN);
@@ -128,10 +128,10 @@ fn a_part_of_the_date_or_a_flag_is_no_action() {
     ];
     for (heading, cell, contexts) in cases {
         let text = table(heading, cell);
-        assert!(matches!(fault(&text, &options), TableFault::Condition(_)), "{heading}");
+        doubted(&text, &options, "and no action; pass --context");
         let taken = read_with(&text, &options.clone().with_context([heading])).unwrap();
         assert_eq!(
-            (taken.names().unwrap().join(" "), taken.contexts().unwrap().names().len()),
+            (taken.names().unwrap().join(" "), taken.contexts().unwrap().names.len()),
             ("eu us".into(), contexts)
         );
         assert_eq!(played(&text, &options.clone().with_labels([""; 0]))[0].len(), 3);
@@ -141,7 +141,7 @@ fn a_part_of_the_date_or_a_flag_is_no_action() {
     {
         assert_eq!(played(&table(heading, cell), &TableOptions::new().with_range(0.0, 1e3))[0].len(), 3, "{heading}");
     }
-    assert!(matches!(fault("a,b,hour\n1,0,5\n0,1,6\n1,1,5\n", &options), TableFault::Condition(_)));
+    doubted("a,b,hour\n1,0,5\n0,1,6\n1,1,5\n", &options, "and no action; pass --context");
     assert_eq!(played("a,b\nTrue,False\nFalse,1\n", &TableOptions::new()), [[1.0, 0.0], [0.0, 1.0]]);
 }
 
@@ -155,17 +155,17 @@ fn contexts_follow_their_rounds() {
     ] {
         let table = read_with(text, &options).unwrap();
         let contexts = table.contexts().unwrap();
-        assert_eq!((contexts.names().join("|"), contexts.rounds()), ("sun, 9|rain, 7".into(), &[0, 0, 1][..]));
+        assert_eq!((contexts.names.join("|"), &contexts.rounds[..]), ("sun, 9|rain, 7".into(), &[0, 0, 1][..]));
         assert_eq!(rows(table), CLEAN);
     }
     let respelt = read_with("sky,hour,a\nsun,9,0\nSun.,9,1\n", &options).unwrap();
     assert!(respelt.notes().concat().contains("different contexts"));
     let torn = "t,arm,loss,hour,sky\n1,a,0,9,sun\n1,b,0,9,rain\n2,a,0,9,sun\n2,b,0,9,sun\n";
-    assert_eq!(fault(torn, &options), TableFault::TwoContexts);
+    refused(read_with(torn, &options), Fault::Malformed, "another context");
     // Far into a file, lines take a short cut.
     let body: String = (0..3_000).map(|t| format!("{},0.5,0.25\n", t % 24)).collect();
     let table = read_with(format!("hour,a,b\n{body}"), &TableOptions::new().with_context(["hour"])).unwrap();
-    assert!(table.contexts().unwrap().rounds().iter().zip(0..).all(|(&context, t)| context == t % 24));
+    assert!(table.contexts().unwrap().rounds.iter().zip(0..).all(|(&context, t)| context == t % 24));
 }
 
 #[test]
@@ -182,9 +182,9 @@ fn a_file_of_contexts_needs_no_numbers() {
         std::fs::write(&file, text).unwrap();
         let table =
             TableValues::read_contexts(file.path(), &TableOptions::new().with_context(columns.to_vec())).unwrap();
-        let contexts = table.contexts().unwrap();
-        assert_eq!((contexts.names().join("|"), contexts.rounds()), (names.into(), &[0, 1, 0][..]), "{text:?}");
-        assert_eq!(table.order() == RowOrder::Turned, text.starts_with("date"));
+        let contexts = table.contexts.unwrap();
+        assert_eq!((contexts.names.join("|"), &contexts.rounds[..]), (names.into(), &[0, 1, 0][..]), "{text:?}");
+        assert_eq!(table.order == RowOrder::Turned, text.starts_with("date"));
     }
 }
 
@@ -201,11 +201,11 @@ fn a_header_repeated_by_appending_is_no_round() {
         }
     }
     let headed = new().with_header(Header::First);
-    assert_eq!(fault("0.1,0.9\n0.5,0.25\n0.1,0.9\n1,0\n", &headed), TableFault::SecondHeader);
-    assert_eq!(fault("date,0.1,0.9\n2025-03-01,1,0\ndate,0.9,0.1\n2025-03-02,1,0\n", &new()), TableFault::SecondHeader);
-    assert_eq!(fault("when,0,1\n2025-03-01,1,0\nwhen,1,0\n2025-03-02,1,0\n", &new()), TableFault::SecondHeader);
+    doubted("0.1,0.9\n0.5,0.25\n0.1,0.9\n1,0\n", &headed, "a second header");
+    doubted("date,0.1,0.9\n2025-03-01,1,0\ndate,0.9,0.1\n2025-03-02,1,0\n", &new(), "a second header");
+    doubted("when,0,1\n2025-03-01,1,0\nwhen,1,0\n2025-03-02,1,0\n", &new(), "a second header");
     let prices = "price,10,20\nMon,45,51\nTue,47,52\nprice,10,20\nWed,44,55\n";
-    assert_eq!(fault(prices, &new().with_range(0.0, 100.0)), TableFault::AmbiguousHeader);
+    doubted(prices, &new().with_range(0.0, 100.0), "may name the columns");
     assert_eq!(played(prices, &headed.clone().with_range(0.0, 100.0)).len(), 3);
     assert_eq!(played("0,1\n0,0\n0,1\n1,1\n", &headed).len(), 3);
 }
@@ -219,10 +219,50 @@ fn a_damaged_first_round_is_neither_a_title_nor_the_header() {
         ("a,b\ndown,slow\n0.5,0.25\n1,0\n", 2),
         ("Mar 1 2025,down,slow\nMar 2 2025,0.5,0.25\nMar 3 2025,1,0\n", 1),
     ] {
-        assert_eq!(read(text).expect_err(text).line(), Some(line), "{text:?}");
+        assert_eq!(read(text).expect_err(text).line, Some(line), "{text:?}");
     }
     assert_eq!(read("Losses,by,day\nt,a,b\n1,0.5,0.25\n2,1,0\n").unwrap().names().unwrap(), ["a", "b"]);
     assert_eq!(read("Timeouts\n10ms,20ms\n0.5,0.25\n").unwrap().names().unwrap(), ["10ms", "20ms"]);
+}
+
+#[test]
+fn a_dirty_first_round_with_no_header_above_is_not_the_header() {
+    let hundred = TableOptions::new().with_range(-100.0, 100.0);
+    let firsts =
+        ["12 ms;14 ms", "12ms;14ms", "$12;$14", "12,5 €;-3 €", "<0.1;~7", "12 ms;NA", "12 ms;down", "1.5±0.1;2.5±0.2"];
+    for (first, above) in firsts.into_iter().flat_map(|first| [(first, ""), (first, "Delays\n")]) {
+        for [one, two, three] in [[""; 3], ["Mon;", "Tue;", "Wed;"]] {
+            let text = format!("{above}{one}{first}\n{two}13;15\n{three}11;19\n");
+            let line = doubted(&text, &hundred, "--header").line.unwrap();
+            assert_eq!(line, 1 + above.lines().count());
+            assert_eq!(played(&text, &hundred.clone().with_header(Header::Line(line))).len(), 2);
+        }
+    }
+    doubted("12 ms\n13\n11\n", &hundred, "--header");
+    doubted("12;down;slow\n13;15;4\n11;19;7\n", &hundred, "--header");
+    for header in
+        ["4G;5G;wifi", "720p;1080p;2160p", "50 Mbps;200 Mbps;400 Mbps", "10.0.0.1;10.0.0.2;10.0.0.3", "NA;EU;Asia"]
+    {
+        assert_eq!(played(&format!("{header}\n13;15;4\n11;19;7\n"), &hundred).len(), 2, "{header}");
+    }
+    assert_eq!(played("day;10 ms;20 ms\nMon;13;15\nTue;11;19\n", &hundred).len(), 2);
+    assert_eq!(played("when;10 ms;20 ms\n2025-03-01;13;15\n2025-03-02;11;19\n", &hundred).len(), 2);
+}
+
+#[test]
+fn times_that_are_spelt_alike_are_still_ordered_by_their_meaning() {
+    for times in [
+        "2025-10-26T02:00+02:00|2025-10-26T02:00+01:00|2025-10-26T02:30+01:00",
+        "20251026T020000+02:00|20251026T020000+01:00|20251026T023000+01:00",
+        "2025-03-09 12:30 AM|2025-03-09 01:30 AM|2025-03-09 01:45 AM",
+        "31/01/2025 22:00|31/01/2025 23:00|01/02/2025 00:00",
+        "31.12.2024|13.01.2025|01.02.2025",
+        "2025-3-10|2025-11-1|2025-11-2",
+        "-12|-11|-10",
+    ] {
+        assert_eq!(played(&wide(times, [2, 1, 0]), &TableOptions::new()), CLEAN, "{times}");
+        assert_eq!(played(&wide(times, [0, 1, 2]), &TableOptions::new()), CLEAN, "{times}");
+    }
 }
 
 #[test]
@@ -236,24 +276,24 @@ fn utf_16_with_its_mark_is_read() {
 }
 
 /// The table with each column of numbers held as numbers.
-fn from_frame(text: &str, options: &TableOptions) -> Result<LossTable, TableError> {
+fn from_frame(text: &str, options: &TableOptions) -> Result<LossTable, ReadError> {
     let lines: Vec<Vec<&str>> = text.lines().map(|line| line.split(',').collect()).collect();
     let (names, body) = (Vec::from_iter(lines[0].iter().map(|&name| name.into())), &lines[1..]);
     let is_numeric = |column: usize| body.iter().all(|row| row[column].parse::<f64>().is_ok());
-    let texts: Vec<Cells> = (0..names.len()).map(|it| body.iter().map(|row| Cell::Text(row[it])).collect()).collect();
+    let texts: Vec<Vec<String>> = (0..names.len()).map(|it| body.iter().map(|row| row[it].into()).collect()).collect();
     let cells = body.iter().flat_map(|row| row.iter().enumerate().filter(|cell| is_numeric(cell.0)));
     let numbers: Vec<f64> = cells.map(|cell| cell.1.parse().unwrap()).collect();
-    let column = |it| if is_numeric(it) { FrameColumn::Numbers } else { FrameColumn::Cells(&texts[it]) };
+    let column = |it| if is_numeric(it) { FrameColumn::Numbers } else { FrameColumn::Texts(&texts[it]) };
     let frame =
         Frame { numbers: &numbers, columns: (0..names.len()).map(column).collect(), names: Some(&names), index: 0 };
-    LossTable::read(&frame, options)
+    frame.losses(options)
 }
 
 #[test]
 fn a_frame_is_read_as_its_file_is() {
-    let outcome = |table: Result<LossTable, TableError>| match table {
+    let outcome = |table: Result<LossTable, ReadError>| match table {
         Ok(table) => Ok((table.names().map(<[String]>::to_vec), table.notes().to_vec(), table.label(0), rows(table))),
-        Err(error) => Err((error.fault().clone(), error.column())),
+        Err(error) => Err((error.fault, error.cause, error.column)),
     };
     for text in [
         "a,b\n0.5,0.25\n1,0\n",
@@ -277,7 +317,7 @@ fn values_keep_their_units_and_may_pass_the_range() {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, "t,eu,us\n3,300,20\n2,50,-1\n1,70,80\n").unwrap();
     let table = TableValues::read(file.path(), &TableOptions::new().with_range(0.0, 250.0).with_rewards(true)).unwrap();
-    assert_eq!((table.values(), table.action_count()), (&[70.0, 80.0, 50.0, -1.0, 300.0, 20.0][..], 2));
+    assert_eq!((&table.values[..], table.actions), (&[70.0, 80.0, 50.0, -1.0, 300.0, 20.0][..], 2));
 }
 
 proptest::proptest! {

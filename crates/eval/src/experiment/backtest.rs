@@ -37,7 +37,7 @@ pub(super) fn read(
         labels: starts.map(|row| table.label(row)).collect::<Option<_>>().unwrap_or_default(),
         best: (0..PARTS).map(|place| best_of(losses, space, part(rows, place))).collect(),
         is_served: space.decisions().is_none() && !space.graphs_change(),
-        last_context: table.contexts().map(|all| all.names()[all.rounds()[rows as usize - 1] as usize].clone()),
+        last_context: table.contexts().map(|all| all.names[all.rounds[rows as usize - 1] as usize].clone()),
     }))
 }
 

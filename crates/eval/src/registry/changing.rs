@@ -89,24 +89,24 @@ fn listed_graphs(given: &Parameters<'_>) -> Built<ListedGraphs> {
     let column = given.optional("round")?.map_or("round".into(), |column| word(&column));
     let (list, path) = (files::arc_list(given, Some(&column))?, given.text_file("path")?.path);
     let refuse = |place: usize, reason: &str| {
-        let (line, round) = (list.lines()[place], list.values()[place]);
+        let (line, round) = (list.lines[place], list.values[place]);
         given.refuse("path", format!("{}, line {line}: the round {round} {reason}", path.display()))
     };
     let is_round = |round: &f64| round.fract() == 0.0 && (0.0..=MAX_HORIZON as f64).contains(round);
-    if let Some(place) = list.values().iter().position(|round| !is_round(round)) {
+    if let Some(place) = list.values.iter().position(|round| !is_round(round)) {
         return refuse(place, "is not a whole number from 0 to 10^15");
     }
-    let rounds = list.values().iter().map(|&round| round as u64);
+    let rounds = list.values.iter().map(|&round| round as u64);
     let (least, place) = rounds.clone().zip(0..).min().ok_or_else(|| given.error("path", "it lists no edge"))?;
     let first = match given.optional("first")? {
         None if least > 1 => return refuse(place, "is the least: give the first round's number as `first`"),
         Some(first) if first > least => return refuse(place, &format!("is before `first`, {first}")),
         first => first.unwrap_or(least),
     };
-    let (count, is_directed) = (list.names().len(), given.optional("directed")?.unwrap_or(false));
+    let (count, is_directed) = (list.names.len(), given.optional("directed")?.unwrap_or(false));
     let actions = if is_directed { Graph::directed(count, []) } else { Graph::undirected(count, []) };
-    let edges = rounds.zip(list.arcs()).map(|(round, &(from, to))| (round - first, from, to));
-    let graphs = ListedGraphs::new(&actions?.with_names(list.names())?, edges)?;
+    let edges = rounds.zip(list.arcs()).map(|(round, (from, to))| (round - first, from, to));
+    let graphs = ListedGraphs::new(&actions?.with_names(&list.names)?, edges)?;
     let rounds = graphs.round_count().unwrap_or(0);
     given.note(format!("{}: the graphs of {rounds} rounds, numbered from {first} (see `first`)", path.display()));
     Ok(graphs.with_repeat(given.optional("repeat")?.unwrap_or(false)))

@@ -31,15 +31,15 @@ fn from_table(given: &Parameters<'_>, _: &BuildContext<'_>) -> Built<ContextSequ
         let columns = given.optional::<Vec<Value>>("columns")?;
         let options = columns.iter().fold(options, |options, columns| options.with_context(columns.iter().map(word)));
         let values = TableValues::read_contexts(file.clone(), &options).map_err(|cause| given.error("path", cause))?;
-        let (path, read) = (file.path.display(), values.contexts().ok_or("the table has no contexts")?);
-        let (rounds, distinct) = (read.rounds().len(), read.names().len());
-        values.notes().iter().for_each(|note| given.note(format!("{path}: {note}")));
+        let (path, read) = (file.path.display(), values.contexts.ok_or("the table has no contexts")?);
+        let (rounds, distinct) = (read.rounds.len(), read.names.len());
+        values.notes.iter().for_each(|note| given.note(format!("{path}: {note}")));
         given.summarise(format!("{path}: {distinct} contexts in {rounds} rounds"));
         if rounds > 1 && distinct == rounds {
             given.note(format!("{path}: no two rows are equal, so no context recurs; choose some with `columns`"));
         }
-        let contexts = ContextSequence::listed(read.rounds().iter().copied());
-        Ok((contexts.map_err(|cause| given.error("path", format!("{path}: {cause}")))?, values.order(), rounds as u64))
+        let contexts = ContextSequence::listed(read.rounds.iter().copied());
+        Ok((contexts.map_err(|cause| given.error("path", format!("{path}: {cause}")))?, values.order, rounds as u64))
     })?;
     given.note_table(order, None)?;
     // A stray row would pair every later loss with another round's context.

@@ -1,11 +1,10 @@
 //! Reads a matrix of costs from a file, which may name its rows, its columns, both or neither.
 
 use std::collections::HashSet;
-use std::io;
 
 use sidelong_algorithms::{Cost, LearnerError, MAX_COST_MATRIX};
 use sidelong_text::{
-    MAX_ROW_BYTES, Row, Separator, Sheet, Source, TextError, TextFile, decimal, is_digits, is_word, quote,
+    Fault, MAX_ROW_BYTES, ReadError, Row, Separator, Sheet, Source, TextFile, decimal, is_digits, is_word, quote,
 };
 
 use super::Built;
@@ -40,9 +39,10 @@ impl Matrix {
                 format!("a matrix of costs is limited to {MAX_COST_MATRIX} actions, and there are {size}").into()
             );
         }
-        let (mut rows, separator) = read_rows(file, separator, &names).map_err(|TextError { line, fault }| {
-            line.map_or_else(|| fault.to_string(), |line| format!("line {line}: {fault}"))
-        })?;
+        let (mut rows, separator) =
+            read_rows(file, separator, &names).map_err(|ReadError { line, cause, .. }| {
+                line.map_or_else(|| cause.clone(), |line| format!("line {line}: {cause}"))
+            })?;
         let has_number = |row: &Row| (0..row.width()).any(|at| decimal(row.cell(at)).is_some());
         let worded = rows.iter().position(has_number).ok_or("it has no costs")?;
         // Names may be numbers, and then only the count of rows tells a header from a row of costs.
@@ -108,7 +108,7 @@ fn read_rows(
     file: &TextFile,
     separator: Option<Separator>,
     names: &HashSet<&str>,
-) -> Result<(Vec<Row>, Separator), TextError> {
+) -> Result<(Vec<Row>, Separator), ReadError> {
     let is_header = |cells: &[&str]| cells.len() >= names.len() && cells[1..].iter().all(|cell| names.contains(cell));
     let sheet = Sheet::new("".into(), Some(Source::open(file, MAX_ROW_BYTES)?), separator, is_header)?;
     let (mut rows, separator) = (Vec::new(), sheet.separator);
@@ -119,7 +119,7 @@ fn read_rows(
         } else if rows.len() < names.len() + MAX_TITLES {
             rows.push(row.clone());
         } else {
-            return Err(TextError::from(io::Error::other(format!("it has far more than {} rows", names.len()))));
+            return Err(Fault::TooLarge.because(format!("it has far more than {} rows", names.len())));
         }
         Ok(())
     })?;

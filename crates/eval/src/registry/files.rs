@@ -66,8 +66,8 @@ pub(super) fn arc_list(given: &Parameters<'_>, column: Option<&str>) -> Result<A
     let (options, file) = (given_options(given, ReadOptions::LIST_KEYS, options)?, given.text_file("path")?);
     let path = &file.path;
     let list = read::arcs(file.clone(), &options).map_err(|cause| given.error("path", cause))?;
-    given.summarise(format!("{}: {} arcs between {} vertices", path.display(), list.arcs().len(), list.names().len()));
-    list.notes().iter().for_each(|note| given.note(format!("{}: {note}", path.display())));
+    given.summarise(format!("{}: {} arcs between {} vertices", path.display(), list.arcs().len(), list.names.len()));
+    list.notes.iter().for_each(|note| given.note(format!("{}: {note}", path.display())));
     Ok(list)
 }
 

@@ -81,7 +81,7 @@ fn arcs_with_lengths(given: &Parameters<'_>) -> Result<Vec<(String, String, f64)
         }
         Some(column) => {
             let list = files::arc_list(given, Some(&word(&column)))?;
-            (named_arcs(&list), list.values().to_vec())
+            (named_arcs(&list), list.values)
         }
     };
     if lengths.len() != arcs.len() {

@@ -2,9 +2,9 @@
 
 use std::collections::HashSet;
 
-use sidelong_text::{Row, decimal, is_digits};
+use sidelong_text::Fault::Ambiguous;
+use sidelong_text::{ReadError, Row, decimal, is_digits};
 
-use super::Located;
 use super::header::{counts, is_heading, pair_columns, stem};
 
 /// Headings that often mean the two ends, and sometimes do not.
@@ -92,7 +92,7 @@ impl<'a> Columns<'a> {
     }
 
     /// Refuses to take the first two columns for the ends if another pair fits as well. `arcs` is that reading.
-    pub(super) fn refuse_rivals(&self, arcs: &[(u32, u32)], vertices: usize) -> Result<(), Located> {
+    pub(super) fn refuse_rivals(&self, arcs: &[(u32, u32)], vertices: usize) -> Result<(), ReadError> {
         let mut sides = vec![[false; 2]; vertices];
         arcs.iter().for_each(|&(from, to)| (sides[from as usize][0], sides[to as usize][1]) = (true, true));
         let never_meet = !sides.contains(&[true; 2]);
@@ -124,11 +124,11 @@ impl<'a> Columns<'a> {
             "the ends of the edges could be in columns {from} and {to}, as well as in the first two: pass --ends \
              {from},{to} or --ends 1,2, or head them `source` and `target`"
         );
-        Err(Located::ambiguous(self.body[0].line, problem))
+        Err(Ambiguous.at(self.body[0].line, problem))
     }
 
     /// Refuses a second column whose cells list vertices of the first.
-    pub(super) fn refuse_lists(&self) -> Result<(), Located> {
+    pub(super) fn refuse_lists(&self) -> Result<(), ReadError> {
         let firsts = &self.columns[0].values;
         let is_list = |row: &&Row| {
             let pieces = row.cell(1).split([',', ';', '|', ' ', '[', ']', '\'']).filter(|piece| !piece.is_empty());
@@ -138,11 +138,11 @@ impl<'a> Columns<'a> {
         let problem = "this could be one name or a list of neighbours: pass --format edges, or give each neighbour a \
                        cell of its own and pass --format adjlist";
         let list = self.body.iter().find(is_list).filter(|_| firsts.len() == self.body.len());
-        list.map_or(Ok(()), |row| Err(Located::ambiguous(row.line, problem)))
+        list.map_or(Ok(()), |row| Err(Ambiguous.at(row.line, problem)))
     }
 
     /// Refuses rows in which the further cells could be further neighbours.
-    pub(super) fn refuse_neighbours(&self) -> Result<(), Located> {
+    pub(super) fn refuse_neighbours(&self) -> Result<(), ReadError> {
         let further = |row: &'a Row| row.cells.iter().skip(2).take_while(|cell| !cell.starts_with(['#', '%', '{']));
         let cells: Vec<&str> = self.body.iter().flat_map(further).collect();
         let known = cells.iter().filter(|&cell| self.columns[..2].iter().any(|it| it.values.contains(cell))).count();
@@ -158,6 +158,6 @@ impl<'a> Columns<'a> {
         }
         let problem = "these could be adjacency rows, each a vertex and its neighbours, or edges with further columns: \
                        pass --format adjlist, --format metis or --format edges";
-        Err(Located::ambiguous(uneven.map_or(self.body[0].line, |pair| pair[1].line), problem))
+        Err(Ambiguous.at(uneven.map_or(self.body[0].line, |pair| pair[1].line), problem))
     }
 }

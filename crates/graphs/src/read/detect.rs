@@ -2,13 +2,14 @@
 
 use std::path::Path;
 
+use sidelong_text::Fault::{Ambiguous, Unsupported};
 use sidelong_text::{Row, decimal, is_digits};
 
 use super::listing::{Findings, content, lines};
 use super::matrix::{self, Layout};
-use super::{Format, Located, ReadFault, ReadOptions, dimacs, header, market, metis};
+use super::{Format, ReadError, ReadOptions, dimacs, header, market, metis};
 
-pub(super) fn format(text: &str, path: &Path, options: &ReadOptions) -> Result<Format, Located> {
+pub(super) fn format(text: &str, path: &Path, options: &ReadOptions) -> Result<Format, ReadError> {
     let has_columns = options.ends.is_some() || options.weight.is_some();
     if let Some(format) = options.format.or(has_columns.then_some(Format::Edges)) {
         return Ok(format);
@@ -45,13 +46,13 @@ pub(super) fn format(text: &str, path: &Path, options: &ReadOptions) -> Result<F
     {
         let problem = "two long rows could be the sources and the targets, or two edges: transpose the file, or pass \
                        --format edges";
-        return Err(Located::ambiguous(one.line, problem));
+        return Err(Ambiguous.at(one.line, problem));
     }
     Ok(Format::Edges)
 }
 
 /// GraphML or GML. Other formats that would pass for a list of oddly named edges are refused by name.
-fn marked_up(text: &str, extension: &str) -> Result<Option<Format>, Located> {
+fn marked_up(text: &str, extension: &str) -> Result<Option<Format>, ReadError> {
     let Some((line, first)) = content(text).next() else { return Ok(None) };
     let start = text[..text.floor_char_boundary(1 << 14)].to_lowercase();
     let words: Vec<&str> = content(&start).take(12).flat_map(|(_, line)| line.split_whitespace().take(40)).collect();
@@ -83,7 +84,7 @@ fn marked_up(text: &str, extension: &str) -> Result<Option<Format>, Located> {
         () => return Ok(None),
     };
     let problem = format!("this looks like {name}: save an edge list or GraphML, or pass --format if it is not");
-    Err(Located::at(line, ReadFault::Unsupported(problem)))
+    Err(Unsupported.at(line, problem))
 }
 
 /// One word of letters from `?` to `~`. In graph6 the first gives the number of vertices, and so the word's length.
@@ -115,7 +116,7 @@ fn is_lgl(start: &str) -> bool {
 }
 
 /// METIS has no mark of its own. The file must bear its extension and not be a table, or else obey all its rules.
-fn is_metis(text: &str, extension: &str) -> Result<bool, Located> {
+fn is_metis(text: &str, extension: &str) -> Result<bool, ReadError> {
     let sizes: Vec<&str> = content(text).next().unwrap_or_default().1.split_ascii_whitespace().take(5).collect();
     if !(2..=4).contains(&sizes.len()) || !sizes.iter().all(|field| is_digits(field)) {
         return Ok(false);
@@ -136,12 +137,12 @@ fn is_metis(text: &str, extension: &str) -> Result<bool, Located> {
     if !reads(false) && content(text).all(|(_, row)| row.split_ascii_whitespace().count() == sizes.len()) {
         let problem = "this could be an edge, or the sizes of a directed graph in METIS: pass --format edges, or \
                        --format metis and --directed";
-        return Err(Located::ambiguous(content(text).next().unwrap_or_default().0, problem));
+        return Err(Ambiguous.at(content(text).next().unwrap_or_default().0, problem));
     }
     Ok(true)
 }
 
-fn is_matrix(text: &str, layout: &Layout) -> Result<bool, Located> {
+fn is_matrix(text: &str, layout: &Layout) -> Result<bool, ReadError> {
     let entries = |row: &Row| row.cells.iter().skip(usize::from(layout.named_rows)).map(matrix::entry).collect();
     let rows: Vec<Vec<Option<f64>>> = layout.body.iter().map(entries).collect();
     let (size, first_line) = (layout.size(), layout.body[0].line);
@@ -172,7 +173,7 @@ fn is_matrix(text: &str, layout: &Layout) -> Result<bool, Located> {
     let could_be = if size == 2 { binary == all } else { symmetric || has_diagonal(0.0) || has_diagonal(1.0) };
     if size > 1 && could_be && !same_either_way {
         let problem = "this could be an adjacency matrix or an edge list: pass --format matrix or --format edges";
-        return Err(Located::ambiguous(first_line, problem));
+        return Err(Ambiguous.at(first_line, problem));
     }
     Ok(size == 1 && layout.body[0].width() == 1)
 }

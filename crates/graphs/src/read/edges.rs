@@ -1,39 +1,46 @@
 //! Edge lists, with a pair of names on each line and perhaps further columns, and adjacency lists.
 
-use std::collections::HashMap;
-
-use sidelong_text::{
-    Row, Separator, Tally, decimal, find_column, is_digits, is_word, left_out, look_alikes, number, quote,
-};
+use sidelong_text::Fault::{Ambiguous, Malformed};
+use sidelong_text::{Row, Separator, Tally, decimal, find_column, is_digits, is_word, left_out, number, quote};
 
 use super::columns::Columns;
 use super::header::{self, is_marked};
-use super::listing::{self, Findings, push};
-use super::{Format, Located, ReadFault, ReadOptions};
-use crate::graph::{check_room, check_size};
-use crate::{Graph, GraphError, write};
+use super::listing::{self, Findings, expected, push};
+use super::naming::{Interner, in_order, plain};
+use super::{Fault, Format, ReadError, ReadOptions};
+use crate::graph::check_size;
+use crate::{Graph, write};
 
-/// What R, pandas, databases and spreadsheets write for a value that is missing.
-const MISSING: [&str; 14] =
-    ["", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null", "(null)", "None", "\\N", "?"];
-
-#[derive(Default)]
-pub(super) struct List {
-    pub(super) names: Vec<String>,
-    pub(super) arcs: Vec<(u32, u32)>,
-    /// Each arc's number in the column that was asked for, and its line.
-    pub(super) values: Vec<f64>,
-    pub(super) lines: Vec<usize>,
+/// An edge list's arcs in the order of the file, with loops and repeats kept.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct ArcList {
+    /// The vertices' names: in rising order if all are numbers, and otherwise in order of first appearance.
+    pub names: Vec<String>,
+    pairs: Vec<(u32, u32)>,
+    /// Each arc's number in the column that [`ReadOptions::with_column`] named. With no such column, it is empty.
+    pub values: Vec<f64>,
+    /// The line of each of the values, from 1.
+    pub lines: Vec<usize>,
+    /// What the file's owner should be told. A sentence each.
+    pub notes: Vec<String>,
 }
 
-pub(super) fn read(text: &str, options: &ReadOptions, findings: &mut Findings) -> Result<Graph, Located> {
+impl ArcList {
+    /// Each arc, from and to a place in [`names`](Self::names).
+    pub fn arcs(&self) -> impl ExactSizeIterator<Item = (usize, usize)> {
+        self.pairs.iter().map(|&(from, to)| (from as usize, to as usize))
+    }
+}
+
+pub(super) fn read(text: &str, options: &ReadOptions, findings: &mut Findings) -> Result<Graph, ReadError> {
     let konect = text.lines().next().and_then(|line| line.strip_prefix('%')?.split_whitespace().next());
     if konect == Some("bip") && options.format.is_none() {
         let problem = "a bipartite KONECT file numbers its two sides apart, so a number names two vertices: rename one \
                        side, or pass --format edges if the sides share no number";
-        return Err(Located::ambiguous(1, problem));
+        return Err(Ambiguous.at(1, problem));
     }
-    let List { names, arcs, .. } = list(text, options, &mut findings.notes)?;
+    let ArcList { names, pairs: arcs, notes, .. } = list(text, options, Vec::new())?;
+    findings.notes.extend(notes);
     if options.format.is_none() && options.header.is_none() {
         refuse_leading_counts(text, &names, &arcs)?;
     }
@@ -60,7 +67,7 @@ pub(super) fn read(text: &str, options: &ReadOptions, findings: &mut Findings) -
 }
 
 /// Refuses a first row that could as well be the numbers of vertices and edges.
-fn refuse_leading_counts(text: &str, names: &[String], arcs: &[(u32, u32)]) -> Result<(), Located> {
+fn refuse_leading_counts(text: &str, names: &[String], arcs: &[(u32, u32)]) -> Result<(), ReadError> {
     let (line, first) = listing::content(text).next().unwrap_or_default();
     let counts = first.split([' ', '\t', ',', ';', '|']).filter(|cell| !cell.is_empty()).map(plain);
     let (vertices, edges) = match counts.collect::<Option<Vec<usize>>>().as_deref() {
@@ -77,7 +84,7 @@ fn refuse_leading_counts(text: &str, names: &[String], arcs: &[(u32, u32)]) -> R
             "this could be an edge, or the sizes of a graph with {vertices} vertices and {edges} edges: pass --format \
              edges if it is an edge, and otherwise replace it with `p ds {vertices} {edges}` or pass --graph-header yes"
         );
-        return Err(Located::ambiguous(line, problem));
+        return Err(Ambiguous.at(line, problem));
     }
     Ok(())
 }
@@ -131,7 +138,7 @@ impl Layout {
     }
 }
 
-pub(super) fn list(text: &str, options: &ReadOptions, notes: &mut Vec<String>) -> Result<List, Located> {
+pub(super) fn list(text: &str, options: &ReadOptions, mut notes: Vec<String>) -> Result<ArcList, ReadError> {
     let sheet = header::sheet(text, options)?;
     let (header, is_guess, first_line) = header::find(&sheet, options)?;
     let mut body = header::rows(&sheet, usize::MAX);
@@ -145,8 +152,7 @@ pub(super) fn list(text: &str, options: &ReadOptions, notes: &mut Vec<String>) -
     notes.extend(header::titles(&sheet, first_line.saturating_sub(usize::from(header.is_some() && !is_guess))));
 
     let mut width = body.iter().chain(header).map(Row::width).max().unwrap_or(0);
-    let column =
-        |name: &String| find_column(name, header, width).map_err(|it| Located::malformed(first_line.max(2) - 1, it));
+    let column = |name: &String| find_column(name, header, width).map_err(|error| error.on_line(first_line.max(2) - 1));
     let (weight, kept) =
         (options.weight.as_ref().map(column).transpose()?, options.column.as_ref().map(column).transpose()?);
     let named = match &options.ends {
@@ -159,7 +165,7 @@ pub(super) fn list(text: &str, options: &ReadOptions, notes: &mut Vec<String>) -
     let mut free = (0..).filter(|&it| !is_index(it) && Some(it) != kept && Some(it) != weight);
     let ends = named.unwrap_or_else(|| [(); 2].map(|()| free.next().unwrap_or_default()));
     if ends[0] == ends[1] {
-        return Err(Located::malformed(first_line.max(2) - 1, "--ends must give two different columns"));
+        return Err(Fault::Options.at(first_line.max(2) - 1, "--ends must give two different columns"));
     }
     let (is_adjacency, is_open) = (options.format == Some(Format::AdjacencyList), named.is_none() && ends == [0, 1]);
     // networkx writes names with no quotation marks, and ends each line with a dictionary of attributes.
@@ -171,9 +177,16 @@ pub(super) fn list(text: &str, options: &ReadOptions, notes: &mut Vec<String>) -
         weight.or(header.map_or(Some(2), |top| top.cells.iter().position(|it| it.eq_ignore_ascii_case("weight"))));
     let weighed = weighed.filter(|column| !is_adjacency && !ends.contains(column) && kept != Some(*column));
 
-    let (mut list, mut names) = (List::default(), Interner::new(text.len()));
+    let (mut list, mut names) = (ArcList::default(), Interner::new(text.len()));
     let (mut rows, [mut zeros, mut comments, mut retyped, mut lone]) = (0, <[Tally; 4]>::default());
-    let mut has_marked_edges = false;
+    // R never quotes its `NA`. Other writers may quote all text, and then their quotation marks say nothing of `NULL`.
+    let is_bare = |row: &Row| {
+        ends.iter()
+            .any(|&end| !row.is_quoted(end) && is_word(row.cell(end)) && !write::may_be_missing(row.cell(end), false))
+    };
+    let has_bare_text = header.into_iter().chain(&body).any(is_bare);
+    // The vertices whose names may also be missing values.
+    let (mut doubtful, mut has_marked_edges) = (Vec::new(), false);
     sheet.for_each(first_line, |row| {
         if layout.is_comment(row) {
             has_marked_edges |= rows > 0 && layout.separator != Separator::SPACE && layout.may_be_edge(row);
@@ -184,32 +197,32 @@ pub(super) fn list(text: &str, options: &ReadOptions, notes: &mut Vec<String>) -
         let typed = header::retyped(row, layout.separator);
         retyped.count_if(typed.as_ref().is_some_and(|typed| typed.width() > 1), row);
         let row = typed.as_ref().unwrap_or(row);
-        let at = |error| Located::at(row.line, error);
+        let at = |error| ReadError::from(error).on_line(row.line);
         let [from, to] = ends.map(|column| row.cell(column));
-        let mut vertex = |cell: &str| {
-            let (name, known) = (write::unguarded(cell), names.names.len());
-            // Beside a number, `-` and `na` are no names either.
-            let is_missing = || {
-                MISSING.contains(&name)
-                    || !is_word(name) && number(name).is_none() && (is_digits(from) || is_digits(to))
-            };
-            if options.skips_missing == Some(true) && is_missing() {
+        let mut vertex = |column: usize| {
+            let (name, known) = (write::unguarded(row.cell(column)), names.names.len());
+            let is_beside_number = || is_digits(from) || is_digits(to);
+            if options.skips_missing == Some(true) && write::may_be_missing(name, is_beside_number()) {
                 return Ok(None);
             }
             let vertex = names.number(name).map_err(at)?;
             let is_new = vertex as usize == known && options.skips_missing.is_none();
-            if is_new && is_missing() && !text.contains(&format!("\"{name}\"")) {
+            doubtful.extend((is_new && write::may_be_missing(name, is_beside_number())).then_some(vertex));
+            if doubtful.contains(&vertex)
+                && !(row.is_quoted(column) && (has_bare_text || name == "NA" && !is_beside_number()))
+            {
                 let problem = "may be a vertex or a missing value: pass --missing name or --missing nothing";
-                return Err(Located::ambiguous(row.line, format!("{} {problem}", quote(name))));
+                return Err(Ambiguous.at(row.line, format!("{} {problem}", quote(name))));
             }
             Ok(Some(vertex))
         };
         if is_adjacency {
-            let is_name = |cell: &&str| layout.has_marked_names || !cell.starts_with('#') || row.opening == b'"';
-            let mut cells = row.cells.iter().filter(|cell| !cell.is_empty()).take_while(is_name);
+            let is_name =
+                |&it: &usize| layout.has_marked_names || !row.cell(it).starts_with('#') || row.opening == b'"';
+            let mut cells = (0..row.width()).filter(|&column| !row.cell(column).is_empty()).take_while(is_name);
             let from = cells.next().map_or(Ok(None), &mut vertex)?;
             return cells
-                .try_for_each(|to| from.zip(vertex(to)?).map_or(Ok(()), |arc| push(&mut list.arcs, arc).map_err(at)));
+                .try_for_each(|to| from.zip(vertex(to)?).map_or(Ok(()), |arc| push(&mut list.pairs, arc).map_err(at)));
         }
         // A file that was appended to another may have brought its byte-order mark.
         let is_heading =
@@ -219,20 +232,19 @@ pub(super) fn list(text: &str, options: &ReadOptions, notes: &mut Vec<String>) -
         }
         if (from.is_empty() || to.is_empty()) && options.skips_missing != Some(true) {
             let wanted = "two vertices (a vertex with no edges is written twice, or pass --missing nothing)";
-            return Err(Located::malformed(row.line, format!("expected {wanted}, found {row}")));
+            return Err(Malformed.at(row.line, format!("expected {wanted}, found {row}")));
         }
         let is_torn = row.opening == b'(' && !row.cell(0).contains(')');
         if is_open && (is_torn || has_dictionary && row.width() > 2 && !row.cell(2).starts_with('{')) {
             let problem = "a name here holds the separator: put it in quotation marks, or separate with tabs";
-            return Err(Located::malformed(row.line, problem));
+            return Err(Malformed.at(row.line, problem));
         }
-        let arc = vertex(from)?.zip(vertex(to)?);
+        let arc = vertex(ends[0])?.zip(vertex(ends[1])?);
         lone.count_if(arc.is_none(), row);
         let Some(arc) = arc else { return Ok(()) };
         (rows, width) = (rows + 1, width.max(row.width()));
         let value = |column: usize| {
-            let wanted =
-                || Located::expected(row.line, &format!("a number in column {}", column + 1), Some(row.cell(column)));
+            let wanted = || expected(row.line, &format!("a number in column {}", column + 1), Some(row.cell(column)));
             number(row.cell(column)).filter(|value| value.is_finite()).ok_or_else(wanted)
         };
         let is_zero = match (weight, weighed.map_or("", |column| row.cell(column))) {
@@ -247,7 +259,7 @@ pub(super) fn list(text: &str, options: &ReadOptions, notes: &mut Vec<String>) -
             list.values.push(value(column)?);
             list.lines.push(row.line);
         }
-        push(&mut list.arcs, arc).map_err(at)
+        push(&mut list.pairs, arc).map_err(at)
     })?;
     check_size(names.names.len(), 0)?;
 
@@ -259,23 +271,23 @@ pub(super) fn list(text: &str, options: &ReadOptions, notes: &mut Vec<String>) -
         names.by_name.keys().filter(is_remark).min().filter(|name| !text.contains(&format!("\"{name}\"")))
     {
         let problem = "may be a name or end in a comment: put it in quotation marks, or put a space after the #";
-        return Err(ReadFault::Ambiguous(format!("{} {problem}", quote(name))).into());
+        return Err(Ambiguous.because(format!("{} {problem}", quote(name))));
     }
     if is_open && !is_adjacency && !body.is_empty() && width > 2 && (options.format.is_none() || header.is_some()) {
-        columns.refuse_rivals(&list.arcs, names.names.len())?;
+        columns.refuse_rivals(&list.pairs, names.names.len())?;
     }
     if let Some(top) =
         header.filter(|top| is_guess && ends.iter().any(|&end| names.by_name.contains_key(top.cell(end))))
     {
-        return Err(Located::ambiguous(top.line, "this could be a header or an edge: pass --graph-header yes or no"));
+        return Err(Ambiguous.at(top.line, "this could be a header or an edge: pass --graph-header yes or no"));
     }
-    if let (None, None, Some(first), [_, rest @ ..]) = (header, options.header, body.first(), &list.arcs[..]) {
-        let is_apart = list.arcs[0] == (0, 1) && rest.iter().all(|&(from, to)| from.min(to) > 1);
+    if let (None, None, Some(first), [_, rest @ ..]) = (header, options.header, body.first(), &list.pairs[..]) {
+        let is_apart = list.pairs[0] == (0, 1) && rest.iter().all(|&(from, to)| from.min(to) > 1);
         let is_worded = is_apart && ends.iter().all(|&end| decimal(first.cell(end)).is_none());
         if is_worded && has_marked_edges {
             let problem = "this could be a header, below which # and % start names, or an edge, below which they start \
                            comments: pass --graph-header yes or no";
-            return Err(Located::ambiguous(first.line, problem));
+            return Err(Ambiguous.at(first.line, problem));
         }
         // pandas heads columns 0, 1, … when they have no names.
         let is_pandas = layout.separator == Separator::COMMA
@@ -301,75 +313,7 @@ pub(super) fn list(text: &str, options: &ReadOptions, notes: &mut Vec<String>) -
         None => "kept in spite of a weight of 0 (see --weight)",
     }));
     if !is_adjacency {
-        check_declared(text, rows, names.names.len(), notes);
+        check_declared(text, rows, names.names.len(), &mut notes);
     }
-    list.names = in_order(names.names, &mut list.arcs, notes);
-    Ok(list)
-}
-
-/// Sorts the names if all are numbers. Two that may have been meant as one bring a note.
-fn in_order(mut names: Vec<String>, arcs: &mut [(u32, u32)], notes: &mut Vec<String>) -> Vec<String> {
-    // The second key tells apart whole numbers too long for a float.
-    let value =
-        |(name, vertex): (&String, u32)| decimal(name).map(|it| (it, name.parse().unwrap_or(it as i128), vertex));
-    let Some(mut values) = names.iter().zip(0..).map(value).collect::<Option<Vec<(f64, i128, u32)>>>() else {
-        notes.extend(
-            look_alikes(names.iter().map(String::as_str)).map(|note| note + ", so they are different vertices"),
-        );
-        return names;
-    };
-    values.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then((a.1, a.2).cmp(&(b.1, b.2))));
-    if let Some(pair) = values.windows(2).find(|pair| (pair[0].0, pair[0].1) == (pair[1].0, pair[1].1)) {
-        let [one, other] = [pair[0].2, pair[1].2].map(|vertex| quote(&names[vertex as usize]));
-        notes.push(format!("{one} and {other} are spelt differently, so they are different vertices"));
-    }
-    let mut places = vec![0; names.len()];
-    values.iter().zip(0..).for_each(|(value, place)| places[value.2 as usize] = place);
-    arcs.iter_mut().for_each(|arc| *arc = (places[arc.0 as usize], places[arc.1 as usize]));
-    values.iter().map(|value| std::mem::take(&mut names[value.2 as usize])).collect()
-}
-
-/// The value of a whole number written in the usual way, with no sign and no leading zero.
-#[inline]
-fn plain(name: &str) -> Option<usize> {
-    if name.len() > 1 && name.starts_with(['0', '+']) { None } else { name.parse().ok() }
-}
-
-/// Numbers names as they appear.
-pub(super) struct Interner {
-    pub(super) names: Vec<String>,
-    /// For small whole numbers, which most files use: the vertex plus one, or zero.
-    by_value: Vec<u32>,
-    by_name: HashMap<String, u32>,
-}
-
-impl Interner {
-    pub(super) fn new(bytes: usize) -> Self {
-        Self {
-            names: Vec::new(),
-            by_value: vec![0; (bytes / 4).min(check_room(bytes).map_or(0, |()| bytes))],
-            by_name: HashMap::new(),
-        }
-    }
-
-    #[inline]
-    pub(super) fn number(&mut self, name: &str) -> Result<u32, GraphError> {
-        let next = self.names.len() as u32;
-        if let Some(slot) = plain(name).and_then(|value| self.by_value.get_mut(value)) {
-            if *slot != 0 {
-                return Ok(*slot - 1);
-            }
-            *slot = next + 1;
-        } else if let Some(&vertex) = self.by_name.get(name) {
-            return Ok(vertex);
-        } else {
-            self.by_name.insert(name.into(), next);
-        }
-        if next.is_multiple_of(1 << 16) {
-            // Room for the tables to double, and for the names to be sorted and compared.
-            check_room(self.names.len() * 160)?;
-        }
-        self.names.push(name.into());
-        check_size(self.names.len(), 0).map(|()| next)
-    }
+    Ok(ArcList { names: in_order(names.names, &mut list.pairs, &mut notes), notes, ..list })
 }

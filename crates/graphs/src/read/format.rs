@@ -39,17 +39,15 @@ const NAMES: [(Format, &str); 9] = [
     (Format::AdjacencyList, "adjlist"),
 ];
 
-/// A word that names no [`Format`].
-#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-#[error("unknown graph format `{0}`: the formats are {names}", names = NAMES.map(|(_, name)| name).join(", "))]
-pub struct UnknownFormat(String);
-
 impl FromStr for Format {
-    type Err = UnknownFormat;
+    type Err = String;
 
-    fn from_str(word: &str) -> Result<Self, UnknownFormat> {
+    fn from_str(word: &str) -> Result<Self, String> {
         let known = NAMES.iter().find(|(_, name)| name.eq_ignore_ascii_case(word));
-        known.map(|&(format, _)| format).ok_or_else(|| UnknownFormat(word.into()))
+        let names = NAMES.map(|(_, name)| name).join(", ");
+        known
+            .map(|&(format, _)| format)
+            .ok_or_else(|| format!("unknown graph format `{word}`: the formats are {names}"))
     }
 }
 

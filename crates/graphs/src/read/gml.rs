@@ -4,7 +4,7 @@ use sidelong_text::quote;
 
 use super::listing::Findings;
 use super::nodes::Nodes;
-use super::{Located, ReadOptions};
+use super::{ReadError, ReadOptions};
 use crate::Graph;
 
 /// Each bracket, string and word, with its offset. A string that is not closed runs to the end.
@@ -25,7 +25,7 @@ fn tokens(text: &str) -> impl Iterator<Item = (usize, &str)> {
     })
 }
 
-pub(super) fn read(text: &str, options: &ReadOptions, findings: &mut Findings) -> Result<Graph, Located> {
+pub(super) fn read(text: &str, options: &ReadOptions, findings: &mut Findings) -> Result<Graph, ReadError> {
     let (mut tokens, mut nodes) = (tokens(text), Nodes::new(text, options, ["label", "name"]));
     // The lists that are open, the keys of the node or edge among them, and the latest string of several lines.
     let (mut open, mut keys, mut long_string) = (Vec::<(usize, &str)>::new(), Vec::new(), None);

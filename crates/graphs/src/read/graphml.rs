@@ -11,10 +11,10 @@ use quick_xml::{NsReader, XmlVersion};
 
 use super::listing::Findings;
 use super::nodes::Nodes;
-use super::{Located, ReadOptions};
+use super::{ReadError, ReadOptions};
 use crate::Graph;
 
-pub(super) fn read(text: &str, options: &ReadOptions, findings: &mut Findings) -> Result<Graph, Located> {
+pub(super) fn read(text: &str, options: &ReadOptions, findings: &mut Findings) -> Result<Graph, ReadError> {
     let (mut reader, mut nodes) = (NsReader::from_str(text), Nodes::new(text, options, ["name", "label"]));
     reader.config_mut().expand_empty_elements = true;
     // Each key's `attr.name`, whether edges are arcs by default, and the root's namespace, which is GraphML's.

@@ -1,8 +1,8 @@
 //! A list's first rows: which are comments or titles, and which is the header.
 
-use sidelong_text::{Row, Separator, Sheet, decimal, is_digits};
+use sidelong_text::{Fault, ReadError, Row, Separator, Sheet, decimal, is_digits};
 
-use super::{Format, Located, ReadOptions};
+use super::{Format, ReadOptions};
 
 /// Words for the two ends of an arc.
 const ENDS: &str = "source/target source/destination source/dest source/sink from/to src/dst src/dest src/tgt src/trg \
@@ -12,8 +12,9 @@ const ENDS: &str = "source/target source/destination source/dest source/sink fro
 const HEADINGS: &str = "u v i j head tail start end parent child user friend follower followee person gene protein \
                         actor author character item action arm neighbour neighbor column col";
 
-pub(super) fn sheet<'a>(text: &'a str, options: &ReadOptions) -> Result<Sheet<'a>, Located> {
-    Ok(Sheet::new(text.into(), None, options.separator, |cells| end_columns(cells.iter().copied()).is_some())?)
+pub(super) fn sheet<'a>(text: &'a str, options: &ReadOptions) -> Result<Sheet<'a>, ReadError> {
+    Sheet::new(text.into(), None, options.separator, |cells| end_columns(cells.iter().copied()).is_some())
+        .map_err(|error| error.advising(Fault::Ambiguous, ": pass --graph-separator"))
 }
 
 /// Whether a row starts as a comment does.
@@ -88,7 +89,7 @@ pub(super) fn naming_the_ends(rows: &[Row]) -> Option<&Row> {
 }
 
 /// The header, whether it is only a guess, and the first line that may hold an edge.
-pub(super) fn find(sheet: &Sheet, options: &ReadOptions) -> Result<(Option<Row>, bool, usize), Located> {
+pub(super) fn find(sheet: &Sheet, options: &ReadOptions) -> Result<(Option<Row>, bool, usize), ReadError> {
     let rows = rows(sheet, usize::MAX);
     let is_title = |row: &&Row| row.width() == 1 && decimal(row.cell(0)).is_none();
     let may_have_titles = options.format != Some(Format::AdjacencyList) && options.header.is_none();

@@ -2,9 +2,9 @@
 
 use std::borrow::Cow;
 
-use sidelong_text::is_digits;
+use sidelong_text::Fault::Malformed;
+use sidelong_text::{ReadError, is_digits, quote};
 
-use super::Located;
 use crate::graph::{check_room, check_size};
 use crate::{Graph, GraphError};
 
@@ -91,11 +91,16 @@ pub(super) fn push(pairs: &mut Vec<(u32, u32)>, pair: (u32, u32)) -> Result<(), 
     check_size(1, pairs.len())
 }
 
+/// `found` stands where `wanted` should.
+pub(super) fn expected(line: usize, wanted: &str, found: Option<&str>) -> ReadError {
+    Malformed.at(line, format!("expected {wanted}, found {}", found.map_or("nothing".into(), quote)))
+}
+
 /// A declared size. One too large for the machine is too large for the limits as well.
-pub(super) fn count(line: usize, wanted: &str, field: Option<&str>) -> Result<usize, Located> {
+pub(super) fn count(line: usize, wanted: &str, field: Option<&str>) -> Result<usize, ReadError> {
     match field {
         Some(field) if is_digits(field) => Ok(field.parse().unwrap_or(usize::MAX)),
-        _ => Err(Located::expected(line, wanted, field)),
+        _ => Err(expected(line, wanted, field)),
     }
 }
 
@@ -109,25 +114,25 @@ pub(super) struct Numbered {
 
 impl Numbered {
     /// Refuses sizes past the limits. Nothing is allocated on a header's word.
-    pub(super) fn new(header_line: usize, vertices: usize, declared_edges: usize) -> Result<Self, Located> {
-        check_size(vertices, declared_edges).map_err(|error| Located::at(header_line, error))?;
+    pub(super) fn new(header_line: usize, vertices: usize, declared_edges: usize) -> Result<Self, ReadError> {
+        check_size(vertices, declared_edges).map_err(|error| ReadError::from(error).on_line(header_line))?;
         Ok(Self { header_line, vertices, declared_edges, pairs: Vec::new() })
     }
 
     /// The vertex that a field names, from 0.
     #[inline]
-    pub(super) fn vertex(&self, line: usize, field: Option<&str>) -> Result<u32, Located> {
+    pub(super) fn vertex(&self, line: usize, field: Option<&str>) -> Result<u32, ReadError> {
         match field.and_then(|field| field.parse::<u32>().ok()) {
             Some(number) if (1..=self.vertices).contains(&(number as usize)) => Ok(number - 1),
-            _ => Err(Located::expected(line, &format!("a vertex from 1 to {}", self.vertices), field)),
+            _ => Err(expected(line, &format!("a vertex from 1 to {}", self.vertices), field)),
         }
     }
 
     /// Refuses a file with fewer edges than it declares, and notes one with more.
-    pub(super) fn check_count(&self, listed: usize, notes: &mut Vec<String>) -> Result<(), Located> {
+    pub(super) fn check_count(&self, listed: usize, notes: &mut Vec<String>) -> Result<(), ReadError> {
         let mismatch = format!("the header declares {} edges and the file lists {listed}", self.declared_edges);
         if listed < self.declared_edges {
-            return Err(Located::malformed(self.header_line, format!("{mismatch}: it may have been cut short")));
+            return Err(Malformed.at(self.header_line, format!("{mismatch}: it may have been cut short")));
         }
         if listed > self.declared_edges {
             notes.push(format!("{mismatch}, which were all read"));
@@ -135,13 +140,12 @@ impl Numbered {
         Ok(())
     }
 
-    pub(super) fn graph(&self, directed: bool, findings: &mut Findings) -> Result<Graph, Located> {
+    pub(super) fn graph(&self, directed: bool, findings: &mut Findings) -> Result<Graph, ReadError> {
         Ok(findings.graph(self.vertices, &self.pairs, directed)?.numbered_from(1))
     }
 }
 
 /// A graph read as arcs is undirected if each has its reverse, unless the caller asked for arcs.
 pub(super) fn settle_direction(arcs: Graph, directed: bool) -> Graph {
-    let directed = directed || !arcs.is_symmetric();
-    arcs.with_direction(directed)
+    if directed { arcs } else { arcs.undirected_if_symmetric() }
 }

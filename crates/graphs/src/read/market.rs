@@ -2,8 +2,8 @@
 
 use sidelong_text::decimal;
 
-use super::listing::{self, Findings, Numbered, count, push, settle_direction};
-use super::{Located, ReadOptions};
+use super::listing::{self, Findings, Numbered, count, expected, push, settle_direction};
+use super::{Fault, ReadError, ReadOptions};
 use crate::{Graph, GraphError};
 
 /// The words of the first line, in lower case, if it is a banner. Some collections write one `%` for the two.
@@ -20,13 +20,8 @@ fn is_zero(field: &str) -> Option<bool> {
         let (mantissa, exponent) = field.split_once(['D', 'd', 'Q', 'q']).or_else(|| field.rsplit_once(['+', '-']))?;
         exponent.parse::<i32>().ok().and(decimal(mantissa))
     };
-    field
-        .parse()
-        .ok()
-        .or_else(|| decimal(field))
-        .or_else(fortran)
-        .filter(|value| !value.is_nan())
-        .map(|value| value == 0.0)
+    let value: f64 = field.parse().ok().or_else(|| decimal(field)).or_else(fortran)?;
+    (!value.is_nan()).then_some(value == 0.0)
 }
 
 /// A line's fields. Fortran may put commas between them, and brackets round a complex number.
@@ -35,12 +30,12 @@ fn fields(line: &str, has_commas: bool) -> impl Iterator<Item = &str> {
     line.split(is_gap).filter(|field| !field.is_empty())
 }
 
-pub(super) fn read(text: &str, options: &ReadOptions, findings: &mut Findings) -> Result<Graph, Located> {
+pub(super) fn read(text: &str, options: &ReadOptions, findings: &mut Findings) -> Result<Graph, ReadError> {
     let banner =
         banner(text).unwrap_or_else(|| ["", "matrix", "coordinate", "pattern", "general"].map(Into::into).into());
     let word = |place: usize, known: &[&str]| match banner.get(place).map(String::as_str) {
         Some(word) if known.contains(&word) => Ok(word),
-        other => Err(Located::expected(1, &format!("one of {} in the banner", known.join(", ")), other)),
+        other => Err(expected(1, &format!("one of {} in the banner", known.join(", ")), other)),
     };
     let is_array = word(2, &["coordinate", "array"])? == "array";
     let values = match word(3, &["pattern", "integer", "unsigned-integer", "real", "double", "complex"])? {
@@ -57,7 +52,7 @@ pub(super) fn read(text: &str, options: &ReadOptions, findings: &mut Findings) -
     let rows = count(line, "the number of rows", sizes.next())?;
     let columns = count(line, "the number of columns", sizes.next())?;
     if rows != columns {
-        return Err(Located::at(line, GraphError::NotSquare { rows, columns }));
+        return Err(Fault::Malformed.at(line, GraphError::NotSquare { rows, columns }));
     }
     // An array runs down each column in turn, from the diagonal or below it if the rest is implied.
     let first_row = |column: usize| match symmetry {
@@ -76,12 +71,12 @@ pub(super) fn read(text: &str, options: &ReadOptions, findings: &mut Findings) -
         for _ in 0..if is_array && values > 0 { usize::MAX } else { 1 } {
             let pair = match is_array {
                 true if fields.peek().is_none() => break,
-                true => places.next().ok_or_else(|| Located::expected(line, "the end of the array", Some(row)))?,
+                true => places.next().ok_or_else(|| expected(line, "the end of the array", Some(row)))?,
                 false => (file.vertex(line, fields.next())?, file.vertex(line, fields.next())?),
             };
             let mut is_edge = values == 0;
             for field in (0..values).map(|_| fields.next()) {
-                is_edge |= !field.and_then(is_zero).ok_or_else(|| Located::expected(line, "a number", field))?;
+                is_edge |= !field.and_then(is_zero).ok_or_else(|| expected(line, "a number", field))?;
             }
             listed += 1;
             if is_edge {
@@ -94,10 +89,8 @@ pub(super) fn read(text: &str, options: &ReadOptions, findings: &mut Findings) -
         let zeros = listed - file.pairs.len();
         findings.notes.extend((zeros > 0).then(|| format!("entries stored as zero are not edges ({zeros} of them)")));
     } else if places.next().is_some() {
-        return Err(Located::malformed(
-            line,
-            format!("the array ends after {listed} entries: it may have been cut short"),
-        ));
+        let problem = format!("the array ends after {listed} entries: it may have been cut short");
+        return Err(Fault::Malformed.at(line, problem));
     }
     Ok(match symmetry {
         "general" => settle_direction(file.graph(true, findings)?, options.directed),

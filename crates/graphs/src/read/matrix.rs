@@ -3,8 +3,8 @@
 use sidelong_text::{Row, Sheet, folded, look_alikes, number};
 
 use super::header::{self, is_marked};
-use super::listing::{self, Findings, push, settle_direction};
-use super::{Located, ReadOptions};
+use super::listing::{self, Findings, expected, push, settle_direction};
+use super::{Fault, ReadError, ReadOptions};
 use crate::graph::check_size;
 use crate::{Graph, GraphError};
 
@@ -30,7 +30,7 @@ pub(super) struct Layout {
 }
 
 impl Layout {
-    pub(super) fn new(text: &str, sheet: &Sheet, options: &ReadOptions) -> Result<Self, Located> {
+    pub(super) fn new(text: &str, sheet: &Sheet, options: &ReadOptions) -> Result<Self, ReadError> {
         let mut body = header::rows(sheet, 24);
         let width = body.last().ok_or(GraphError::NoVertices)?.width();
         let has_words = |row: &Row, from| row.cells.iter().skip(from).any(|cell| entry(cell).is_none());
@@ -69,7 +69,7 @@ impl Layout {
     }
 }
 
-pub(super) fn read(text: &str, options: &ReadOptions, findings: &mut Findings) -> Result<Graph, Located> {
+pub(super) fn read(text: &str, options: &ReadOptions, findings: &mut Findings) -> Result<Graph, ReadError> {
     let sheet = header::sheet(text, options)?;
     let layout = Layout::new(text, &sheet, options)?;
     let (size, skipped) = (layout.size(), usize::from(layout.named_rows));
@@ -83,7 +83,7 @@ pub(super) fn read(text: &str, options: &ReadOptions, findings: &mut Findings) -
             return Ok(());
         }
         for (column, cell) in row.cells.iter().skip(skipped).enumerate() {
-            let wanted = || Located::expected(row.line, &format!("a number as entry {}", column + 1), Some(cell));
+            let wanted = || expected(row.line, &format!("a number as entry {}", column + 1), Some(cell));
             if entry(cell).ok_or_else(wanted)? != 0.0 {
                 push(&mut arcs, (rows.len() as u32, column as u32))?;
             }
@@ -91,7 +91,7 @@ pub(super) fn read(text: &str, options: &ReadOptions, findings: &mut Findings) -
         if row.width() - skipped != size {
             let problem =
                 format!("this row has {} entries, where the matrix has {size} columns", row.width() - skipped);
-            return Err(Located::malformed(row.line, problem));
+            return Err(Fault::Malformed.at(row.line, problem));
         }
         rows.push((row.line, row.cell(0).to_owned()));
         if rows.len() > size { Err(not_square(row.line, height(text, rows[0].0, usize::MAX), size)) } else { Ok(()) }
@@ -101,8 +101,9 @@ pub(super) fn read(text: &str, options: &ReadOptions, findings: &mut Findings) -
     }
     let mut names = layout.named_rows.then(|| rows.iter().map(|(_, name)| name.as_str()).collect::<Vec<_>>());
     if let Some(top) = &layout.columns {
-        let named =
-            Graph::undirected(size, [])?.with_names(&top.cells).map_err(|error| Located::at(top.line, error))?;
+        let named = Graph::undirected(size, [])?
+            .with_names(&top.cells)
+            .map_err(|error| ReadError::from(error).on_line(top.line))?;
         // pandas and R number the rows of a table that has no names for them.
         let is_index =
             |side: &Vec<&str>| header::counts(side.clone()) && side.iter().any(|it| named.find(it).is_none());
@@ -111,9 +112,9 @@ pub(super) fn read(text: &str, options: &ReadOptions, findings: &mut Findings) -
             let vertex = |(place, (line, name)): (usize, &(usize, String))| {
                 let vertex = named.find(name).or_else(|| (folded(top.cell(place)) == folded(name)).then_some(place));
                 let vertex = vertex.filter(|&vertex| !std::mem::replace(&mut taken[vertex], true));
-                vertex.ok_or_else(|| Located::expected(*line, "the name of a column that has no row yet", Some(name)))
+                vertex.ok_or_else(|| expected(*line, "the name of a column that has no row yet", Some(name)))
             };
-            let vertices = rows.iter().enumerate().map(vertex).collect::<Result<Vec<usize>, Located>>()?;
+            let vertices = rows.iter().enumerate().map(vertex).collect::<Result<Vec<usize>, ReadError>>()?;
             arcs.iter_mut().for_each(|arc| arc.0 = vertices[arc.0 as usize] as u32);
         }
     }
@@ -123,6 +124,6 @@ pub(super) fn read(text: &str, options: &ReadOptions, findings: &mut Findings) -
     Ok(graph.with_names(names)?)
 }
 
-fn not_square(line: usize, rows: usize, columns: usize) -> Located {
-    Located::malformed(line, GraphError::NotSquare { rows, columns }.to_string())
+fn not_square(line: usize, rows: usize, columns: usize) -> ReadError {
+    Fault::Malformed.at(line, GraphError::NotSquare { rows, columns })
 }

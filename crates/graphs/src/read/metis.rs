@@ -1,10 +1,10 @@
 //! METIS: `VERTICES EDGES [FLAGS [WEIGHTS]]`, then each vertex's neighbours on a line, blank if it has none.
 
-use super::listing::{self, Findings, Numbered, count, push};
-use super::{Located, ReadOptions};
+use super::listing::{self, Findings, Numbered, count, expected, push};
+use super::{Fault, ReadError, ReadOptions};
 use crate::Graph;
 
-pub(super) fn read(text: &str, options: &ReadOptions, findings: &mut Findings) -> Result<Graph, Located> {
+pub(super) fn read(text: &str, options: &ReadOptions, findings: &mut Findings) -> Result<Graph, ReadError> {
     let mut lines =
         listing::lines(text).filter(|(_, row)| !row.starts_with(['#', '%'])).skip_while(|(_, row)| row.is_empty());
     let (line, header) = lines.next().unwrap_or((1, ""));
@@ -13,10 +13,11 @@ pub(super) fn read(text: &str, options: &ReadOptions, findings: &mut Findings) -
     let mut file = Numbered::new(line, vertices, count(line, "the number of edges", fields.next())?)?;
     // The three digits announce vertex sizes, vertex weights and edge weights.
     let flags = fields.next().unwrap_or("0");
-    let flags =
-        u8::from_str_radix(flags, 2).ok().filter(|&flags| flags < 8).map(usize::from).ok_or_else(|| {
-            Located::expected(line, "up to three binary digits after the number of edges", Some(flags))
-        })?;
+    let flags = u8::from_str_radix(flags, 2)
+        .ok()
+        .filter(|&flags| flags < 8)
+        .map(usize::from)
+        .ok_or_else(|| expected(line, "up to three binary digits after the number of edges", Some(flags)))?;
     let weights = count(line, "the number of weights", fields.next().or(Some("1")))?.max(1);
     let before_neighbours = (flags >> 2).saturating_add((flags >> 1 & 1) * weights);
 
@@ -26,7 +27,7 @@ pub(super) fn read(text: &str, options: &ReadOptions, findings: &mut Findings) -
             if row.is_empty() {
                 continue;
             }
-            return Err(Located::malformed(line, format!("there are more rows than the {vertices} vertices declared")));
+            return Err(Fault::Malformed.at(line, format!("there are more rows than the {vertices} vertices declared")));
         }
         for field in row.split_ascii_whitespace().skip(before_neighbours).step_by(1 + (flags & 1)) {
             let neighbour = file.vertex(line, Some(field))?;
@@ -44,7 +45,7 @@ pub(super) fn read(text: &str, options: &ReadOptions, findings: &mut Findings) -
             file.declared_edges,
             file.pairs.len()
         );
-        return Err(Located::malformed(file.header_line, problem));
+        return Err(Fault::Malformed.at(file.header_line, problem));
     }
     if !options.directed
         && !graph.is_symmetric()
@@ -53,7 +54,7 @@ pub(super) fn read(text: &str, options: &ReadOptions, findings: &mut Findings) -
         let line = lines.nth(from).map_or(line, |(line, _)| line);
         let (from, to) = (from + 1, to + 1);
         let problem = format!("vertex {from} lists {to}, which does not list it: pass --directed if these are arcs");
-        return Err(Located::malformed(line, problem));
+        return Err(Fault::Malformed.at(line, problem));
     }
     Ok(graph.with_direction(options.directed))
 }

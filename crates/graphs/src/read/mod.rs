@@ -16,7 +16,6 @@ mod columns;
 mod detect;
 mod dimacs;
 mod edges;
-mod error;
 mod format;
 mod gml;
 mod graphml;
@@ -25,18 +24,18 @@ mod listing;
 mod market;
 mod matrix;
 mod metis;
+mod naming;
 mod nodes;
 mod options;
 
 use std::path::Path;
 
-use error::Located;
-pub use error::{ReadError, ReadFault};
-pub use format::{Format, UnknownFormat};
+pub use edges::ArcList;
+pub use format::Format;
 pub use header::end_columns;
 use listing::Findings;
 pub use options::ReadOptions;
-pub use sidelong_text::{Header, Separator};
+pub use sidelong_text::{Fault, Header, ReadError, Separator};
 use sidelong_text::{Source, TextFile};
 
 use crate::Graph;
@@ -96,77 +95,33 @@ impl GraphFile {
     }
 }
 
-/// An edge list's arcs in the order of the file, with loops and repeats kept.
-#[derive(Debug, Clone, PartialEq)]
-pub struct ArcList {
-    names: Vec<String>,
-    arcs: Vec<(usize, usize)>,
-    values: Vec<f64>,
-    lines: Vec<usize>,
-    notes: Vec<String>,
-}
-
-/// No value is NaN.
-impl Eq for ArcList {}
-
-impl ArcList {
-    /// The vertices' names: in rising order if all are numbers, and otherwise in order of first appearance.
-    pub fn names(&self) -> &[String] {
-        &self.names
-    }
-
-    /// Each arc, from and to a place in [`names`](Self::names).
-    pub fn arcs(&self) -> &[(usize, usize)] {
-        &self.arcs
-    }
-
-    /// Each arc's number in the column that [`ReadOptions::with_column`] named. With no such column, it is empty.
-    pub fn values(&self) -> &[f64] {
-        &self.values
-    }
-
-    /// The line of each of the [`values`](Self::values), from 1.
-    pub fn lines(&self) -> &[usize] {
-        &self.lines
-    }
-
-    /// What the file's owner should be told, as in [`GraphFile::notes`].
-    pub fn notes(&self) -> &[String] {
-        &self.notes
-    }
-}
-
 /// Reads a graph, and says how it was read.
 ///
 /// The vertices of an edge list, GraphML or GML are in rising order if they are numbered, and otherwise in order of
 /// first appearance. The other formats give the order themselves.
 pub fn file(path: impl Into<TextFile>, options: &ReadOptions) -> Result<GraphFile, ReadError> {
     let file = path.into();
-    load(&file).and_then(|text| parse(&text, &file.path, options)).map_err(|fault| fault.in_file(&file.path))
+    load(&file).and_then(|text| parse(&text, &file.path, options)).map_err(|error| error.in_file(Some(&file.path)))
 }
 
 /// Reads an edge list as a list of arcs. A file in another format is refused.
 pub fn arcs(path: impl Into<TextFile>, options: &ReadOptions) -> Result<ArcList, ReadError> {
-    let (file, mut notes) = (path.into(), Vec::new());
-    let path = &file.path;
-    // The other formats give their arcs no order of their own. What is merely ambiguous is an edge list here.
+    let file = path.into();
     let list = load(&file).and_then(|text| {
         let (text, note) = listing::without_remarks(&text);
-        notes.extend(note);
-        match detect::format(&text, path, options) {
-            Ok(format) if format != Format::Edges => Err(Located::from(ReadFault::Malformed(format!(
+        // The other formats give their arcs no order of their own. What is merely ambiguous is an edge list here.
+        match detect::format(&text, &file.path, options) {
+            Ok(format) if format != Format::Edges => Err(Fault::Unsupported.because(format!(
                 "this looks like the {format} format, and arcs are read from an edge list: if it is one, head it `from to`"
-            )))),
-            Err(error) if !error.is_ambiguous() => Err(error),
-            _ => edges::list(&text, options, &mut notes),
+            ))),
+            Err(error) if error.fault != Fault::Ambiguous => Err(error),
+            _ => edges::list(&text, options, Vec::from_iter(note)),
         }
     });
-    let edges::List { names, arcs, values, lines } = list.map_err(|fault| fault.in_file(path))?;
-    let arcs = arcs.iter().map(|&(from, to)| (from as usize, to as usize)).collect();
-    Ok(ArcList { names, arcs, values, lines, notes })
+    list.map_err(|error| error.in_file(Some(&file.path)))
 }
 
-fn load(file: &TextFile) -> Result<String, Located> {
+fn load(file: &TextFile) -> Result<String, ReadError> {
     let (mut source, mut text) = (Source::open(file, MAX_LINE_BYTES)?, String::new());
     let length = file.path.metadata().map_or(0, |file| file.len());
     while length.max(text.len() as u64) <= MAX_BYTES {
@@ -174,10 +129,10 @@ fn load(file: &TextFile) -> Result<String, Located> {
             return Ok(text);
         }
     }
-    Err(ReadFault::TooLong.into())
+    Err(Fault::TooLarge.because(format!("the file holds more than the limit of {MAX_BYTES} bytes")))
 }
 
-fn parse(text: &str, path: &Path, options: &ReadOptions) -> Result<GraphFile, Located> {
+fn parse(text: &str, path: &Path, options: &ReadOptions) -> Result<GraphFile, ReadError> {
     let (plain, note) = listing::without_remarks(text);
     let (format, mut findings) = (detect::format(&plain, path, options)?, Findings::default());
     let text = if matches!(format, Format::GraphMl | Format::Gml) { text } else { &plain };
@@ -191,7 +146,7 @@ fn parse(text: &str, path: &Path, options: &ReadOptions) -> Result<GraphFile, Lo
         Format::GraphMl => graphml::read,
         Format::Gml => gml::read,
     };
-    let graph = read(text, options, &mut findings);
-    let graph = graph.map_err(|fault| if options.format.is_none() { fault.guessed(format) } else { fault })?;
+    let advice = options.format.map_or(format!(" (read as {format}; --format chooses another)"), |_| String::new());
+    let graph = read(text, options, &mut findings).map_err(|error| error.advising(Fault::Malformed, &advice))?;
     Ok(GraphFile { graph, format, findings })
 }

@@ -4,9 +4,9 @@ use std::collections::HashSet;
 
 use sidelong_text::{decimal, is_digits, look_alikes, quote};
 
-use super::edges::Interner;
 use super::listing::{Findings, push};
-use super::{Located, ReadOptions};
+use super::naming::Interner;
+use super::{Fault, ReadError, ReadOptions};
 use crate::Graph;
 
 /// The nodes and edges met so far. A place is a byte's offset in the text.
@@ -30,19 +30,19 @@ impl<'a> Nodes<'a> {
         Self { text, attributes, ids, known: Vec::new(), vertices: Vec::new(), pairs: Default::default() }
     }
 
-    pub(super) fn fault(&self, place: usize, problem: impl ToString) -> Located {
+    pub(super) fn fault(&self, place: usize, problem: impl ToString) -> ReadError {
         let before = &self.text.as_bytes()[..place.min(self.text.len().saturating_sub(1))];
         let line = 1 + before.iter().filter(|&&byte| byte == b'\n').count();
-        Located::malformed(line, sidelong_text::printable(&problem.to_string()))
+        Fault::Malformed.at(line, sidelong_text::printable(&problem.to_string()))
     }
 
-    fn id(&mut self, place: usize, id: Option<&str>, what: &str) -> Result<u32, Located> {
+    fn id(&mut self, place: usize, id: Option<&str>, what: &str) -> Result<u32, ReadError> {
         let number = self.ids.number(id.ok_or_else(|| self.fault(place, format!("this has no `{what}`")))?)?;
         self.known.resize(self.ids.names.len(), (place, None));
         Ok(number)
     }
 
-    pub(super) fn node(&mut self, place: usize, id: Option<&str>) -> Result<(), Located> {
+    pub(super) fn node(&mut self, place: usize, id: Option<&str>) -> Result<(), ReadError> {
         let number = self.id(place, id, "id")?;
         if self.known[number as usize].1.replace(self.vertices.len() as u32).is_some() {
             return Err(self.fault(place, format!("an earlier node has the id {} too", quote(id.unwrap_or_default()))));
@@ -60,7 +60,7 @@ impl<'a> Nodes<'a> {
     }
 
     /// Whether a word says that edges are arcs.
-    pub(super) fn direction(&self, place: usize, word: &str) -> Result<bool, Located> {
+    pub(super) fn direction(&self, place: usize, word: &str) -> Result<bool, ReadError> {
         match word.to_lowercase().as_str() {
             "1" | "true" | "directed" => Ok(true),
             "0" | "false" | "undirected" => Ok(false),
@@ -71,10 +71,10 @@ impl<'a> Nodes<'a> {
     pub(super) fn edge(
         &mut self,
         place: usize,
-        [from, to]: [Option<&str>; 2],
+        ends: [Option<&str>; 2],
         is_arc: Option<bool>,
-    ) -> Result<(), Located> {
-        let pair = (self.id(place, from, "source")?, self.id(place, to, "target")?);
+    ) -> Result<(), ReadError> {
+        let pair = (self.id(place, ends[0], "source")?, self.id(place, ends[1], "target")?);
         Ok(push(&mut self.pairs[is_arc.map_or(2, usize::from)], pair)?)
     }
 
@@ -86,7 +86,7 @@ impl<'a> Nodes<'a> {
         ids_are_names: bool,
         options: &ReadOptions,
         findings: &mut Findings,
-    ) -> Result<Graph, Located> {
+    ) -> Result<Graph, ReadError> {
         if let Some(id) = self.known.iter().position(|known| known.1.is_none()) {
             return Err(self.fault(self.known[id].0, format!("no node has the id {}", quote(&self.ids.names[id]))));
         }
@@ -114,7 +114,12 @@ impl<'a> Nodes<'a> {
         Ok(findings.graph(names.len(), &pairs, directed)?.with_names(order.iter().map(|&node| names[node]))?)
     }
 
-    fn names(&self, ids_are_names: bool, options: &ReadOptions, notes: &mut Vec<String>) -> Result<Vec<&str>, Located> {
+    fn names(
+        &self,
+        ids_are_names: bool,
+        options: &ReadOptions,
+        notes: &mut Vec<String>,
+    ) -> Result<Vec<&str>, ReadError> {
         let ids: Vec<&str> = self.vertices.iter().map(|vertex| self.ids.names[vertex.0 as usize].as_str()).collect();
         let are_numbers = ids.iter().all(|id| numbering(id).is_some());
         if options.names.as_ref().map_or(ids_are_names && !are_numbers, |name| name == "id") {

@@ -5,7 +5,7 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use proptest::prelude::*;
-use sidelong_graphs::read::{self, Format, GraphFile, ReadError, ReadFault, ReadOptions};
+use sidelong_graphs::read::{self, Fault, Format, GraphFile, ReadError, ReadOptions};
 use sidelong_graphs::{Graph, GraphError, generate, write};
 use tempfile::TempDir;
 
@@ -46,7 +46,7 @@ fn names_in_another_letter_case_are_matched_or_pointed_out() {
         let text = format!("from,to\nAnna,Ben\nBen,Cleo\nCleo,{last}\n");
         let notes = read(&text).notes().to_vec();
         assert_eq!(notes.concat().contains(&format!("`Anna` and `{last}` are spelt differently")), noted, "{notes:?}");
-        assert_eq!(read::arcs(&saved(text).1, &ReadOptions::new()).unwrap().notes(), notes);
+        assert_eq!(read::arcs(&saved(text).1, &ReadOptions::new()).unwrap().notes, notes);
     }
 }
 
@@ -106,7 +106,7 @@ fn every_format_is_recognised_however_it_is_saved() {
         }
         assert_eq!(format.to_string().parse(), Ok(format));
     }
-    assert!("gexf".parse::<Format>().unwrap_err().to_string().contains("edges, matrix, dimacs, pace, metis, mtx"));
+    assert!("gexf".parse::<Format>().unwrap_err().contains("edges, matrix, dimacs, pace, metis, mtx"));
 }
 
 #[test]
@@ -189,14 +189,14 @@ fn faults_name_their_file_line_and_cause() {
         ("a b\nb\0 c\n", Some(2), "UTF-8"),
     ] {
         let error = read_with(text, ReadOptions::new()).expect_err(text);
-        assert_eq!(error.line(), line, "{error}");
+        assert_eq!(error.line, line, "{error}");
         assert!(error.to_string().contains(words) && error.to_string().contains("graph.txt"), "{error}");
     }
     let metis = |text| read_with(text, ReadOptions::new().with_format(Format::Metis)).unwrap_err().to_string();
     assert!(metis("3 1\n2\n\n1\n").contains("line 2: vertex 1 lists 2, which does not list it"));
     assert!(metis("3 2\n2\n1 3\n").contains("2 rows list 3 ends"));
     let cut = gzipped("1 2\n2 3\n");
-    assert!(matches!(read_with(&cut[..cut.len() - 4], ReadOptions::new()).unwrap_err().fault(), ReadFault::Io(_)));
+    assert!(matches!(read_with(&cut[..cut.len() - 4], ReadOptions::new()).unwrap_err().fault, Fault::Io(_)));
 }
 
 #[test]
@@ -207,7 +207,7 @@ fn a_header_past_the_limits_is_refused() {
         ("%%MatrixMarket matrix array real general\n60000000 60000000\n", GraphError::TooManyVertices),
     ] {
         let error = read_with(text, ReadOptions::new()).unwrap_err();
-        assert!(matches!(error.fault(), ReadFault::Graph(cause) if *cause == expected), "{error}");
+        assert!(error.fault == Fault::TooLarge && error.cause == expected.to_string(), "{error}");
     }
 }
 
@@ -215,8 +215,8 @@ fn a_header_past_the_limits_is_refused() {
 fn arcs_keep_their_order_and_repeats() {
     let (_folder, path) = saved("source,target\nb,a\na,c\nb,a\nc,c\n");
     let list = read::arcs(path, &ReadOptions::new()).unwrap();
-    assert_eq!(list.names(), ["b", "a", "c"]);
-    assert_eq!(list.arcs(), [(0, 1), (1, 2), (0, 1), (2, 2)]);
+    assert_eq!(list.names, ["b", "a", "c"]);
+    assert_eq!(Vec::from_iter(list.arcs()), [(0, 1), (1, 2), (0, 1), (2, 2)]);
     for (format, text) in SAMPLES {
         assert_eq!(read::arcs(&saved(text).1, &ReadOptions::new()).is_ok(), format == Format::Edges, "{text:?}");
     }
@@ -241,7 +241,7 @@ proptest! {
     #[test]
     fn a_written_edge_list_is_read_back(
         graph in graphs(8),
-        names in prop::collection::btree_set("source|target|[0-9]{1,3}|[a#%;,|\"{é='(]([a;, \"{=]{0,3}[a,\"])?", 8),
+        names in prop::collection::btree_set("source|target|NULL|NA|nan|-|[0-9]{1,3}|[a#%;,|\"{é='(]([a;, \"{=]{0,3}[a,\"])?", 8),
     ) {
         let named_edges = |graph: &Graph| -> BTreeSet<(String, String)> {
             let shown = |from| graph.shows(from).iter().map(move |&to| (graph.name(from).into(), graph.name(to).into()));

@@ -1,6 +1,6 @@
 //! Files that a guess would misread: each is read rightly, or refused with the option that settles it.
 
-use sidelong_graphs::read::{self, Format, Header, ReadFault, ReadOptions, Separator};
+use sidelong_graphs::read::{self, Fault, Format, Header, ReadOptions, Separator};
 
 use crate::files::{gzipped, outline, read, read_with, saved};
 
@@ -41,7 +41,7 @@ fn each_refusal_names_the_option_that_settles_it() {
         ("3 2\n1 2\n2 3\n", "--graph-header", new().with_header(Header::First), "1 2 3: 1-2 2-3"),
     ] {
         let error = read_with(text, new()).expect_err(text);
-        assert!(matches!(error.fault(), ReadFault::Ambiguous(_)) && error.to_string().contains(flag), "{error}");
+        assert!(error.fault == Fault::Ambiguous && error.to_string().contains(flag), "{error}");
         assert_eq!(outline(read_with(text, options).unwrap().graph()), expected);
     }
 }
@@ -87,8 +87,11 @@ fn loops_are_listed_and_missing_ones_bring_a_note() {
 fn a_column_of_numbers_is_kept_with_its_lines() {
     let with_round = |text| read::arcs(&saved(text).1, &ReadOptions::new().with_column("round"));
     let list = with_round("round,from,to\n1,a,b\n\n3,b,c\n").unwrap();
-    assert_eq!((list.arcs(), list.values(), list.lines()), (&[(0, 1), (1, 2)][..], &[1.0, 3.0][..], &[2, 4][..]));
-    assert_eq!(with_round("round,from,to\n1,a,b\nx,b,c\n").unwrap_err().line(), Some(3));
+    assert_eq!(
+        (Vec::from_iter(list.arcs()), list.values, list.lines),
+        (vec![(0, 1), (1, 2)], vec![1.0, 3.0], vec![2, 4])
+    );
+    assert_eq!(with_round("round,from,to\n1,a,b\nx,b,c\n").unwrap_err().line, Some(3));
     assert!(with_round("from,to\na,b\n").unwrap_err().to_string().contains("no column `round`"));
 }
 
@@ -155,7 +158,7 @@ fn faults_far_into_a_file_are_found_on_their_line() {
         ([gzipped(&rows), gzipped(&"7".repeat(1 << 20)).repeat(3_000)].concat(), "longer than the limit"),
     ] {
         let error = read_with(bytes, ReadOptions::new()).unwrap_err();
-        assert!(error.line() == Some(20_001) && error.to_string().contains(words), "{error}");
+        assert!(error.line == Some(20_001) && error.to_string().contains(words), "{error}");
     }
 }
 
@@ -165,13 +168,34 @@ fn a_missing_end_is_no_vertex() {
     for word in ["NA", "\\N", "NULL", "nan", "#N/A", "None"] {
         let text = format!("from,to\noak,elm\nash,{word}\n");
         let error = read_with(&text, ReadOptions::new()).expect_err(&text);
-        assert!(error.line() == Some(3) && error.to_string().contains("--missing"), "{error}");
+        assert!(error.line == Some(3) && error.to_string().contains("--missing"), "{error}");
         assert_eq!(outline(read_with(&text, skipping(true)).unwrap().graph()), "oak elm ash: oak-elm");
         assert_eq!(read_with(&text, skipping(false)).unwrap().graph().vertex_count(), 4);
         assert_eq!(read(&format!("from,to\noak,\"{word}\"\n")).graph().name(1), word);
     }
     assert!(read_with("from,to\n1,2\n3,-\n", ReadOptions::new()).is_err());
     assert!(read_with("a b NA\n", ReadOptions::new().with_format(Format::AdjacencyList)).is_err());
+}
+
+#[test]
+fn quotation_marks_make_a_name_only_where_the_writer_could_have_left_them_out() {
+    let quoted = |text: &str| text.replace('\'', "\"");
+    for (text, line) in [
+        ("'from','to'\n'oak','elm'\n'ash','NULL'\n", 3),
+        ("'oak','elm'\n'\\N','elm'\n", 2),
+        ("'from','to'\n1,2\n3,'nan'\n", 3),
+        ("'from','to'\n'1','2'\n'3','NA'\n", 3),
+        ("'from','to'\n'ZA','NA'\n'BW',NA\n", 3),
+        ("from,to,remark\noak,NULL,'NULL'\n", 2),
+    ] {
+        let error = read_with(quoted(text), ReadOptions::new()).expect_err(text);
+        assert!(error.line == Some(line) && error.cause.contains("--missing"), "{text:?}: {error}");
+    }
+    for (text, expected) in
+        [("'from','to'\n'ZA','NA'\n", "ZA NA: ZA-NA"), ("from,to\n'oak','NULL'\n", "oak NULL: oak-NULL")]
+    {
+        assert_eq!(outline(read(&quoted(text)).graph()), expected);
+    }
 }
 
 #[test]

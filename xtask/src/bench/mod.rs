@@ -115,9 +115,10 @@ impl Bench {
         keys: &str,
     ) -> Result<[Curve; N]> {
         let results = self.trial(section, title, &labels, keys)?;
-        let (axis, place): (_, &dyn Fn(usize, &Series) -> f64) = match along {
-            Along::Horizon => ("horizon T", &|_, series| series.horizon() as f64),
-            Along::Sweep(axis, places) => (axis, &move |_, series| places[series.point()]),
+        let axis = if let Along::Sweep(axis, _) = along { axis } else { "horizon T" };
+        let place = |_, series: &Series| match along {
+            Along::Horizon => series.horizon() as f64,
+            Along::Sweep(_, places) => places[series.point()],
         };
         let curves = labels.map(|label| Curve::new([&results], label, place));
         section.plot(Curve::plot(title, axis, &curves));

@@ -1,6 +1,5 @@
 //! A simulated service: mirrors with log-normal latencies, whose reports come late or not at all.
 
-use std::collections::BTreeMap;
 use std::f64::consts::TAU;
 
 use sidelong_algorithms::catalogue::Options;
@@ -83,7 +82,9 @@ impl Traffic {
         let best = means.iter().position(|&mean| mean == self.fastest).unwrap_or(0);
         let (start, end) = (self.requests / 3, 2 * self.requests / 3);
         let (mut least, mut last, mut extra) = (self.fastest, None, 0.0);
-        let mut in_flight: BTreeMap<(u64, u64), (R::Ticket, f64)> = BTreeMap::new();
+        // The reports that are due before each of the next requests, in a ring.
+        let ring = (self.in_flight * TIMEOUT / self.fastest) as usize + 2;
+        let mut in_flight: Vec<Vec<(R::Ticket, f64)>> = (0..ring).map(|_| Vec::new()).collect();
         for request in 0..self.requests {
             if request == start && story != Story::Calm {
                 means[best] = if story == Story::Down { TIMEOUT } else { self.slowing * self.fastest };
@@ -94,8 +95,7 @@ impl Traffic {
             if story == Story::Down && [start + CHECK_LAG, end].contains(&request) {
                 router.set_available(best, request == end);
             }
-            while let Some(due) = in_flight.first_entry().filter(|due| due.key().0 <= request) {
-                let (ticket, latency) = due.remove();
+            for (ticket, latency) in in_flight[request as usize % ring].drain(..) {
                 router.report(ticket, latency);
             }
 
@@ -108,7 +108,7 @@ impl Traffic {
             let latency = (factor * means[mirror]).min(TIMEOUT);
             if random.uniform() >= LOST {
                 let due = request + 1 + (self.in_flight * latency / self.fastest) as u64;
-                in_flight.insert((due, request), (ticket, latency));
+                in_flight[due as usize % ring].push((ticket, latency));
             }
         }
         extra / self.requests as f64

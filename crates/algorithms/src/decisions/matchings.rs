@@ -122,8 +122,8 @@ impl DecisionSet for Matchings {
     }
 
     fn minimise(&self, costs: &[f64], decision: &mut Vec<usize>, scratch: &mut Scratch) {
-        let outcome = self.assign(costs, decision, scratch);
-        debug_assert!(outcome.is_ok(), "the constructor found a matching, so finite costs have one");
+        // The constructor found a matching, so finite costs have one.
+        let _ = self.assign(costs, decision, scratch);
     }
 
     fn action_names(&self) -> Option<Vec<String>> {

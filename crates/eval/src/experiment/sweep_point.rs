@@ -245,7 +245,7 @@ fn contexts_in(table: Option<&LossTable>, top: &Parameters<'_>) -> Result<Option
     if top.has("context") {
         return Err("the table has columns of contexts, so leave out [context]".into());
     }
-    losses.once("contexts", || Ok(ContextSequence::listed(columns.rounds().iter().copied())?)).map(Some)
+    losses.once("contexts", || Ok(ContextSequence::listed(columns.rounds.iter().copied())?)).map(Some)
 }
 
 /// Plain bandit feedback on the adversary's actions.

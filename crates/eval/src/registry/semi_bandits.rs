@@ -122,5 +122,5 @@ fn arcs(given: &Parameters<'_>) -> Result<Vec<(String, String)>, ExperimentError
 }
 
 fn named_arcs(list: &ArcList) -> Vec<(String, String)> {
-    list.arcs().iter().map(|&(from, to)| (list.names()[from].clone(), list.names()[to].clone())).collect()
+    list.arcs().map(|(from, to)| (list.names[from].clone(), list.names[to].clone())).collect()
 }

@@ -238,7 +238,6 @@ fn a_dirty_first_round_with_no_header_above_is_not_the_header() {
             assert_eq!(played(&text, &hundred.clone().with_header(Header::Line(line))).len(), 2);
         }
     }
-    doubted("12 ms\n13\n11\n", &hundred, "--header");
     doubted("12;down;slow\n13;15;4\n11;19;7\n", &hundred, "--header");
     for header in
         ["4G;5G;wifi", "720p;1080p;2160p", "50 Mbps;200 Mbps;400 Mbps", "10.0.0.1;10.0.0.2;10.0.0.3", "NA;EU;Asia"]

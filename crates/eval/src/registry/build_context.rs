@@ -1,13 +1,33 @@
 //! What a constructor is told.
 
 use std::cell::OnceCell;
+use std::sync::Arc;
 
-use sidelong_adversaries::{Adversary, LossTable};
+use sidelong_adversaries::{Adversary, GraphSequence, LossTable};
 use sidelong_algorithms::ActionSpace;
 use sidelong_graphs::Graph;
 
-use super::{Actions, Built};
+use super::Built;
 use crate::{ExperimentError, Parameters, Registry};
+
+/// What a `[graph]` or `[decisions]` describes: the actions, and each round's graph if it changes.
+#[derive(Clone)]
+pub(crate) struct Actions {
+    pub(crate) space: ActionSpace,
+    pub(crate) graphs: Option<Arc<dyn GraphSequence>>,
+}
+
+impl From<ActionSpace> for Actions {
+    fn from(space: ActionSpace) -> Self {
+        Self { space, graphs: None }
+    }
+}
+
+impl std::fmt::Debug for Actions {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.space.fmt(formatter)
+    }
+}
 
 /// The run that an adversary, or another part of a game, is being built for.
 #[derive(Debug)]

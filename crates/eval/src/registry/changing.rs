@@ -7,31 +7,12 @@ use sidelong_algorithms::{ActionSpace, MAX_HORIZON};
 use sidelong_graphs::Graph;
 use toml::Value;
 
-use super::{Built, files, tables};
+use super::{Actions, Built, files, tables};
 use crate::description::word;
 use crate::{BuildContext, Kind, Parameters, Registry};
 
 /// The rounds that α is sampled from, where the graphs do not end.
 const SAMPLED_ROUNDS: u64 = 1 << 20;
-
-/// What a `[graph]` or `[decisions]` describes: the actions, and each round's graph if it changes.
-#[derive(Clone)]
-pub(crate) struct Actions {
-    pub(crate) space: ActionSpace,
-    pub(crate) graphs: Option<Arc<dyn GraphSequence>>,
-}
-
-impl From<ActionSpace> for Actions {
-    fn from(space: ActionSpace) -> Self {
-        Self { space, graphs: None }
-    }
-}
-
-impl std::fmt::Debug for Actions {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        self.space.fmt(formatter)
-    }
-}
 
 /// Adds a kind of `[graph]` that changes, with the key `informed`.
 pub(super) fn put<S: GraphSequence + 'static>(

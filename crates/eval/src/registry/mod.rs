@@ -17,8 +17,8 @@ mod vertices;
 
 use std::sync::Arc;
 
+pub(crate) use build_context::Actions;
 pub use build_context::BuildContext;
-pub(crate) use changing::Actions;
 pub use files::options_from;
 use layer::{Constructor, Layer};
 pub(crate) use named_set::named;

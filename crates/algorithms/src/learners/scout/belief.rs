@@ -98,6 +98,11 @@ impl Beliefs {
         RARE * self.scale.powi(2).min(most) / (rounds + 1.0)
     }
 
+    /// How far an action that is better than it seems would beat one that has this `loss`. That is never past 0.
+    pub(super) fn prize(&self, loss: f64) -> f64 {
+        (PRIZE * self.scale + PRIZE_LEVELS * self.spread).min(if loss > 0.0 { loss } else { f64::INFINITY })
+    }
+
     /// Works out every belief, after a survey. Some action must have been seen.
     pub(super) fn update(&mut self, records: &[Record], logs: &Logs, graph: &Graph, leader: Option<usize>) {
         // A rival that is as good as the leader is about as noisy. So a run of misses does not look like certainty.

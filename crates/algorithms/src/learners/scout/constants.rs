@@ -37,8 +37,6 @@ pub(super) const HEAD_START: f64 = 100.0;
 pub(super) const STAYING: f64 = 3.5;
 /// The share of the best prospect among the actions that the leader shows, which a hidden one must beat as well.
 pub(super) const FREE: f64 = 0.25;
-/// The degrees of freedom of a belief's tails.
-pub(super) const FREEDOM: f64 = 20.0;
 /// The longest trip that is considered, as a share of t.
 pub(super) const LONGEST: f64 = 0.07;
 /// The same in rounds, for each unit of 1 + c/S, while that is more.
@@ -110,8 +108,14 @@ pub(super) const TURNOVER: f64 = 0.07;
 pub(super) const CONTEXT_PROOF: f64 = 1.7;
 /// The optimism about an action in a context, in standard errors times the root of the logarithm of its visits.
 pub(super) const CURIOSITY: f64 = 0.4;
-/// The visits to a context that add 1 to that logarithm, for an action that has not been tried in it.
-pub(super) const UNTRIED: f64 = 25.0;
+/// The odds that an action is best in a context where it has not been tried...
+pub(super) const NICHE: f64 = 0.16;
+/// ...and the vain try-outs after which they are a quarter of that.
+pub(super) const TRIES: f64 = 6.0;
+/// The least price of a try-out, as a share of its prize.
+pub(super) const TRY_PRICE: f64 = 0.1;
+/// The rounds in a context before which an action's surprises there may be the context's doing, and no change.
+pub(super) const FAMILIAR: f64 = 16.0;
 /// The visits over which what follows a context is averaged.
 pub(super) const AHEAD: f64 = 16.0;
 /// The rounds that an action's mean in a context rests on at most, as a multiple of the root of the context's visits.

@@ -9,8 +9,8 @@ use super::evidence::{Tally, is_amount};
 #[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
 pub(super) struct Cell {
     action: usize,
-    count: f64,
-    mean: f64,
+    pub(super) count: f64,
+    pub(super) mean: f64,
     /// What it has cost to be at this action when the round ends, over being at the best. It is at most a move.
     pub(super) ahead: Option<f64>,
 }
@@ -23,11 +23,26 @@ pub(super) struct Context {
     common: Tally,
     /// The choices that were made in it.
     pub(super) visits: f64,
+    /// The action whose turn it is to be tried out in it.
+    pub(super) candidate: usize,
 }
 
 impl Context {
     fn place(&self, action: usize) -> Result<usize, usize> {
         self.cells.binary_search_by_key(&action, |cell| cell.action)
+    }
+
+    /// An action's cell, which is empty if it has not been seen here.
+    #[inline]
+    pub(super) fn cell(&self, action: usize) -> Cell {
+        self.place(action).map(|place| self.cells[place]).unwrap_or_default()
+    }
+
+    /// Moves the turn on among so many actions. Returns whose it was, and the rounds that have been played here.
+    pub(super) fn next_candidate(&mut self, actions: usize) -> (usize, f64) {
+        let action = self.candidate % actions;
+        self.candidate = (action + 1) % actions;
+        (action, self.common.count)
     }
 
     pub(super) fn cell_mut(&mut self, action: usize) -> Option<&mut Cell> {
@@ -46,6 +61,8 @@ pub(super) struct Offsets {
     sums: [f64; 3],
     /// The sums of a regression on a context's common part, of what an action lost there where others had mostly been played.
     sharing: (f64, f64),
+    /// The try-outs that have found no niche of late.
+    pub(super) tries: f64,
 }
 
 /// What is known of an action in a context.
@@ -55,8 +72,7 @@ pub(super) struct Offset {
     pub(super) size: f64,
     /// The variance of that, as a share of a round's.
     pub(super) doubt: f64,
-    pub(super) count: f64,
-    pub(super) ahead: Option<f64>,
+    pub(super) cell: Cell,
 }
 
 impl Offsets {
@@ -78,18 +94,17 @@ impl Offsets {
     #[inline]
     pub(super) fn get(&self, context: Option<usize>, action: usize, level: f64) -> Offset {
         let Some(context) = context.and_then(|context| self.of.get(context)) else { return Offset::default() };
-        let (cell, common) =
-            (context.place(action).map(|it| context.cells[it]).unwrap_or_default(), self.common(context));
+        let (cell, common) = (context.cell(action), self.common(context));
         let prior = self.share / (1.0 - self.share);
         let trust = cell.count * prior / (cell.count * prior + 1.0);
         // Once contexts matter at all, a small share must not write an action off in one.
         let doubt = if prior > 0.0 { (prior * (1.0 - trust)).max(1.0 / (cell.count + 10.0)) } else { 0.0 };
-        Offset { size: common + trust * (cell.mean - level - common), doubt, count: cell.count, ahead: cell.ahead }
+        Offset { size: common + trust * (cell.mean - level - common), doubt, cell }
     }
 
-    /// Adds what was seen of an action. If the world `moves`, old rounds give way to it.
+    /// Adds what was seen of an action. If the world `moves`, old rounds give way to it, and all do if it is `anew`.
     #[inline]
-    pub(super) fn add(&mut self, context: usize, action: usize, seen: Tally, moves: bool) {
+    pub(super) fn add(&mut self, context: usize, action: usize, seen: Tally, moves: bool, anew: bool) {
         let context = self.meet(context);
         let place = context.place(action).unwrap_or_else(|place| {
             context.cells.insert(place, Cell { action, ..Cell::default() });
@@ -97,25 +112,37 @@ impl Offsets {
         });
         let cell = &mut context.cells[place];
         let most = if moves { RETAINED * (1.0 + context.visits).sqrt() } else { f64::INFINITY };
-        cell.count = cell.count.min(most) + seen.count;
+        cell.count = if anew { 0.0 } else { cell.count.min(most) } + seen.count;
         cell.mean += (seen.total - seen.count * cell.mean) / cell.count;
     }
 
     /// Before `add`, scores how well the action's cell foretold what was seen, about its `level` and in its `deviation`.
-    pub(super) fn score(&mut self, context: usize, action: usize, seen: Tally, level: f64, deviation: f64) {
-        self.meet(context);
+    /// Losses of one round rise and fall together, so beside the played action only the context's candidate is scored.
+    #[inline]
+    pub(super) fn score(
+        &mut self,
+        context: usize,
+        action: usize,
+        seen: Tally,
+        (level, deviation): (f64, f64),
+        is_played: bool,
+    ) {
+        if self.meet(context).candidate != action && !is_played {
+            return;
+        }
         let (common, it) = (self.common(&self.of[context]), &mut self.of[context]);
-        let (residual, cell) =
-            (seen.total / seen.count - level, it.cell_mut(action).map_or_else(Cell::default, |it| *it));
-        if cell.count < 0.5 * it.common.count {
+        let (residual, cell) = (seen.total / seen.count - level, it.cell(action));
+        if is_played && cell.count < 0.5 * it.common.count {
             let (x, y) = (it.common.total / (it.common.count + 10.0) / deviation, residual / deviation);
             self.sharing = (self.sharing.0 + seen.count * x * y, self.sharing.1 + seen.count * x * x);
         }
-        it.common.add(seen.count, seen.count * residual);
+        if is_played {
+            it.common.add(seen.count, seen.count * residual);
+        }
         // The weight falls with the count, so that the leader's cells do not drown the others.
         let (weight, now) =
             (cell.count / (cell.count + 3.0) / (1.0 + cell.count).sqrt(), (residual - common) / deviation);
-        let product = weight * seen.count * now * (cell.mean - level - common) / deviation;
+        let product = weight * seen.count * now * ((cell.mean - level - common) / deviation).clamp(-WILD, WILD);
         let [products, errors, squares] = &mut self.sums;
         let kept = 1.0 - 0.1 / RECALL;
         *products = kept * *products + product;
@@ -142,6 +169,7 @@ impl Offsets {
     pub(super) fn are_valid(&self) -> bool {
         let is_valid = |it: &Cell| [it.count, it.mean.abs(), it.ahead.unwrap_or(0.0).abs()].into_iter().all(is_amount);
         let is_valid = |it: &Context| is_amount(it.visits) && it.cells.iter().all(is_valid);
-        self.of.iter().all(is_valid) && (0.0..1.0).contains(&self.share) && self.sums.iter().all(|it| it.is_finite())
+        let is_share = (0.0..1.0).contains(&self.share) && is_amount(self.tries);
+        self.of.iter().all(is_valid) && is_share && self.sums.iter().all(|it| it.is_finite())
     }
 }

@@ -75,25 +75,20 @@ impl Scout {
         // Where news is very late, the swings that it shows have long since faded.
         let round = self.round.saturating_add((stage.delay as u64).saturating_sub(256));
         let (common, whole) = (self.swings.common.at(round), self.swings.forecaster(round));
-        let visits = context.map_or(0.0, |it| self.offsets.meet(it).visits);
-        // The second term sees to it that no action goes untried in a context for long.
-        let (usual, urge) = (libm::log(1.0 + visits), visits / UNTRIED);
+        let urge = context.map_or(0.0, |it| libm::log(1.0 + self.offsets.meet(it).visits));
         self.forecasts.clear();
         for &action in self.rivals.iter().filter(|&&action| stage.is_up(action)) {
             let (belief, trail, is_ready) = (&self.beliefs.of[action], &self.trails[action], stage.is_ready(action));
             let offset = self.offsets.get(context, action, belief.usual());
             let level = match context {
-                Some(_) => {
-                    belief.mean + offset.size
-                        - CURIOSITY * trail.deviation * (offset.doubt * (usual + urge / (1.0 + offset.count))).sqrt()
-                }
+                Some(_) => belief.mean + offset.size - CURIOSITY * trail.deviation * (offset.doubt * urge).sqrt(),
                 // The election settles which level is least.
                 None => belief.mean.max(self.beliefs.of[leader].mean),
             };
             let filter = whole(trail);
             let stale: Lanes = from_fn(|j| self.swings.shares[j] * (common.known[j] - filter.known[j]).max(0.0));
             let hope = if is_ready { (STALE * trail.deviation) as f32 / (sum(stale) + 1e-12).sqrt() } else { 0.0 };
-            let ahead = offset.ahead.unwrap_or_else(|| fares.between(action, leader));
+            let ahead = offset.cell.ahead.unwrap_or_else(|| fares.between(action, leader));
             let swings = from_fn(|j| filter.swings[j] - hope * stale[j]);
             self.forecasts.push(Forecast { action, level, ahead, swings });
         }

@@ -2,7 +2,8 @@
 //!
 //! It takes a loss to be its action's *level*, plus an *offset* for the context, plus *swings* that fade, plus noise.
 //! Now and then it makes a [plan]: it works out the levels, elects a leader, and makes any [trips] that are worth their
-//! price. In between it [follows](follow) the forecasts, and [observes](observe) each loss for a sudden change.
+//! price. In between it [follows](follow) the forecasts, looks for [niches], and [observes](observe) each loss for a
+//! sudden change.
 
 mod belief;
 mod constants;
@@ -10,6 +11,7 @@ mod contexts;
 mod evidence;
 mod follow;
 mod learner;
+mod niches;
 mod normal;
 mod observe;
 mod plan;
@@ -147,9 +149,14 @@ impl Scout {
             }
             None => {
                 let action = self.follow(stage, self.leader.unwrap_or(0));
-                let (rounds, watch) = self.pace(stage, action, random);
                 self.favourite = Some(action);
-                (action, rounds.min(longest).min(self.held_until.saturating_sub(self.round)).max(1), watch)
+                if let Some(tried) = stage.context.and_then(|context| self.try_out(stage, context, action)) {
+                    self.left_context = None;
+                    (tried, 1, Watch::Shown)
+                } else {
+                    let (rounds, watch) = self.pace(stage, action, random);
+                    (action, rounds.min(longest).min(self.held_until.saturating_sub(self.round)).max(1), watch)
+                }
             }
         };
         (self.chosen_at, self.has_watched) = (self.round, watch == Watch::Shown && rounds > 1);

@@ -108,7 +108,12 @@ impl Scout {
         let (loss, scatter) = (seen.total / rounds - offset.size, trail.deviation.powi(2));
         let lasting = scatter * (self.swings.share() * (1.0 - 1.0 / rounds) + offset.doubt);
         let spread = (scatter.max(self.swings.pooled) / rounds + lasting + belief.variance).sqrt();
-        let surprise = (loss - level - swing) / spread;
+        // In a context that is new to the action, a loss is no surprise if it is like the first ones there.
+        let (is_new, novelty) = (offset.cell.count < FAMILIAR, (seen.total / rounds - offset.cell.mean) / spread);
+        let surprise = match (loss - level - swing) / spread {
+            surprise if is_new && offset.cell.count > 0.0 => surprise.clamp(novelty.min(0.0), novelty.max(0.0)),
+            surprise => surprise,
+        };
         let tide = self.swings.tide(trail, if filter.is_some() { swing } else { loss - level });
         let (record, sentry) = (&mut self.records[action], &mut self.sentries[action]);
         if self.moves {
@@ -143,11 +148,12 @@ impl Scout {
         record.open.add(rounds, kept);
         self.swings.measure(trail, if is_wild { WILD * spread } else { residual }.powi(2), rounds);
         if let Some(context) = context {
-            let seen = Tally { count: rounds, total: rounds * (level + offset.size + residual) };
-            if is_played {
-                self.offsets.score(context, action, seen, level, trail.deviation);
-            }
-            self.offsets.add(context, action, seen, self.moves);
+            // Two wild losses running are what a new context is like, until a far lower one says that they were not.
+            let anew = is_new && (is_wild && sentry.alarm.won > ALARM || novelty < -WILD);
+            let seen =
+                if anew { seen } else { Tally { count: rounds, total: rounds * (level + offset.size + residual) } };
+            self.offsets.score(context, action, seen, (level, trail.deviation), is_played);
+            self.offsets.add(context, action, seen, self.moves, anew);
         }
         if let Some(filter) = filter {
             let (round, doubt, record) = (self.round, belief.variance, record.count);

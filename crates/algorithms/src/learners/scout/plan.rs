@@ -152,10 +152,8 @@ impl Scout {
     /// Raises the hope for each hidden action, after `elapsed` rounds. Returns the most rounds before it must again.
     fn raise_hopes(&mut self, stage: &Stage<'_>, leader: usize, elapsed: f64, horizon: f64) -> f64 {
         let (beliefs, mut soonest) = (&self.beliefs, f64::INFINITY);
-        let (lead, prize) = (beliefs.of[leader].mean, PRIZE * beliefs.scale + PRIZE_LEVELS * beliefs.spread);
-        // Nothing can beat the leader by more than the leader loses.
-        let prize = if lead > 0.0 { prize.min(lead) } else { prize };
-        let usual = (stage.wariness.0 * HAZARD / self.records.len() as f64, prize);
+        let lead = beliefs.of[leader].mean;
+        let usual = (stage.wariness.0 * HAZARD / self.records.len() as f64, beliefs.prize(lead));
         self.hopes.clear();
         self.hopes.extend(self.sentries.iter_mut().zip(&beliefs.of).map(|(sentry, belief)| {
             let regained = sentry.former.as_ref().map(|former| lead - former.mean).filter(|&prize| prize > 0.0);

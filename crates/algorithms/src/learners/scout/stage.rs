@@ -58,4 +58,10 @@ impl Fares<'_> {
         let share = self.cost.map_or(1.0, |cost| cost.between(from, to) / cost.greatest().max(f64::MIN_POSITIVE));
         if from == to { 0.0 } else { share * self.greatest + self.toll }
     }
+
+    /// What going by way of an action adds to the price of a move.
+    #[inline]
+    pub(super) fn detour(&self, from: usize, by: usize, to: usize) -> f64 {
+        (self.between(from, by) + self.between(by, to) - self.between(from, to)).max(0.0)
+    }
 }

@@ -55,8 +55,7 @@ impl Situation<'_> {
 
     /// What going by way of an action adds to the cost of going to the leader.
     fn fare(&self, action: usize) -> f64 {
-        let Self { fares, at, leader, .. } = *self;
-        (fares.between(at, action) + fares.between(action, leader) - fares.between(at, leader)).max(0.0)
+        self.fares.detour(self.at, action, self.leader)
     }
 
     /// How many trips a plan takes. A *large* graph gets several, to spread the plan's cost.
@@ -147,10 +146,6 @@ impl Planner {
         self.prospects.clear();
         self.prospects.extend(now.beliefs.iter().enumerate().map(|(action, belief)| {
             let gap = now.gap(action).max(0.0) + handicap;
-            // Student's tail is the normal tail of this shorter gap.
-            let freedom = belief.variance * FREEDOM;
-            let gap =
-                if gap * gap > 0.1 * freedom { (freedom * libm::log(1.0 + gap * gap / freedom)).sqrt() } else { gap };
             let gain = now.horizon * overshoot(belief.variance.sqrt(), gap) + now.hopes[action].worth;
             (gap, if now.stage.is_ready(action) { gain } else { 0.0 })
         }));

@@ -190,11 +190,7 @@ impl Naive<'_> {
     fn trips(&self, l: usize, b: &[Belief]) -> Vec<(f64, usize, f64)> {
         let (g, unit) = (|j: usize| b[j].mu - b[l].mu, self.c / self.scale());
         let free = self.graph.shows(l).iter().map(|&j| overshoot(b[j].sigma2.sqrt(), g(j))).fold(0.0, f64::max);
-        let to_close = |j: usize| {
-            let (gap, nu) = (g(j).max(0.0) + FREE * free, b[j].sigma2 * FREEDOM);
-            if gap * gap > nu / 10.0 { (nu * (1.0 + gap * gap / nu).ln()).sqrt() } else { gap }
-        };
-        let to_close: Vec<f64> = self.actions().map(to_close).collect();
+        let to_close: Vec<f64> = self.actions().map(|j| g(j).max(0.0) + FREE * free).collect();
         let mut trips = Vec::new();
         for a in self.actions().filter(|&a| a != l) {
             let switches = [(a, 0.0), (l, 2.0)].iter().find(|it| it.0 == self.at).map_or(1.0, |it| it.1);

@@ -237,6 +237,22 @@ fn it_follows_a_context_and_one_met_late() {
     assert!(world.worst(&bandit(4, 0.1), 5, 10_000) < 700.0);
 }
 
+/// Action 0 is the same in every context, and best on average. Holding it falls short by 3,000.
+#[test]
+fn it_finds_actions_that_are_good_in_one_context_alone() {
+    let context = |round: u64| Random::new(round).bits() % 4;
+    let mean = |round, action: usize| match action as u64 {
+        0 => 0.4,
+        _ if action as u64 == 1 + context(round) => 0.25,
+        _ => 0.7,
+    };
+    let world = World { context: &|round| Some(context(round)), ..World::new(&mean) };
+    for graph in [generate::empty(5), generate::complete(5)] {
+        let worst = world.worst(&Setting::new(&graph.unwrap()).with_switching_cost(0.0).unwrap(), 5, 20_000);
+        assert!(worst < 750.0, "{worst}");
+    }
+}
+
 #[test]
 fn a_context_that_tells_nothing_costs_little() {
     let world = World::new(&|_, action| if action == 3 { 0.4 } else { 0.5 });

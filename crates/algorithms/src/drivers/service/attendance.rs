@@ -29,8 +29,8 @@ pub(super) struct Misses {
 
 impl Misses {
     #[inline]
-    pub(super) fn plus(self, other: Self, sign: f64) -> Self {
-        Self { missed: self.missed + sign * other.missed, judged: self.judged + sign * other.judged }
+    pub(super) fn plus(self, other: Self, weight: f64) -> Self {
+        Self { missed: self.missed + weight * other.missed, judged: self.judged + weight * other.judged }
     }
 
     #[inline]
@@ -82,9 +82,9 @@ impl Attendance {
     /// Takes the verdict on its next ticket.
     #[inline]
     pub(super) fn judge(&mut self, is_answered: bool, others: Misses, now: u64) {
-        let Misses { missed, judged } = &mut self.misses;
-        *missed = (*missed * (1.0 - 1.0 / MEMORY) + f64::from(!is_answered)).max(1e-9);
-        *judged = *judged * (1.0 - 1.0 / MEMORY) + 1.0;
+        // A trace of a miss keeps the count a normal number.
+        let ticket = Misses { missed: if is_answered { 1e-12 } else { 1.0 }, judged: 1.0 };
+        self.misses = ticket.plus(self.misses, 1.0 - 1.0 / MEMORY);
         if is_answered && self.suspicion == 0.0 && self.stall.is_none() {
             return;
         }

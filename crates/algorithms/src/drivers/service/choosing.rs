@@ -177,10 +177,10 @@ impl Dispatcher {
         let run = steering.last.filter(|last| last.0 == action).map_or(0, |last| last.1);
         steering.last = Some((action, run.saturating_add(1)));
         let stub = Stub::new(action, context, is_narrow, run < self.rules.warm_up);
-        let (ticket, expired) = self.ledger.give(stub, order, probability);
-        self.waiting.give(action, ticket.number());
+        self.waiting.give(action, self.ledger.now());
+        let expired = self.ledger.open(stub);
         self.expire(expired);
-        ticket
+        self.ledger.latest(order, probability)
     }
 
     /// Takes the number and the action of a ticket that has just expired, if one has.

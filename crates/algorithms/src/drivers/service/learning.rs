@@ -32,7 +32,7 @@ impl Dispatcher {
         let (stub, played) = self.check(ticket)?;
         let past_range = self.read(ticket, played, values)?;
         let mut report = self.scratch.spare.pop().unwrap_or_default();
-        let Report { mut seen, mut losses, .. } = std::mem::take(&mut *report);
+        let Report { seen, losses, .. } = &mut *report;
         seen.clear();
         losses.clear();
         let values_kept = self.scratch.values.iter().filter(|_| !self.waiting.was_in_silence(ticket.number()));
@@ -44,9 +44,9 @@ impl Dispatcher {
         counts.reported += 1;
         counts.clamped += past_range;
         counts.set_aside += (values.len() - if stub.is_cold { 0 } else { seen.len() }) as u64;
-        let width = if stub.is_narrow { ticket.wanted().len() } else { 0 };
-        let (number, context, is_cold) = (ticket.number(), stub.context(), stub.is_cold);
-        *report = Report { number, played, context, width, is_cold, seen, losses };
+        report.width = if stub.is_narrow { ticket.wanted().len() } else { 0 };
+        (report.number, report.played) = (ticket.number(), played);
+        (report.context, report.is_cold) = (stub.context(), stub.is_cold);
         self.close(ticket, played, Some(report));
         Ok(())
     }
@@ -65,18 +65,19 @@ impl Dispatcher {
         values.clear();
         for (name, value) in given {
             let name = name.as_ref();
-            let place = played.filter(|_| name == ticket.name()).map_or_else(|| roster.find(name), Ok);
+            let is_own = name == ticket.name();
+            let place = played.filter(|_| is_own).or_else(|| roster.find(name).ok());
             // The ticket may be older than the graph.
-            let is_shown = place.as_ref().is_ok_and(|action| shown.binary_search(action).is_ok());
-            if !is_shown && name != ticket.name() && !ticket.wanted().any(|wanted| wanted == name) {
-                place?;
+            let is_shown = is_own || place.is_some_and(|action| shown.binary_search(&action).is_ok());
+            if !is_shown && !ticket.wanted().any(|wanted| wanted == name) {
+                roster.find(name)?;
                 return Err(ServiceError::NotShown { played: ticket.name().into(), action: name.into() });
             }
             let (loss, is_past) = self.units.loss(name, *value)?;
             past_range += u64::from(is_past);
             let counts =
                 |action: usize| roster.actions[action].is_available && roster.actions[action].since <= ticket.number();
-            values.extend(place.ok().map(|action| (action, counts(action).then_some(loss))));
+            values.extend(place.map(|action| (action, counts(action).then_some(loss))));
         }
         values.sort_unstable_by_key(|&(action, _)| action);
         match values.windows(2).find(|pair| pair[0].0 == pair[1].0) {

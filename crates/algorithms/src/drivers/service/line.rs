@@ -122,8 +122,9 @@ impl Line {
         if let Some(loss) = report.own_loss() {
             let (mean, spread, seen) = &mut self.usual;
             *seen = MEMORY.min(*seen + 1.0);
-            *mean += (loss - *mean) / *seen;
-            *spread += ((loss - *mean).abs() - *spread) / *seen;
+            let step = seen.recip();
+            *mean += step * (loss - *mean);
+            *spread += step * ((loss - *mean).abs() - *spread);
         }
         ready.push(report);
     }

@@ -66,6 +66,14 @@ pub(super) struct Sighting {
     pub(super) time: u64,
 }
 
+impl Sighting {
+    #[inline]
+    fn add(&mut self, loss: f64, time: u64) {
+        let kept = if self.count < MAX_COUNT { 1.0 } else { 1.0 - 1.0 / MAX_COUNT };
+        *self = Self { count: kept * self.count + 1.0, total: kept * self.total + loss, time };
+    }
+}
+
 /// Which of one sender's pieces have been heard.
 #[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
 struct Heard {
@@ -95,10 +103,10 @@ pub(super) struct Exchange {
 impl Exchange {
     #[inline]
     pub(super) fn gather(&mut self, action: usize, context: Option<usize>, loss: f64, time: u64) {
-        if self.fresh.len() < MAX_ITEMS || self.fresh.contains_key(&(action, context)) {
-            let seen = self.fresh.entry((action, context)).or_default();
-            let kept = if seen.count < MAX_COUNT { 1.0 } else { 1.0 - 1.0 / MAX_COUNT };
-            *seen = Sighting { count: kept * seen.count + 1.0, total: kept * seen.total + loss, time };
+        if let Some(seen) = self.fresh.get_mut(&(action, context)) {
+            seen.add(loss, time);
+        } else if self.fresh.len() < MAX_ITEMS {
+            self.fresh.entry((action, context)).or_default().add(loss, time);
         }
     }
 

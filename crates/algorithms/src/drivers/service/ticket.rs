@@ -210,18 +210,18 @@ impl Ledger {
         self.counts.chosen + self.counts.refused
     }
 
-    /// Gives a ticket, and the number and action of one that expires by it.
+    /// Opens a ticket, and gives the number and action of one that expires by it.
     #[inline]
-    pub(super) fn give(
-        &mut self,
-        stub: Stub,
-        order: Arc<Order>,
-        probability: Option<f64>,
-    ) -> (Ticket, Option<(u64, usize)>) {
-        let (service, copy, number) = (self.service, self.copy as u32, self.now());
-        let expired = self.push(Stub { copy, ..stub });
+    pub(super) fn open(&mut self, stub: Stub) -> Option<(u64, usize)> {
+        let expired = self.push(Stub { copy: self.copy as u32, ..stub });
         self.counts.chosen += 1;
-        (Ticket { version: 1, service, copy, number, order, probability }, expired)
+        expired
+    }
+
+    /// The ticket that has just been opened.
+    #[inline]
+    pub(super) fn latest(&self, order: Arc<Order>, probability: Option<f64>) -> Ticket {
+        Ticket { version: 1, service: self.service, copy: self.copy as u32, number: self.now() - 1, order, probability }
     }
 
     /// Counts a call that gets no ticket, and gives the number and action of one that expires by it.

@@ -107,8 +107,8 @@ impl Tide {
             (*level, count.1, *wild) = (wild.1 / f64::from(JUMP), JUMP.into(), (0, 0.0));
             self.flood = (*level > calm * bound.sqrt()).then(|| Flood { calm, is_due: true, ..Flood::default() });
         } else {
-            *level += (tame - *level) / count.1.min(MEMORY);
-            *deviation += ((tame / *level - 1.0).abs() - *deviation) / count.0.min(MEMORY);
+            *level += (tame - *level) * count.1.min(MEMORY).recip();
+            *deviation += ((tame / *level - 1.0).abs() - *deviation) * count.0.min(MEMORY).recip();
         }
         match &mut self.flood {
             Some(flood) if count.1 <= MEMORY => flood.height = (*level / flood.calm).clamp(1.0, 1e12),

@@ -1,10 +1,12 @@
 //! From the evidence to a belief about each action's level: scale, noise, pairing, shrinking and tails.
 
+use std::hint::select_unpredictable;
+
 use serde::{Deserialize, Serialize};
 use sidelong_graphs::Graph;
 
 use super::constants::*;
-use super::evidence::{Logs, Record, is_amount};
+use super::evidence::{Logs, Record, Tally, is_amount};
 
 /// What is believed of one action.
 #[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
@@ -67,10 +69,13 @@ pub(super) struct Beliefs {
 }
 
 impl Beliefs {
-    /// Finds the noise, and from the seen actions' `levels` the scale. That is 1 while all losses are the same.
-    pub(super) fn survey(&mut self, records: &[Record], mut levels: Vec<f64>) {
-        let add = |(squares, freedom), record: &Record| (squares + record.squares, freedom + record.freedom);
-        let (squares, freedom): (f64, f64) = records.iter().fold((0.0, 0.0), add);
+    /// Finds the noise and the scale, from each action's record and level. The scale is 1 while all losses are the same.
+    pub(super) fn survey<'a>(&mut self, actions: impl Iterator<Item = (&'a Record, f64)>) {
+        let (mut squares, mut freedom, mut levels) = (0.0, 0.0_f64, Vec::with_capacity(self.of.len()));
+        for (record, level) in actions {
+            (squares, freedom) = (squares + record.squares, freedom + record.freedom);
+            levels.extend(record.is_seen().then_some(level));
+        }
         self.noise = squares / freedom.max(1.0);
         if levels.is_empty() {
             levels.push(0.0);
@@ -107,7 +112,12 @@ impl Beliefs {
     pub(super) fn update(&mut self, records: &[Record], logs: &Logs, graph: &Graph, leader: Option<usize>) {
         // A rival that is as good as the leader is about as noisy. So a run of misses does not look like certainty.
         let least_noise = leader.map_or(0.0, |leader| self.noise_of(&records[leader]));
+        let (mut rounds, mut wild) = (1.0, Tally::default());
         for (action, record) in records.iter().enumerate() {
+            if record.is_seen() {
+                rounds += record.count;
+                wild.add(record.wild.count, record.wild.total);
+            }
             let noise = self.noise_of(record).max(least_noise) + self.unseen_noise(record.count);
             let (mean, variance) = (record.mean, noise / record.count);
             self.of[action] = Belief { mean, variance, noise, paired_noise: noise, tail: 0.0 };
@@ -116,7 +126,7 @@ impl Beliefs {
             self.pair(records, logs, graph, leader);
         }
         self.shrink();
-        self.add_tails(records);
+        self.add_tails(records, rounds, wild);
     }
 
     /// Takes from each estimate what its losses shared with the leader's.
@@ -181,7 +191,8 @@ impl Beliefs {
         let (mut below, mut above, mut are_alike, chance) = (0.0, 0.0, true, 2.0 * libm::log(count) + 3.0);
         for (mean, variance) in seen() {
             let square = (mean - centre).powi(2);
-            *(if mean < centre { &mut below } else { &mut above }) += square;
+            let low = square * f64::from(mean < centre);
+            (below, above) = (below + low, above + (square - low));
             are_alike &= square < chance * variance;
         }
         self.are_alike = are_alike;
@@ -190,7 +201,8 @@ impl Beliefs {
         let (below, above) = (prior(below), prior(above));
         for belief in &mut self.of {
             if belief.variance.is_finite() {
-                let prior = if belief.mean < centre { below } else { above + (belief.mean - ceiling).max(0.0).powi(2) };
+                let above = above + (belief.mean - ceiling).max(0.0).powi(2);
+                let prior = select_unpredictable(belief.mean < centre, below, above);
                 let trust = prior / (prior + belief.variance);
                 belief.mean += (1.0 - trust) * (centre - belief.mean);
                 belief.variance *= trust;
@@ -201,13 +213,8 @@ impl Beliefs {
     }
 
     /// Adds what wild losses cost each action in a round. Its rate has a gamma prior about that of all actions, so one
-    /// timeout blames nobody, and many do.
-    fn add_tails(&mut self, records: &[Record]) {
-        let (mut rounds, mut wild) = (1.0, super::Tally::default());
-        for record in records.iter().filter(|record| record.is_seen()) {
-            rounds += record.count;
-            wild.add(record.wild.count, record.wild.total);
-        }
+    /// timeout blames nobody, and many do. All actions have had these `wild` losses in so many `rounds`.
+    fn add_tails(&mut self, records: &[Record], rounds: f64, wild: Tally) {
         let Some(size) = wild.mean() else { return };
         for (belief, record) in self.of.iter_mut().zip(records) {
             belief.tail = (record.wild.total + TAILS * size) / (record.count + TAILS * rounds / wild.count);

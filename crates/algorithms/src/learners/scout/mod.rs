@@ -131,8 +131,12 @@ impl Scout {
     /// The next stretch. Some action must be up. The caller counts the rounds that it plays with `advance`.
     pub(crate) fn next(&mut self, stage: &Stage<'_>, random: &mut Random) -> Stretch {
         // A trip is out of date once an earlier one has shown its action.
-        let is_stale = |trip: &mut Trip| self.at != Some(trip.action) && self.records[trip.action].open.count > 0.0;
-        while self.trips.pop_if(|trip| trip.rounds == 0 || is_stale(trip) || !stage.is_up(trip.action)).is_some() {}
+        let is_stale = |trip: &Trip| self.at != Some(trip.action) && self.records[trip.action].open.count > 0.0;
+        while let Some(trip) = self.trips.pop_if(|it| it.rounds == 0 || is_stale(it) || !stage.is_up(it.action)) {
+            if self.round < self.held_until && stage.graph.shows(trip.action).iter().any(|&it| self.may_lead(it)) {
+                self.held_until = 0;
+            }
+        }
         if self.trips.is_empty() && (self.round >= self.held_until || !self.leader.is_some_and(|it| stage.is_up(it))) {
             self.plan(stage, random);
         }
@@ -210,6 +214,13 @@ impl Scout {
     /// Forgets which losses were seen together, as it must when the graph or an action changes.
     pub(crate) fn unpair(&mut self) {
         self.logs = Logs::default();
+    }
+
+    /// Whether a trip may have found an action to be better than the leader. It may have while its news is awaited.
+    fn may_lead(&self, action: usize) -> bool {
+        let (Record { count, mean, open, .. }, leader) = (self.records[action], self.leader.unwrap_or(action));
+        let is_ahead = count * mean + open.total < (count + open.count) * self.beliefs.of[leader].mean;
+        action != leader && (is_ahead || open.count == 0.0)
     }
 
     /// How far an action is now thought to have swung from its level.

@@ -93,7 +93,7 @@ impl Scout {
 
     /// Judges a loss against its forecast, and learns from it. Returns the total that went on the action's record, which
     /// leaves out the context, the tide and any wild excess, unless the action has changed.
-    #[inline]
+    #[inline(always)]
     fn take(
         &mut self,
         action: usize,

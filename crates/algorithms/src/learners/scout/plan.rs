@@ -49,10 +49,10 @@ impl Scout {
             salt,
         };
         self.planner.plan(&now, &mut self.trips);
-        if !self.trips.is_empty() {
+        if 4 * self.trips.len() >= now.trips_a_plan() {
             return;
         }
-        // A plan costs about K, so on a large graph it must last.
+        // A plan costs about K, so on a large graph it must last, even past a few trips unless they find something.
         hold = hold.max((records.len() as f64 - 256.0).min(age / 2.0));
         // Holds of uneven length keep out of step with a cycle in the losses, and with other replicas.
         hold *= 0.75 + 0.5 * random.uniform();
@@ -87,17 +87,17 @@ impl Scout {
     /// Brings the beliefs, the leader and its rivals up to date.
     pub(super) fn review(&mut self, stage: &Stage<'_>) {
         self.age += self.round.saturating_sub(std::mem::replace(&mut self.reviewed_at, self.round)) as f64;
-        self.records.iter_mut().for_each(Record::close_batch);
         self.logs.close(stage.graph);
-        // An outage says nothing of the scale, so a fallen action counts as it was.
-        let seen = self.records.iter().zip(&self.sentries).filter(|(record, _)| record.is_seen());
-        let levels = seen.map(|(record, sentry)| sentry.former.as_deref().unwrap_or(record).mean).collect();
-        self.beliefs.survey(&self.records, levels);
+        self.beliefs.survey(self.records.iter_mut().zip(&self.sentries).map(|(record, sentry)| {
+            record.close_batch();
+            // An outage says nothing of the scale, so a fallen action counts as it was.
+            (&*record, sentry.former.as_deref().unwrap_or(record).mean)
+        }));
         for (action, (record, sentry)) in self.records.iter_mut().zip(&mut self.sentries).enumerate() {
             // No action is judged by one wild look, unless another can show it at no risk.
-            let is_first = record.is_seen() && record.freedom == 0.0 && record.count <= 2.0 && sentry.since == 0;
+            let is_first = record.is_seen() && record.freedom == 0.0 && record.count <= 2.0;
             let is_wild = record.mean > self.beliefs.ceiling && self.beliefs.noise > 0.0;
-            if is_first && is_wild && stage.graph.shown_by(action).len() == 1 {
+            if is_wild && is_first && sentry.since == 0 && stage.graph.shown_by(action).len() == 1 {
                 let wild = Tally { count: record.count, total: record.count * record.mean };
                 (*record, sentry.since) = (Record { wild, ..Record::default() }, self.round);
             }
@@ -120,11 +120,16 @@ impl Scout {
         let (fares, salt, held) =
             (self.fares(stage), self.salt.unwrap_or(0), self.leader.filter(|&it| self.at == Some(it)));
         let inertia = |action| held.map_or(0.0, |held| INERTIA * fares.between(held, action) / self.age.max(1.0));
-        let fit = (0..self.records.len()).filter(|&action| is_fit(&self.records, action));
-        let scored = fit.map(|action| (self.beliefs.of[action].mean + inertia(action), action));
         let order = |action: usize| (self.leader != Some(action), rank(action, salt));
-        let best =
-            scored.min_by(|one, other| one.0.total_cmp(&other.0).then_with(|| order(one.1).cmp(&order(other.1))));
+        let mut best: Option<(f64, usize)> = None;
+        for (action, belief) in self.beliefs.of.iter().enumerate() {
+            if best.is_none_or(|best| belief.mean <= best.0) && is_fit(&self.records, action) {
+                let score = belief.mean + inertia(action);
+                if best.is_none_or(|best| (score, order(action)) < (best.0, order(best.1))) {
+                    best = Some((score, action));
+                }
+            }
+        }
         // A leader that shows everything loses nothing by waiting until some action stands out.
         let sees_all = self.leader.is_some_and(|leader| stage.graph.shows(leader).len() == self.records.len());
         if best.map(|it| it.1) != self.leader && !(sees_all && self.beliefs.are_alike) {
@@ -136,16 +141,22 @@ impl Scout {
     /// Lists the actions whose swings and contexts are followed: those that look best, and the one in play.
     fn pick_rivals(&mut self, stage: &Stage<'_>, leader: usize) {
         let room = RIVALS[usize::from(self.offsets.share > 0.0)];
-        let seen = (0..self.records.len()).filter(|&action| self.records[action].is_seen() && stage.is_up(action));
-        let is_still = self.swings.share() == 0.0;
-        let mut scored = Vec::from_iter(seen.map(|action| match action {
-            _ if action == leader || self.at == Some(action) => (f64::NEG_INFINITY, action),
-            _ => (self.beliefs.of[action].mean + if is_still { 0.0 } else { self.swing(action) }, action),
-        }));
-        if scored.len() > room {
-            scored.select_nth_unstable_by(room, |one, other| one.0.total_cmp(&other.0).then(one.1.cmp(&other.1)));
+        let by_score = |one: &(f64, usize), other: &(f64, usize)| one.0.total_cmp(&other.0).then(one.1.cmp(&other.1));
+        let (is_still, mut scored, mut bar) = (self.swings.share() == 0.0, Vec::new(), f64::INFINITY);
+        for (action, belief) in self.beliefs.of.iter().enumerate() {
+            let score = match action == leader || self.at == Some(action) {
+                true => f64::NEG_INFINITY,
+                false => belief.mean + if is_still { 0.0 } else { self.swing(action) },
+            };
+            if score < bar && self.records[action].is_seen() && stage.is_up(action) {
+                scored.push((score, action));
+            }
+            if scored.len() > 2 * room || scored.len() > room && action + 1 == self.records.len() {
+                bar = scored.select_nth_unstable_by(room, by_score).1.0;
+                scored.truncate(room);
+            }
         }
-        self.rivals = scored.iter().take(room).map(|it| it.1).collect();
+        self.rivals = scored.iter().map(|it| it.1).collect();
         self.rivals.sort_unstable();
     }
 

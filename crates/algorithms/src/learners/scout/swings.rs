@@ -180,7 +180,8 @@ impl Swings {
     #[inline]
     fn blend(&self, trail: &mut Trail) {
         let (looks, lasting) = (f64::from(trail.looks), self.share() - f64::from(self.shares[0] + self.shares[1]));
-        let trust = looks / (looks + SCATTER * (1.0 + looks * lasting.max(0.0) / (1.0 + f64::from(trail.visits))));
+        let crowding = if lasting > 0.0 { looks * lasting / (1.0 + f64::from(trail.visits)) } else { 0.0 };
+        let trust = looks / (looks + SCATTER * (1.0 + crowding));
         trail.deviation = (trust * trail.scatter + (1.0 - trust) * self.pooled).sqrt();
     }
 
@@ -189,7 +190,7 @@ impl Swings {
     pub(super) fn measure(&self, trail: &mut Trail, square: f64, rounds: f64) {
         trail.looks = trail.looks.min(RECALL as f32) + 1.0;
         let square = square * rounds / (1.0 + self.share() * (rounds - 1.0));
-        trail.scatter += (square - trail.scatter) / f64::from(trail.looks);
+        trail.scatter += (square - trail.scatter) * f64::from(trail.looks).recip();
     }
 
     /// Learns from a look at an action whose `whole` filter was forecast. The played action's must come first.

@@ -54,19 +54,27 @@ impl Situation<'_> {
     }
 
     /// What going by way of an action adds to the cost of going to the leader.
+    #[inline]
     fn fare(&self, action: usize) -> f64 {
         self.fares.detour(self.at, action, self.leader)
     }
 
     /// How many trips a plan takes. A *large* graph gets several, to spread the plan's cost.
-    fn trips_a_plan(&self) -> usize {
+    pub(super) fn trips_a_plan(&self) -> usize {
         (self.records.len() / 64).saturating_sub(4).max(1)
     }
 
     /// What a round at an action is expected to lose.
+    #[inline]
     fn round_price(&self, action: usize) -> f64 {
-        let (gap, deviation) = (self.gap(action), self.beliefs[action].variance.sqrt());
-        (1.0 - self.hopes[action].chance) * gap.max(0.0) + overshoot(deviation, gap) + 1e-12 * self.scale
+        self.least_price(action)
+            + overshoot(self.beliefs[action].variance.sqrt(), self.gap(action))
+            + 1e-12 * self.scale
+    }
+
+    /// The same if its level were known.
+    fn least_price(&self, action: usize) -> f64 {
+        (1.0 - self.hopes[action].chance) * self.gap(action).max(0.0)
     }
 
     /// How much a gain counts for at an action.
@@ -110,10 +118,10 @@ impl Planner {
         let room = 64 + wanted;
         let mut least = 1.0;
         shortlist.clear();
-        for action in (0..graph.vertex_count()).filter(|&action| action != now.leader && now.stage.is_up(action)) {
+        for action in (0..graph.vertex_count()).filter(|&action| action != now.leader) {
             let gain = now.weight(action) * graph.shows(action).iter().map(|&seen| prospects[seen].1).sum::<f64>();
             let fare = now.fare(action);
-            if gain <= least * fare {
+            if gain <= least * (fare + now.least_price(action)) || !now.stage.is_up(action) {
                 continue;
             }
             let worth = gain / (fare + now.round_price(action));

@@ -37,6 +37,8 @@ pub(super) const HEAD_START: f64 = 100.0;
 pub(super) const STAYING: f64 = 3.5;
 /// The share of the best prospect among the actions that the leader shows, which a hidden one must beat as well.
 pub(super) const FREE: f64 = 0.25;
+/// The share of its gap that is overlooked for an action whose losses have never varied, where the leader's do.
+pub(super) const QUIET: f64 = 0.5;
 /// The longest trip that is considered, as a share of t.
 pub(super) const LONGEST: f64 = 0.07;
 /// The same in rounds, for each unit of 1 + c/S, while that is more.

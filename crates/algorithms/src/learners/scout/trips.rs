@@ -153,7 +153,10 @@ impl Planner {
         let handicap = FREE * free.iter().map(|&action| prospect(action)).fold(0.0, f64::max);
         self.prospects.clear();
         self.prospects.extend(now.beliefs.iter().enumerate().map(|(action, belief)| {
-            let gap = now.gap(action).max(0.0) + handicap;
+            // A record that is quieter than the leader's may only have missed the rare good outcomes, such as clicks.
+            let Record { squares, freedom, .. } = now.records[action];
+            let quietness = if freedom > 0.0 { (1.0 - squares / (freedom * belief.noise)).max(0.0) } else { 0.0 };
+            let gap = (now.gap(action).max(0.0) + handicap) * (1.0 - QUIET * quietness);
             let gain = now.horizon * overshoot(belief.variance.sqrt(), gap) + now.hopes[action].worth;
             (gap, if now.stage.is_ready(action) { gain } else { 0.0 })
         }));

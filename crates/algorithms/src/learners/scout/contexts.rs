@@ -63,6 +63,8 @@ pub(super) struct Offsets {
     sharing: (f64, f64),
     /// The try-outs that have found no niche of late.
     pub(super) tries: f64,
+    /// A moving mean of what following the contexts gains over the leader in a round. A trip gives that up.
+    pub(super) edge: f64,
 }
 
 /// What is known of an action in a context.
@@ -72,6 +74,8 @@ pub(super) struct Offset {
     pub(super) size: f64,
     /// The variance of that, as a share of a round's.
     pub(super) doubt: f64,
+    /// The part of `size` that rests only on a rise in other actions' losses there.
+    pub(super) hearsay: f64,
     pub(super) cell: Cell,
 }
 
@@ -99,7 +103,12 @@ impl Offsets {
         let trust = cell.count * prior / (cell.count * prior + 1.0);
         // Once contexts matter at all, a small share must not write an action off in one.
         let doubt = if prior > 0.0 { (prior * (1.0 - trust)).max(1.0 / (cell.count + 10.0)) } else { 0.0 };
-        Offset { size: common + trust * (cell.mean - level - common), doubt, cell }
+        Offset {
+            size: common + trust * (cell.mean - level - common),
+            doubt,
+            hearsay: (1.0 - trust) * common.max(0.0),
+            cell,
+        }
     }
 
     /// Adds what was seen of an action. If the world `moves`, old rounds give way to it, and all do if it is `anew`.
@@ -169,7 +178,7 @@ impl Offsets {
     pub(super) fn are_valid(&self) -> bool {
         let is_valid = |it: &Cell| [it.count, it.mean.abs(), it.ahead.unwrap_or(0.0).abs()].into_iter().all(is_amount);
         let is_valid = |it: &Context| is_amount(it.visits) && it.cells.iter().all(is_valid);
-        let is_share = (0.0..1.0).contains(&self.share) && is_amount(self.tries);
+        let is_share = (0.0..1.0).contains(&self.share) && is_amount(self.tries) && is_amount(self.edge);
         self.of.iter().all(is_valid) && is_share && self.sums.iter().all(|it| it.is_finite())
     }
 }

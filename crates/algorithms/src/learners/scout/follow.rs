@@ -43,6 +43,8 @@ impl Scout {
         };
         if let Some(last) = std::mem::replace(&mut self.left_context, context) {
             self.look_back(last, &home, &fares);
+            let lead = self.forecasts.iter().find(|it| it.action == leader).map_or(home.level, |it| it.level);
+            self.offsets.edge = (0.99 * self.offsets.edge + 0.01 * (lead - home.level)).max(0.0);
         }
         let Some(here) = self.forecasts.iter().find(|it| Some(it.action) == self.at) else { return home.action };
 
@@ -81,7 +83,11 @@ impl Scout {
             let (belief, trail, is_ready) = (&self.beliefs.of[action], &self.trails[action], stage.is_ready(action));
             let offset = self.offsets.get(context, action, belief.usual());
             let level = match context {
-                Some(_) => belief.mean + offset.size - CURIOSITY * trail.deviation * (offset.doubt * urge).sqrt(),
+                Some(_) => {
+                    belief.mean + offset.size
+                        - offset.hearsay
+                        - CURIOSITY * trail.deviation * (offset.doubt * urge).sqrt()
+                }
                 // The election settles which level is least.
                 None => belief.mean.max(self.beliefs.of[leader].mean),
             };

@@ -38,6 +38,8 @@ pub(super) struct Situation<'a> {
     pub(super) horizon: f64,
     /// The scale of the losses, S.
     pub(super) scale: f64,
+    /// What any round away gives up, beyond its gap, by not following the context.
+    pub(super) edge: f64,
     /// Settles ties.
     pub(super) salt: u64,
 }
@@ -74,7 +76,7 @@ impl Situation<'_> {
 
     /// The same if its level were known.
     fn least_price(&self, action: usize) -> f64 {
-        (1.0 - self.hopes[action].chance) * self.gap(action).max(0.0)
+        (1.0 - self.hopes[action].chance) * self.gap(action).max(0.0) + self.edge
     }
 
     /// How much a gain counts for at an action.

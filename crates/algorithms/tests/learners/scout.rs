@@ -253,6 +253,17 @@ fn it_finds_actions_that_are_good_in_one_context_alone() {
     }
 }
 
+/// Each action is best in one context, and their levels are equal. One context played wrongly falls short by 1,500.
+#[test]
+fn contexts_are_followed_through_the_noise_of_yes_or_no_outcomes() {
+    let context = |round: u64| Random::new(!round).bits() % 3;
+    let mean = |round, action: usize| if action as u64 == context(round) { 0.35 } else { 0.5 };
+    let loss = |seed: u64, round: u64, _, mean| f64::from(Random::new(seed << 32 | round).uniform() < mean);
+    let world = World { context: &|round| Some(context(round)), mean: &mean, loss: &loss };
+    let shortfalls = Vec::from_iter((0..21).map(|seed| shortfall(&bandit(3, 0.0), seed, 30_000, &world) as u64));
+    assert!(shortfalls.iter().all(|&it| it < 1_500) && median(shortfalls.clone()) < 400, "{shortfalls:?}");
+}
+
 #[test]
 fn a_context_that_tells_nothing_costs_little() {
     let world = World::new(&|_, action| if action == 3 { 0.4 } else { 0.5 });

@@ -95,12 +95,16 @@ impl Offsets {
         sharing * (1.0 - 2.0 * self.share).max(0.0) * context.common.total / (context.common.count + 10.0)
     }
 
+    /// For an action that has this `level`, and this `variance` in a round.
     #[inline]
-    pub(super) fn get(&self, context: Option<usize>, action: usize, level: f64) -> Offset {
+    pub(super) fn get(&self, context: Option<usize>, action: usize, level: f64, variance: f64) -> Offset {
         let Some(context) = context.and_then(|context| self.of.get(context)) else { return Offset::default() };
         let (cell, common) = (context.cell(action), self.common(context));
         let prior = self.share / (1.0 - self.share);
-        let trust = cell.count * prior / (cell.count * prior + 1.0);
+        // A mean that stands out as good is believed, however small the share (after James and Stein 1961).
+        let proof = cell.count * (level + common - cell.mean).max(0.0).powi(2) / variance - STANDOUT.powi(2);
+        let weight = if prior > 0.0 { cell.count * prior + proof.clamp(0.0, 1e9) } else { 0.0 };
+        let trust = weight / (weight + 1.0);
         // Once contexts matter at all, a small share must not write an action off in one.
         let doubt = if prior > 0.0 { (prior * (1.0 - trust)).max(1.0 / (cell.count + 10.0)) } else { 0.0 };
         Offset {

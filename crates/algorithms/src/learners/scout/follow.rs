@@ -81,7 +81,7 @@ impl Scout {
         self.forecasts.clear();
         for &action in self.rivals.iter().filter(|&&action| stage.is_up(action)) {
             let (belief, trail, is_ready) = (&self.beliefs.of[action], &self.trails[action], stage.is_ready(action));
-            let offset = self.offsets.get(context, action, belief.usual());
+            let offset = self.offsets.get(context, action, belief.usual(), self.swings.variance(trail));
             let level = match context {
                 Some(_) => {
                     belief.mean + offset.size

@@ -47,7 +47,7 @@ impl Scout {
         let lift = (own.mean - usual) * own.count / (own.count + 3.0);
         let (here, level) = (usual + lift, self.beliefs.of[action].usual() + lift.min(0.0));
         let (gap, prize) = ((level - here).max(0.0), self.beliefs.prize(here));
-        let variance = self.trails[action].deviation.powi(2).max(self.swings.pooled);
+        let variance = self.swings.variance(&self.trails[action]);
         let precision = cell.count / (variance * (1.0 + cell.count * self.swings.share()));
         let evidence = precision * (gap + prize) * (here + 0.5 * (gap - prize) - cell.mean);
         let odds = NICHE / (1.0 + self.offsets.tries / TRIES).powi(2) * libm::exp(evidence.min(20.0));

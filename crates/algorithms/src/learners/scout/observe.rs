@@ -104,10 +104,10 @@ impl Scout {
     ) -> Option<f64> {
         let (belief, trail, rounds) = (self.beliefs.of[action], &mut self.trails[action], seen.count);
         let (level, swing) = (belief.usual(), filter.map_or(0.0, |it| sum(it.swings).into()));
-        let offset = self.offsets.get(context, action, level);
+        let offset = self.offsets.get(context, action, level, self.swings.variance(trail));
         let (loss, scatter) = (seen.total / rounds - offset.size, trail.deviation.powi(2));
         let lasting = scatter * (self.swings.share() * (1.0 - 1.0 / rounds) + offset.doubt);
-        let spread = (scatter.max(self.swings.pooled) / rounds + lasting + belief.variance).sqrt();
+        let spread = (self.swings.variance(trail) / rounds + lasting + belief.variance).sqrt();
         // In a context that is new to the action, a loss is no surprise if it is like the first ones there.
         let (is_new, novelty) = (offset.cell.count < FAMILIAR, (seen.total / rounds - offset.cell.mean) / spread);
         let surprise = match (loss - level - swing) / spread {

@@ -42,8 +42,8 @@ impl Scout {
         let (mut record, belief) = (self.records[action], self.beliefs.of[action]);
         record.close_batch();
         let noise = self.beliefs.noise_of(&record) + self.beliefs.unseen_noise(record.count);
-        let forecast =
-            record.mean + belief.tail + self.offsets.get(context, action, record.mean).size + self.swing(action);
+        let offset = self.offsets.get(context, action, record.mean, self.swings.variance(&self.trails[action]));
+        let forecast = record.mean + belief.tail + offset.size + self.swing(action);
         record.is_seen().then(|| (forecast, (noise / record.count).sqrt()))
     }
 

@@ -143,6 +143,12 @@ impl Swings {
         sum(self.shares).into()
     }
 
+    /// The variance of an action's round, taken to be no less than everyone's, and never 0.
+    #[inline]
+    pub(super) fn variance(&self, trail: &Trail) -> f64 {
+        trail.deviation.powi(2).max(self.pooled).max(f64::MIN_POSITIVE)
+    }
+
     /// How far an unseen action swings with the one that is played, κ, from 0 to 1.
     #[inline]
     fn sharing(&self) -> f64 {

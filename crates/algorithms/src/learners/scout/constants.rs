@@ -115,7 +115,7 @@ pub(super) const CURIOSITY: f64 = 0.4;
 /// The odds that an action is best in a context where it has not been tried...
 pub(super) const NICHE: f64 = 0.16;
 /// ...and the vain try-outs after which they are a quarter of that.
-pub(super) const TRIES: f64 = 6.0;
+pub(super) const TRIES: f64 = 10.0;
 /// The least price of a try-out, as a share of its prize.
 pub(super) const TRY_PRICE: f64 = 0.1;
 /// The rounds in a context before which an action's surprises there may be the context's doing, and no change.

@@ -264,6 +264,34 @@ fn contexts_are_followed_through_the_noise_of_yes_or_no_outcomes() {
     assert!(shortfalls.iter().all(|&it| it < 1_500) && median(shortfalls.clone()) < 400, "{shortfalls:?}");
 }
 
+/// Each context's best action changes at its own times. Any fixed choice for each context falls short by over 4,000.
+#[test]
+fn it_follows_means_that_drift_within_contexts() {
+    let context = |round: u64| Random::new(round).bits() % 6;
+    let mean = |round, action| 0.5 + 0.15 * (round as f64 / 3e3 + 2.1 * action as f64 + context(round) as f64).sin();
+    let worst = World { context: &|round| Some(context(round)), ..World::new(&mean) }.worst(&bandit(3, 0.0), 5, 40_000);
+    assert!(worst < 1_000.0, "{worst}");
+}
+
+/// Missing the change falls short by 5,000.
+#[test]
+fn it_finds_an_action_that_turns_good_unseen_in_one_context() {
+    let context = |round: u64| Random::new(round).bits() % 6;
+    let mean = |round, action: usize| match (context(round), action as u64) {
+        (0, 1) if round > 50_000 => 0.15,
+        (context, action) => {
+            if action == context % 3 {
+                0.35
+            } else {
+                0.5
+            }
+        }
+    };
+    let worst =
+        World { context: &|round| Some(context(round)), ..World::new(&mean) }.worst(&bandit(3, 0.0), 5, 200_000);
+    assert!(worst < 2_500.0, "{worst}");
+}
+
 #[test]
 fn a_context_that_tells_nothing_costs_little() {
     let world = World::new(&|_, action| if action == 3 { 0.4 } else { 0.5 });

@@ -122,5 +122,9 @@ pub(super) const TRY_PRICE: f64 = 0.1;
 pub(super) const FAMILIAR: f64 = 16.0;
 /// The visits over which what follows a context is averaged.
 pub(super) const AHEAD: f64 = 16.0;
-/// The rounds that an action's mean in a context rests on at most, as a multiple of the root of the context's visits.
-pub(super) const RETAINED: f64 = 20.0;
+/// The standard errors by which an action's latest losses in a context must lean one way, for its mean to have drifted.
+pub(super) const DRIFTED: f64 = 4.4;
+/// The share of each mean that fades at a visit to its context, times the root of the visits so far...
+pub(super) const FADING: f64 = 0.005;
+/// ...and the most that is added to that while means drift.
+pub(super) const FADING_ADRIFT: f64 = 0.1;

@@ -5,12 +5,17 @@ use serde::{Deserialize, Serialize};
 use super::constants::*;
 use super::evidence::{Tally, is_amount};
 
+/// The looks that a cell's lean is a sum over.
+const LEAN_LOOKS: f64 = 50.0;
+
 /// One action in one context.
 #[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
 pub(super) struct Cell {
     action: usize,
     pub(super) count: f64,
     pub(super) mean: f64,
+    /// A fading sum of the surprises about that.
+    lean: f64,
     /// What it has cost to be at this action when the round ends, over being at the best. It is at most a move.
     pub(super) ahead: Option<f64>,
 }
@@ -65,6 +70,8 @@ pub(super) struct Offsets {
     pub(super) tries: f64,
     /// A moving mean of what following the contexts gains over the leader in a round. A trip gives that up.
     pub(super) edge: f64,
+    /// How many means have been found to have drifted of late.
+    drifts: f64,
 }
 
 /// What is known of an action in a context.
@@ -115,18 +122,30 @@ impl Offsets {
         }
     }
 
-    /// Adds what was seen of an action. If the world `moves`, old rounds give way to it, and all do if it is `anew`.
+    /// Adds what was seen of an action, after dropping the earlier rounds if it starts `anew`. The `surprise` is how many
+    /// standard errors that is from its forecast there, or 0 if the means never change.
     #[inline]
-    pub(super) fn add(&mut self, context: usize, action: usize, seen: Tally, moves: bool, anew: bool) {
+    pub(super) fn add(&mut self, context: usize, action: usize, seen: Tally, surprise: f64, anew: bool) {
         let context = self.meet(context);
         let place = context.place(action).unwrap_or_else(|place| {
             context.cells.insert(place, Cell { action, ..Cell::default() });
             place
         });
         let cell = &mut context.cells[place];
-        let most = if moves { RETAINED * (1.0 + context.visits).sqrt() } else { f64::INFINITY };
-        cell.count = if anew { 0.0 } else { cell.count.min(most) } + seen.count;
+        cell.lean = (1.0 - 1.0 / LEAN_LOOKS) * cell.lean + surprise.clamp(-3.0, 3.0);
+        let has_drifted = cell.count > LEAN_LOOKS && cell.lean.abs() > DRIFTED * (0.5 * LEAN_LOOKS).sqrt();
+        if has_drifted {
+            (cell.lean, cell.count) = (0.0, 0.5 * LEAN_LOOKS);
+        }
+        cell.count = if anew { 0.0 } else { cell.count } + seen.count;
         cell.mean += (seen.total - seen.count * cell.mean) / cell.count;
+        self.drifts += f64::from(has_drifted);
+    }
+
+    /// The share of a mean that fades at a context's first visit. It is greater while means are found to have drifted.
+    pub(super) fn fading(&mut self, round: u64) -> f64 {
+        self.drifts *= 1.0 - 2.0 / (round as f64 + 2.0);
+        FADING + FADING_ADRIFT * self.drifts / (self.drifts + 3.0)
     }
 
     /// Before `add`, scores how well the action's cell foretold what was seen, about its `level` and in its `deviation`.
@@ -180,9 +199,12 @@ impl Offsets {
     }
 
     pub(super) fn are_valid(&self) -> bool {
-        let is_valid = |it: &Cell| [it.count, it.mean.abs(), it.ahead.unwrap_or(0.0).abs()].into_iter().all(is_amount);
+        let is_valid = |it: &Cell| {
+            [it.count, it.mean.abs(), it.lean.abs(), it.ahead.unwrap_or(0.0).abs()].into_iter().all(is_amount)
+        };
         let is_valid = |it: &Context| is_amount(it.visits) && it.cells.iter().all(is_valid);
-        let is_share = (0.0..1.0).contains(&self.share) && is_amount(self.tries) && is_amount(self.edge);
+        let is_share =
+            (0.0..1.0).contains(&self.share) && [self.tries, self.edge, self.drifts].into_iter().all(is_amount);
         self.of.iter().all(is_valid) && is_share && self.sums.iter().all(|it| it.is_finite())
     }
 }

@@ -101,13 +101,15 @@ impl Scout {
     }
 
     /// Tells the `last` context what being at each action has now cost. That is temporal-difference learning, and in time
-    /// each context knows which moves the ones after it will call for.
+    /// each context knows which moves the ones after it will call for. Its means fade, played or not, so none is written off.
     fn look_back(&mut self, last: usize, home: &Forecast, fares: &Fares<'_>) {
+        let fading = if self.moves { self.offsets.fading(self.round) } else { 0.0 };
         let last = self.offsets.meet(last);
         last.visits += 1.0;
-        let step = 1.0 / last.visits.min(AHEAD);
+        let (step, kept) = (1.0 / last.visits.min(AHEAD), 1.0 - fading / last.visits.sqrt());
         for it in &self.forecasts {
             if let Some(cell) = last.cell_mut(it.action) {
+                cell.count *= kept;
                 let behind = (it.worth() - home.worth()).min(fares.between(it.action, home.action));
                 cell.ahead = Some(cell.ahead.map_or(behind, |ahead| ahead + step * (behind - ahead)));
             }

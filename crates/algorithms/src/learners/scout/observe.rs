@@ -153,7 +153,9 @@ impl Scout {
             let seen =
                 if anew { seen } else { Tally { count: rounds, total: rounds * (level + offset.size + residual) } };
             self.offsets.score(context, action, seen, (level, trail.deviation), is_played);
-            self.offsets.add(context, action, seen, self.moves, anew);
+            let error = (self.swings.variance(trail) / rounds).sqrt();
+            let surprise = if self.moves { (seen.total / rounds - offset.cell.mean - swing) / error } else { 0.0 };
+            self.offsets.add(context, action, seen, surprise, anew);
         }
         if let Some(filter) = filter {
             let (round, doubt, record) = (self.round, belief.variance, record.count);

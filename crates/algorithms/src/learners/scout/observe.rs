@@ -130,10 +130,13 @@ impl Scout {
             sentry.calm = wild;
             if sentry.alarm.check(surprise, seen, record.count, wild.count) {
                 let before = Record { wild, open: Tally::default(), ..*record };
-                let before = sentry.former.take().filter(|it| it.mean < level).unwrap_or_else(|| Box::new(before));
-                let (record, has_fallen) = (record.restarted(sentry.alarm.recent), sentry.alarm.won > 0.0);
+                // An action that gets only a little better has still fallen.
+                let bar = sentry.alarm.recent.mean().unwrap_or(level) - 0.5 * self.swings.pooled.sqrt();
+                let former = sentry.former.take().filter(|it| it.mean < level.min(bar));
+                let former = former.or_else(|| (sentry.alarm.won > 0.0).then(|| Box::new(before)));
+                let record = record.restarted(sentry.alarm.recent);
                 self.age /= if self.leader == Some(action) { 2.0 } else { 1.0 };
-                self.change(action, record, has_fallen.then_some(before));
+                self.change(action, record, former);
                 return None;
             }
         }

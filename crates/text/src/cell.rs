@@ -65,6 +65,16 @@ pub fn quote(text: &str) -> String {
     format!("`{}{}`", escaped(&text[..end].replace('\t', " "), is_hidden), if end < text.len() { "…" } else { "" })
 }
 
+/// Returns what finds the place of the one name among `names` that is spelt like a given one. Both are [`folded`], and a
+/// space stands for an underscore.
+pub fn finder<S: AsRef<str>, I: IntoIterator<Item = S>>(names: I) -> impl Fn(&str) -> Option<usize> + use<S, I> {
+    let (loosely, mut places) = (|name: &str| folded(name).replace(' ', "_"), HashMap::new());
+    for (place, name) in names.into_iter().enumerate() {
+        places.entry(loosely(name.as_ref())).and_modify(|found| *found = None).or_insert(Some(place));
+    }
+    move |name| *places.get(&loosely(name))?
+}
+
 /// A name without what a reader would overlook: letter case, Unicode form, invisible characters, the kind of space,
 /// and a full stop at the end or before a comma.
 pub fn folded(name: &str) -> String {

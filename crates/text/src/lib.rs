@@ -21,7 +21,7 @@ mod sheet;
 
 mod notes;
 
-pub use cell::{decimal, folded, is_digits, is_word, look_alikes, number, printable, quote};
+pub use cell::{decimal, finder, folded, is_digits, is_word, look_alikes, number, printable, quote};
 pub use error::{Fault, ReadError};
 pub use key::{Key, Takes, set_chosen, set_columns, set_parsed};
 pub use notes::{Tally, left_out};

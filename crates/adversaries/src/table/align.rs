@@ -1,9 +1,9 @@
 //! Matches a table's columns to a graph's vertices.
 
-use std::collections::HashMap;
+use std::cell::LazyCell;
 
 use sidelong_graphs::Graph;
-use sidelong_text::{Fault, ReadError, folded, look_alikes, quote};
+use sidelong_text::{Fault, ReadError, finder, look_alikes, quote};
 
 use super::LossTable;
 use super::layout::misnamed;
@@ -26,15 +26,15 @@ impl LossTable {
     }
 
     fn match_names(&self, names: &[String], graph: &Graph) -> Result<Self, ReadError> {
-        let (line, mut loose) = (self.table.header_line.unwrap_or(1), None);
+        let line = self.table.header_line.unwrap_or(1);
+        let alike = LazyCell::new(|| finder((0..graph.vertex_count()).map(|vertex| graph.name(vertex))));
         let mut actions = vec![None; graph.vertex_count()];
         for (action, name) in names.iter().enumerate() {
             let refuse = |error: ReadError| match self.table.columns.get(self.places[action]) {
                 Some(&column) => Err(error.in_cell(line, column, None)),
                 None => Err(error),
             };
-            let alike = || *loose.get_or_insert_with(|| loose_names(graph)).get(&loosely(name))?;
-            let Some(vertex) = graph.find(name).or_else(alike) else {
+            let Some(vertex) = graph.find(name).or_else(|| alike(name)) else {
                 let cause = format!("the graph has no vertex {} (its first is {})", quote(name), quote(&graph.name(0)));
                 let advice = "; use the graph's names, or delete the header to match columns by position";
                 return refuse(Fault::Mismatch.because(cause + advice));
@@ -61,17 +61,4 @@ impl LossTable {
             ..self.clone()
         })
     }
-}
-
-fn loosely(name: &str) -> String {
-    folded(name).replace(' ', "_")
-}
-
-/// The vertex for each name spelt [`loosely`], or `None` where several have it.
-fn loose_names(graph: &Graph) -> HashMap<String, Option<usize>> {
-    let mut vertices = HashMap::new();
-    for vertex in 0..graph.vertex_count() {
-        vertices.entry(loosely(&graph.name(vertex))).and_modify(|found| *found = None).or_insert(Some(vertex));
-    }
-    vertices
 }

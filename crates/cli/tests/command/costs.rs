@@ -52,6 +52,7 @@ fn every_way_to_say_the_same_costs_gives_the_same_results() {
     for file in [
         "0,1,4\n0.5,0,2\n3,0.25,0\n",
         ",asia,eu,us\nus,2,0.5,0\neu,4,0,1\nasia,0,3,0.25\n",
+        "From,ASIA,EU,US\nUs,2,0.5,0\nEu,4,0,1\nAsia,0,3,0.25\n",
         "us,asia,eu\n0,2,0.5\n0.25,0,3\n1,4,0\n",
         "# us asia eu\n0 2 5e-1\n0.25 0 3\n1 4 0\n",
         "us\t0\t2\t0.5\nasia\t0.25\t0\t3\neu\t1\t4\t0\n",

@@ -4,7 +4,8 @@ use std::collections::HashSet;
 
 use sidelong_algorithms::{Cost, LearnerError, MAX_COST_MATRIX};
 use sidelong_text::{
-    Fault, MAX_ROW_BYTES, ReadError, Row, Separator, Sheet, Source, TextFile, decimal, is_digits, is_word, quote,
+    Fault, MAX_ROW_BYTES, ReadError, Row, Separator, Sheet, Source, TextFile, decimal, finder, is_digits, is_word,
+    quote,
 };
 
 use super::Built;
@@ -65,8 +66,11 @@ impl Matrix {
 
     /// A side that has no names is in the order of the other, or else in that of the actions.
     fn cost(self, actions: &[String]) -> Built<Cost> {
-        let labels = self.is_labelled.then(|| Vec::from_iter(self.rows.iter().map(|row| row.cell(0).to_owned())));
-        let to = self.columns.as_deref().or(labels.as_deref()).unwrap_or(actions);
+        let alike = finder(actions);
+        let respelt = |name: &str| alike(name).map_or(name, |action| &actions[action]).to_owned();
+        let labels = self.is_labelled.then(|| Vec::from_iter(self.rows.iter().map(|row| respelt(row.cell(0)))));
+        let columns = self.columns.as_ref().map(|names| Vec::from_iter(names.iter().map(|name| respelt(name))));
+        let to = columns.as_deref().or(labels.as_deref()).unwrap_or(actions);
         let from = labels.as_deref().unwrap_or(to);
         if from.len() != self.rows.len() {
             return Err(format!("it has {} rows of costs for {} actions", self.rows.len(), from.len()).into());

@@ -48,6 +48,7 @@ impl Scout {
             horizon,
             scale,
             edge,
+            is_still: self.swings.share() == 0.0,
             salt,
         };
         self.planner.plan(&now, &mut self.trips);

@@ -40,6 +40,8 @@ pub(super) struct Situation<'a> {
     pub(super) scale: f64,
     /// What any round away gives up, beyond its gap, by not following the context.
     pub(super) edge: f64,
+    /// Whether no swings have been found.
+    pub(super) is_still: bool,
     /// Settles ties.
     pub(super) salt: u64,
 }
@@ -53,6 +55,14 @@ impl Situation<'_> {
     /// Whether the leader does not show an action.
     pub(super) fn is_hidden(&self, action: usize) -> bool {
         self.stage.graph.shows(self.leader).binary_search(&action).is_err()
+    }
+
+    /// How much less an action's losses have varied than the leader's, from 0 to 1. Unless swings explain that, its record
+    /// may only have missed some rare good outcomes, such as clicks.
+    fn quietness(&self, action: usize) -> f64 {
+        let (own, lead) = (&self.records[action], &self.records[self.leader]);
+        let (seen, expected) = (own.squares * lead.freedom, lead.squares * own.freedom);
+        if self.is_still && seen < expected { 1.0 - seen / expected } else { 0.0 }
     }
 
     /// What going by way of an action adds to the cost of going to the leader.
@@ -155,10 +165,7 @@ impl Planner {
         let handicap = FREE * free.iter().map(|&action| prospect(action)).fold(0.0, f64::max);
         self.prospects.clear();
         self.prospects.extend(now.beliefs.iter().enumerate().map(|(action, belief)| {
-            // A record that is quieter than the leader's may only have missed the rare good outcomes, such as clicks.
-            let Record { squares, freedom, .. } = now.records[action];
-            let quietness = if freedom > 0.0 { (1.0 - squares / (freedom * belief.noise)).max(0.0) } else { 0.0 };
-            let gap = (now.gap(action).max(0.0) + handicap) * (1.0 - QUIET * quietness);
+            let gap = (now.gap(action).max(0.0) + handicap) * (1.0 - QUIET * now.quietness(action));
             let gain = now.horizon * overshoot(belief.variance.sqrt(), gap) + now.hopes[action].worth;
             (gap, if now.stage.is_ready(action) { gain } else { 0.0 })
         }));

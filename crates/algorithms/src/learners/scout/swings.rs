@@ -160,7 +160,12 @@ impl Swings {
     /// level cannot run away from its losses.
     #[inline]
     pub(super) fn tide(&self, trail: &Trail, swing: f64) -> f64 {
-        let slow = if self.share() > 0.0 { self.common.swings[4..].iter().sum::<f32>() } else { return 0.0 };
+        if self.share() == 0.0 {
+            return 0.0;
+        }
+        // A swing of 32 rounds is part of a slow one, unless the quicker ones outweigh it.
+        let first = if self.shares[0] + self.shares[1] > self.shares[2] { 3 } else { 2 };
+        let slow = self.common.swings[first..].iter().sum::<f32>();
         (self.sharing() * trail.deviation * f64::from(slow)).max(swing.min(0.0)).min(swing.max(0.0)) * 0.9
     }
 

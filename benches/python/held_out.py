@@ -31,7 +31,7 @@ def row(name: str, series: pd.Series, is_stock: bool, context: pd.Series | None 
     def regret(learner: str, frame: pd.DataFrame, context: str | None = None) -> str:
         game = {"graph": graph, "switching_cost": COST, "repeats": HISTORIES, "context": context}
         runs = sl.compare(frame, learners=[learner], progress=False, **game).frame("runs.csv").regret
-        return f"{runs.mean():,.0f} ({runs.max():,.0f})".replace("-", "\N{MINUS SIGN}")
+        return f"{runs.mean():z,.0f} ({runs.max():z,.0f})".replace("-", "\N{MINUS SIGN}")
 
     told = "" if context is None else regret("scout", table.assign(context=context.astype(str)), "context")
     return f"| {name} | {len(table):,} | {regret('try-then-hold', table)} | {regret('scout', table)} | {told} |"

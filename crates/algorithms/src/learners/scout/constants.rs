@@ -108,8 +108,10 @@ pub(super) const TURNOVER: f64 = 0.07;
 
 /// The standard errors from 0 at which their share of the variance starts to count.
 pub(super) const CONTEXT_PROOF: f64 = 1.7;
-/// The standard errors below its level past which an action's mean in a context is believed on its own.
+/// The standard errors from its level past which an action's mean in a context is believed on its own.
 pub(super) const STANDOUT: f64 = 3.0;
+/// The share of a switch that their usual effect must be worth while one lasts, for contexts to be followed.
+pub(super) const WORTHWHILE: f64 = 0.035;
 /// The optimism about an action in a context, in standard errors times the root of the logarithm of its visits.
 pub(super) const CURIOSITY: f64 = 0.4;
 /// The odds that an action is best in a context where it has not been tried...

@@ -70,6 +70,8 @@ pub(super) struct Offsets {
     pub(super) tries: f64,
     /// A moving mean of what following the contexts gains over the leader in a round. A trip gives that up.
     pub(super) edge: f64,
+    /// A moving mean of the rounds for which one lasts.
+    pub(super) lasting: f64,
     /// How many means have been found to have drifted of late.
     drifts: f64,
 }
@@ -203,8 +205,8 @@ impl Offsets {
             [it.count, it.mean.abs(), it.lean.abs(), it.ahead.unwrap_or(0.0).abs()].into_iter().all(is_amount)
         };
         let is_valid = |it: &Context| is_amount(it.visits) && it.cells.iter().all(is_valid);
-        let is_share =
-            (0.0..1.0).contains(&self.share) && [self.tries, self.edge, self.drifts].into_iter().all(is_amount);
+        let is_share = (0.0..1.0).contains(&self.share)
+            && [self.tries, self.edge, self.lasting, self.drifts].into_iter().all(is_amount);
         self.of.iter().all(is_valid) && is_share && self.sums.iter().all(|it| it.is_finite())
     }
 }

@@ -31,7 +31,7 @@ impl Forecast {
 impl Scout {
     /// The action to play. On still losses, with no context that tells anything, it is the `leader`.
     pub(super) fn follow(&mut self, stage: &Stage<'_>, leader: usize) -> usize {
-        let context = stage.context.filter(|_| self.offsets.share > 0.0);
+        let context = stage.context.filter(|_| self.follows_contexts(stage));
         if context.is_none() && self.swings.share() == 0.0 {
             return leader;
         }
@@ -70,6 +70,12 @@ impl Scout {
         let waited = self.round.saturating_sub(self.chosen_at) as f64;
         self.debt += waited * (here.now() - best.1.now());
         allowed.1.action
+    }
+
+    /// Whether contexts are proved to matter, and by enough to pay for moves. Some may be cheap if they differ in cost.
+    pub(super) fn follows_contexts(&self, stage: &Stage<'_>) -> bool {
+        let cost = if self.fares(stage).cost.is_some() { 0.0 } else { self.switching_cost };
+        self.offsets.share * self.swings.pooled * self.offsets.lasting.powi(2) > (WORTHWHILE * cost).powi(2)
     }
 
     /// Forecasts each rival that is up, with a little optimism about what has not been seen lately, or in this context.

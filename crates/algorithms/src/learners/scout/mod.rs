@@ -141,6 +141,7 @@ impl Scout {
             self.plan(stage, random);
         }
         if self.context.0 != stage.context {
+            self.offsets.lasting += 0.1 * (self.round.saturating_sub(self.context.1) as f64 - self.offsets.lasting);
             self.context = (stage.context, self.round);
         }
         // A change of context cuts a stretch short, so stretches grow only while it stays.

@@ -108,10 +108,11 @@ impl Scout {
         let (loss, scatter) = (seen.total / rounds - offset.size, trail.deviation.powi(2));
         let lasting = scatter * (self.swings.share() * (1.0 - 1.0 / rounds) + offset.doubt);
         let spread = (self.swings.variance(trail) / rounds + lasting + belief.variance).sqrt();
-        // In a context that is new to the action, a loss is no surprise if it is like the first ones there.
+        // In a context that is new to the action, a loss is no surprise if the first ones there stood out as it does.
         let (is_new, novelty) = (offset.cell.count < FAMILIAR, (seen.total / rounds - offset.cell.mean) / spread);
+        let stood_out = offset.cell.count > 0.0 && (offset.cell.mean - level).abs() > STANDOUT * spread;
         let surprise = match (loss - level - swing) / spread {
-            surprise if is_new && offset.cell.count > 0.0 => surprise.clamp(novelty.min(0.0), novelty.max(0.0)),
+            surprise if is_new && stood_out => surprise.clamp(novelty.min(0.0), novelty.max(0.0)),
             surprise => surprise,
         };
         let tide = self.swings.tide(trail, if filter.is_some() { swing } else { loss - level });

@@ -31,7 +31,7 @@ impl Scout {
         let (fares, scale, at) = (self.fares(stage), self.beliefs.scale, self.at.unwrap_or(leader));
         let horizon = FORESIGHT * (self.age + HEAD_START * (1.0 + (fares.greatest + fares.toll) / scale));
         let mut hold = self.hold().min(self.raise_hopes(stage, leader, elapsed, horizon));
-        let edge = if self.offsets.share > 0.0 { self.offsets.edge } else { 0.0 };
+        let edge = if self.follows_contexts(stage) { self.offsets.edge } else { 0.0 };
         let Self { records, beliefs, sentries, trails, hopes, age, .. } = self;
         let (beliefs, age) = (&beliefs.of[..], *age);
         let now = Situation {

@@ -10,6 +10,8 @@ const ROUNDING: f64 = 1.0 + 1e-9;
 /// Whose losses a learner wants to be told. Losses that nobody watches are never drawn.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
+// A whole word leaves a stretch no padding, which is slow to copy.
+#[repr(u64)]
 pub enum Watch {
     /// None, and [`Learner::learn`](crate::Learner::learn) is not called.
     Nothing,

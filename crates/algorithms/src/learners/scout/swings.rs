@@ -45,9 +45,16 @@ pub(super) fn best_stay(mut swings: Lanes, gap: f64) -> f64 {
     static TOTALS: LazyLock<[Lanes; 8]> =
         LazyLock::new(|| from_fn(|j| SPANS.map(|span| (1.0 - left(span.into())[j]) / (1.0 - left(1.0)[j]))));
     swings[1] *= BRIEF as f32;
-    let add = |totals: Lanes, (each, swing): (&Lanes, f32)| from_fn(|span| totals[span] + swing * each[span]);
-    let totals = TOTALS.iter().zip(swings).fold(SPANS.map(|span| gap as f32 * (span - 1.0)), add);
-    totals.into_iter().fold(f32::INFINITY, f32::min).into()
+    weigh(SPANS.map(|span| gap as f32 * (span - 1.0)), &TOTALS, &swings)
+        .into_iter()
+        .fold(f32::INFINITY, f32::min)
+        .into()
+}
+
+/// Adds to `totals` each of the `rows` times its weight. Only out of line is this compiled to vector instructions.
+#[inline(never)]
+fn weigh(totals: Lanes, rows: &[Lanes; 8], weights: &Lanes) -> Lanes {
+    rows.iter().zip(weights).fold(totals, |totals, (row, weight)| from_fn(|span| totals[span] + weight * row[span]))
 }
 
 /// A filter over one series' swings.

@@ -38,7 +38,7 @@ const ROWS: &[Row] = &[
 
 /// The rows that are known to miss their targets, each with its recorded ratio or cost. Such a row fails once it takes
 /// half as long again, which is more than timing wanders.
-const KNOWN_MISSES: &[(&str, f64)] = &[("scout-forest", 0.05), ("service-mean", 210.0), ("service-wide", 300.0)];
+const KNOWN_MISSES: &[(&str, f64)] = &[("scout-forest", 0.04), ("service-mean", 210.0), ("service-wide", 340.0)];
 
 /// The rows of `benches/benches/budgets.rs`, each with the greatest cost that passes.
 const BUDGETS: &[Row] = &[

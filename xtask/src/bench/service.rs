@@ -45,11 +45,11 @@ pub(super) fn claim(bench: &Bench) -> Result<Section> {
         let [plain, tuned, crowded, wide, queued] = [plain, tuned, crowded, wide, queued].map(|it| it.to_string());
         table.row([name.into(), plain, tuned, share.to_string(), crowded, wide, queued]);
     }
-    // With many requests in flight, a mirror that has recovered is found late. The ratio is then about 3.3.
+    // With many requests in flight, a mirror that has slowed is left late. The ratio is then close to its limit.
     let crowding = greatest(crowding);
     let crowded = Verdict::at_most("13. service, 10 × in flight: worst ratio (chosen limit)", crowding, 2.0);
     section
-        .verdict(crowded.known_to_miss(crowding <= 4.5))
+        .verdict(crowded.known_to_miss(crowding <= 2.5))
         .verdict(Verdict::at_most(
             "13. service, range 20 × too wide: worst ratio (chosen limit)",
             greatest(widening),

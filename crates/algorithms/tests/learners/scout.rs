@@ -123,7 +123,13 @@ fn memory_is_at_most_400_bytes_an_action_and_80_an_arc_at_any_age() {
 
 #[test]
 fn estimates_are_the_means_and_counts_of_what_was_shown() {
-    let mut live = Live::new(Setting::new(&generate::complete(3).unwrap()), 1, Scout::new).unwrap();
+    // The default rule finds a trace of a shared swing in this noise, which moves its means a little.
+    assert_estimates(Scout::still, 1e-9);
+    assert_estimates(Scout::new, 1e-4);
+}
+
+fn assert_estimates(build: Build<Scout>, tolerance: f64) {
+    let mut live = Live::new(Setting::new(&generate::complete(3).unwrap()), 1, build).unwrap();
     assert_eq!(live.learner().estimates(), [None; 3]);
     let loss = |round, action| 0.3 + 0.2 * action as f64 + noise(1, round, action);
     for round in 0..2_000 {
@@ -135,7 +141,7 @@ fn estimates_are_the_means_and_counts_of_what_was_shown() {
         let count = estimate.count();
         assert!((1_940.0..=2_000.0).contains(&count));
         let total: f64 = (0..count as u64).map(|round| loss(round, action)).sum();
-        assert_relative_eq!(estimate.mean(), total / count, max_relative = 1e-9);
+        assert_relative_eq!(estimate.mean(), total / count, max_relative = tolerance);
         assert_relative_eq!(estimate.standard_error(), 0.1 / count.sqrt(), max_relative = 0.25);
     }
 }
@@ -273,12 +279,12 @@ fn it_follows_means_that_drift_within_contexts() {
     assert!(worst < 1_000.0, "{worst}");
 }
 
-/// Missing the change falls short by 5,000.
+/// Missing the change falls short by 4,250.
 #[test]
 fn it_finds_an_action_that_turns_good_unseen_in_one_context() {
     let context = |round: u64| Random::new(round).bits() % 6;
     let mean = |round, action: usize| match (context(round), action as u64) {
-        (0, 1) if round > 50_000 => 0.15,
+        (0, 1) if round > 50_000 => 0.18,
         (context, action) => {
             if action == context % 3 {
                 0.35

@@ -190,7 +190,11 @@ impl Naive<'_> {
     fn trips(&self, l: usize, b: &[Belief]) -> Vec<(f64, usize, f64)> {
         let (g, unit) = (|j: usize| b[j].mu - b[l].mu, self.c / self.scale());
         let free = self.graph.shows(l).iter().map(|&j| overshoot(b[j].sigma2.sqrt(), g(j))).fold(0.0, f64::max);
-        let to_close: Vec<f64> = self.actions().map(|j| g(j).max(0.0) + FREE * free).collect();
+        let own = |j| products(&self.batches(j), j, j) / self.freedom(j);
+        let is_known = |j| self.freedom(j) > 0.0 && self.freedom(l) > 0.0;
+        let quietness = |j| if is_known(j) && own(j) < own(l) { 1.0 - own(j) / own(l) } else { 0.0 };
+        let to_close =
+            Vec::from_iter(self.actions().map(|j| (g(j).max(0.0) + FREE * free) * (1.0 - QUIET * quietness(j))));
         let mut trips = Vec::new();
         for a in self.actions().filter(|&a| a != l) {
             let switches = [(a, 0.0), (l, 2.0)].iter().find(|it| it.0 == self.at).map_or(1.0, |it| it.1);

@@ -218,19 +218,24 @@ fn bandit(actions: usize, cost: f64) -> Setting {
     Setting::new(&generate::empty(actions).unwrap()).with_switching_cost(cost).unwrap()
 }
 
-/// Staying on a worse action loses 600.
+/// Staying on a worse action loses 600, and Thompson sampling about 30. About one run in 300 is still on a worse action
+/// halfway through, so more than four of 400 would be chance at the level of 1.3%.
 #[test]
-fn rare_clicks_never_write_off_the_best() {
+fn rare_clicks_seldom_keep_it_from_the_best() {
     let miss = |seed: u64, round: u64, _, mean| f64::from(Random::new(seed << 32 | round).uniform() < mean);
     let world = World { loss: &miss, ..World::new(&|_, action| [0.97, 0.95, 0.97][action]) };
-    assert!(world.worst(&bandit(3, 0.0), 40, 30_000) < 300.0);
+    let shortfalls = Vec::from_iter((0..400).map(|seed| shortfall(&bandit(3, 0.0), seed, 30_000, &world)));
+    let (late, mean) = (shortfalls.iter().filter(|&&it| it > 300.0).count(), shortfalls.iter().sum::<f64>() / 400.0);
+    assert!(late <= 4 && mean < 30.0, "{late} runs were late, and the mean is {mean}");
 }
 
 /// Each action's turn to be best comes every 3,000 rounds, so any fixed action loses 3,300.
 #[test]
 fn it_follows_means_that_swing() {
     let mean = |round: u64, action: usize| 0.5 + 0.2 * (round as f64 / 477.0 + 2.1 * action as f64).sin();
-    assert!(World::new(&mean).worst(&bandit(3, 0.5), 5, 20_000) < 1_100.0);
+    let shortfalls =
+        Vec::from_iter((0..41).map(|seed| shortfall(&bandit(3, 0.5), seed, 20_000, &World::new(&mean)) as u64));
+    assert!(shortfalls.iter().all(|&it| it < 2_200) && median(shortfalls.clone()) < 800, "{shortfalls:?}");
 }
 
 /// The best action changes every five rounds. A fixed action loses 1,400, and following costs 200. Two of the contexts

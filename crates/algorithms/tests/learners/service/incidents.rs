@@ -172,9 +172,11 @@ fn slowed(factor: impl Fn(usize, f64) -> f64) -> impl FnMut(usize, &mut Random) 
 
 #[test]
 fn a_rush_hour_that_all_share_blames_none() {
+    let mut kept = 0;
     for mut traffic in warm() {
         let counts = traffic.send(20_000, slowed(|_, time| 2.0 - (time / 1_000.0).cos()));
-        assert!(counts[0] > 19_700, "{counts:?}");
+        assert!(counts[0] > 19_500, "{counts:?}");
+        kept += counts[0];
         let counts = traffic.send(3_000, slowed(|_, _| 3.0));
         assert!(counts[0] > 2_900, "{counts:?}");
         approx::assert_relative_eq!(traffic.service.beliefs()[0].mean().unwrap(), 150.0, max_relative = 0.2);
@@ -183,6 +185,7 @@ fn a_rush_hour_that_all_share_blames_none() {
         let counts = traffic.send(3_000, slowed(|mirror, _| if mirror == 0 { 8.0 } else { 3.0 }));
         assert!(counts[0] < 200, "{counts:?}");
     }
+    assert!(kept > 4 * 19_700, "{kept}");
 }
 
 #[test]

@@ -153,7 +153,7 @@ def test_kinds_are_those_listed(command: Callable[[str], str]) -> None:
         ({"losses": np.zeros((0, 3))}, ValueError, "no losses"),
         ({"losses": np.ones((2, 2), complex)}, TypeError, "real number"),
         ({"losses": None}, TypeError, "the losses must be"),
-        ({"graph": nx.path_graph(["hub", "a", "b", "d"])}, ValueError, 'no vertex `c`'),
+        ({"graph": nx.path_graph(["hub", "a", "b", "d"])}, ValueError, "no vertex `c`"),
         ({"graph": [("hub", "a")]}, TypeError, "Graph.from_edges"),
         ({"learners": ["stay", "exp4"]}, ValueError, r"^learners\[1\]: unknown learner `exp4` \(did you mean"),
         ({"learners": [{"kind": "exp3", "eta": -1}]}, ValueError, r"^learners\[0\]: learner `exp3`"),

@@ -109,7 +109,7 @@ fn ratios(rows: &[Row], results: &Path) -> Result<Section> {
         let (library, baseline) = middle_times(name)?;
         times.row([name.into(), figure(library), figure(baseline)]);
         let ratio = baseline / library;
-        let no_worse = KNOWN_MISSES.iter().any(|&(row, recorded)| row == name && ratio >= recorded * 2.0 / 3.0);
+        let no_worse = known_miss(name).is_some_and(|recorded| ratio >= recorded * 2.0 / 3.0);
         section.verdict(Verdict::at_least(claim, ratio, target).known_to_miss(no_worse));
     }
     println!("{times}");
@@ -123,7 +123,7 @@ fn budgets(rows: &[Row]) -> Result<Section> {
     for &(name, claim, most) in rows {
         let cost = output.lines().find_map(|line| line.strip_prefix(name)?.trim().parse().ok());
         let cost = cost.ok_or_else(|| format!("{name} was not measured"))?;
-        let no_worse = KNOWN_MISSES.iter().any(|&(row, recorded)| row == name && cost <= recorded * 1.5);
+        let no_worse = known_miss(name).is_some_and(|recorded| cost <= recorded * 1.5);
         section.verdict(Verdict::at_most(claim, cost, most).known_to_miss(no_worse));
     }
     Ok(section)
@@ -143,6 +143,11 @@ fn memory() -> Result<Section> {
         .verdict(Verdict::at_most("the same for scout", scout, MEMORY.2))
         .table(table);
     Ok(section)
+}
+
+/// The recorded figure of a row that is known to miss.
+fn known_miss(name: &str) -> Option<f64> {
+    KNOWN_MISSES.iter().find(|&&(row, _)| row == name).map(|&(_, recorded)| recorded)
 }
 
 fn names(rows: &[Row], separator: &str) -> String {

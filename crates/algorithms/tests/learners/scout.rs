@@ -33,8 +33,8 @@ fn regret<L: Learner + 'static>(setting: &Setting, build: Build<L>) -> (f64, f64
     mean_and_margin((0..10).map(|seed| Table::new(setting, seed, build, totals(seed, on_stars)).finish().regret()))
 }
 
-fn median(mut values: Vec<u64>) -> u64 {
-    values.sort_unstable();
+fn median<T: Copy + PartialOrd>(mut values: Vec<T>) -> T {
+    values.sort_unstable_by(|one, other| one.partial_cmp(other).unwrap());
     values[values.len() / 2]
 }
 
@@ -209,22 +209,30 @@ impl<'a> World<'a> {
         Self { context: &|_| None, mean, loss: &|seed, round, action, mean| mean + noise(seed, round, action) }
     }
 
-    fn worst(&self, setting: &Setting, seeds: u64, rounds: u64) -> f64 {
-        (0..seeds).map(|seed| shortfall(setting, seed, rounds, self)).fold(0.0, f64::max)
+    fn shortfalls(&self, setting: &Setting, seeds: u64, rounds: u64) -> Vec<f64> {
+        (0..seeds).map(|seed| shortfall(setting, seed, rounds, self)).collect()
     }
+
+    fn worst(&self, setting: &Setting, seeds: u64, rounds: u64) -> f64 {
+        self.shortfalls(setting, seeds, rounds).into_iter().fold(0.0, f64::max)
+    }
+}
+
+/// A loss of 1 with the chance `mean`, and otherwise 0.
+fn coin(seed: u64, round: u64, _: usize, mean: f64) -> f64 {
+    f64::from(Random::new(seed << 32 | round).uniform() < mean)
 }
 
 fn bandit(actions: usize, cost: f64) -> Setting {
     Setting::new(&generate::empty(actions).unwrap()).with_switching_cost(cost).unwrap()
 }
 
-/// Staying on a worse action loses 600, and Thompson sampling about 30. About one run in 300 is still on a worse action
-/// halfway through, so more than four of 400 would be chance at the level of 1.3%.
+/// Staying on a worse action loses 600. About one run in 300 spends over half of its rounds on one, so
+/// more than four of 400 would be chance at the level of 1.3%.
 #[test]
 fn rare_clicks_seldom_keep_it_from_the_best() {
-    let miss = |seed: u64, round: u64, _, mean| f64::from(Random::new(seed << 32 | round).uniform() < mean);
-    let world = World { loss: &miss, ..World::new(&|_, action| [0.97, 0.95, 0.97][action]) };
-    let shortfalls = Vec::from_iter((0..400).map(|seed| shortfall(&bandit(3, 0.0), seed, 30_000, &world)));
+    let world = World { loss: &coin, ..World::new(&|_, action| [0.97, 0.95, 0.97][action]) };
+    let shortfalls = world.shortfalls(&bandit(3, 0.0), 400, 30_000);
     let (late, mean) = (shortfalls.iter().filter(|&&it| it > 300.0).count(), shortfalls.iter().sum::<f64>() / 400.0);
     assert!(late <= 4 && mean < 30.0, "{late} runs were late, and the mean is {mean}");
 }
@@ -233,9 +241,8 @@ fn rare_clicks_seldom_keep_it_from_the_best() {
 #[test]
 fn it_follows_means_that_swing() {
     let mean = |round: u64, action: usize| 0.5 + 0.2 * (round as f64 / 477.0 + 2.1 * action as f64).sin();
-    let shortfalls =
-        Vec::from_iter((0..41).map(|seed| shortfall(&bandit(3, 0.5), seed, 20_000, &World::new(&mean)) as u64));
-    assert!(shortfalls.iter().all(|&it| it < 2_200) && median(shortfalls.clone()) < 800, "{shortfalls:?}");
+    let shortfalls = World::new(&mean).shortfalls(&bandit(3, 0.5), 41, 20_000);
+    assert!(shortfalls.iter().all(|&it| it < 2_200.0) && median(shortfalls.clone()) < 800.0, "{shortfalls:?}");
 }
 
 /// The best action changes every five rounds. A fixed action loses 1,400, and following costs 200. Two of the contexts
@@ -269,10 +276,9 @@ fn it_finds_actions_that_are_good_in_one_context_alone() {
 fn contexts_are_followed_through_the_noise_of_yes_or_no_outcomes() {
     let context = |round: u64| Random::new(!round).bits() % 3;
     let mean = |round, action: usize| if action as u64 == context(round) { 0.35 } else { 0.5 };
-    let loss = |seed: u64, round: u64, _, mean| f64::from(Random::new(seed << 32 | round).uniform() < mean);
-    let world = World { context: &|round| Some(context(round)), mean: &mean, loss: &loss };
-    let shortfalls = Vec::from_iter((0..21).map(|seed| shortfall(&bandit(3, 0.0), seed, 30_000, &world) as u64));
-    assert!(shortfalls.iter().all(|&it| it < 1_500) && median(shortfalls.clone()) < 400, "{shortfalls:?}");
+    let world = World { context: &|round| Some(context(round)), mean: &mean, loss: &coin };
+    let shortfalls = world.shortfalls(&bandit(3, 0.0), 21, 30_000);
+    assert!(shortfalls.iter().all(|&it| it < 1_500.0) && median(shortfalls.clone()) < 400.0, "{shortfalls:?}");
 }
 
 /// Each context's best action changes at its own times. Any fixed choice for each context falls short by over 4,000.
@@ -307,8 +313,7 @@ fn it_finds_an_action_that_turns_good_unseen_in_one_context() {
 fn a_context_that_tells_nothing_costs_little() {
     let world = World::new(&|_, action| if action == 3 { 0.4 } else { 0.5 });
     let told = World { context: &|round| Some(Random::new(round).bits() % 50), ..world };
-    let mean =
-        |world: &World<'_>| (0..10).map(|seed| shortfall(&bandit(6, 0.5), seed, 5_000, world)).sum::<f64>() / 10.0;
+    let mean = |world: &World<'_>| world.shortfalls(&bandit(6, 0.5), 10, 5_000).iter().sum::<f64>() / 10.0;
     assert!(mean(&told) < 1.5 * mean(&world), "{} against {}", mean(&told), mean(&world));
 }
 

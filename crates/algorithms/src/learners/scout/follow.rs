@@ -72,9 +72,9 @@ impl Scout {
         allowed.1.action
     }
 
-    /// Whether contexts are proved to matter, and by enough to pay for moves. Some may be cheap if they differ in cost.
+    /// Whether contexts are proved to matter, and by enough to pay for moves.
     pub(super) fn follows_contexts(&self, stage: &Stage<'_>) -> bool {
-        let cost = if self.fares(stage).cost.is_some() { 0.0 } else { self.switching_cost };
+        let cost = self.fares(stage).least();
         self.offsets.share * self.swings.pooled * self.offsets.lasting.powi(2) > (WORTHWHILE * cost).powi(2)
     }
 

@@ -176,8 +176,7 @@ impl Scout {
     fn pace(&self, stage: &Stage<'_>, action: usize, random: &mut Random) -> (u64, Watch) {
         let turnover = f64::from(self.swings.turnover);
         // No swing pays for a move in fewer rounds than this, unless some moves are cheaper than others.
-        let cost = if self.fares(stage).cost.is_some() { 0.0 } else { self.switching_cost };
-        let least = cost / self.trails[action].deviation;
+        let least = self.fares(stage).least() / self.trails[action].deviation;
         let rounds =
             if self.moves { (TURNOVER / turnover).max(least).min(self.age / 64.0).min(CHUNK) } else { f64::MAX };
         let rest = (UNWATCHED * self.age).min(TURNOVER / turnover) - CHUNK;

@@ -104,10 +104,11 @@ impl Scout {
     ) -> Option<f64> {
         let (belief, trail, rounds) = (self.beliefs.of[action], &mut self.trails[action], seen.count);
         let (level, swing) = (belief.usual(), filter.map_or(0.0, |it| sum(it.swings).into()));
-        let offset = self.offsets.get(context, action, level, self.swings.variance(trail));
+        let variance = self.swings.variance(trail);
+        let offset = self.offsets.get(context, action, level, variance);
         let (loss, scatter) = (seen.total / rounds - offset.size, trail.deviation.powi(2));
         let lasting = scatter * (self.swings.share() * (1.0 - 1.0 / rounds) + offset.doubt);
-        let spread = (self.swings.variance(trail) / rounds + lasting + belief.variance).sqrt();
+        let spread = (variance / rounds + lasting + belief.variance).sqrt();
         // In a context that is new to the action, a loss is no surprise if the first ones there stood out as it does.
         let (is_new, novelty) = (offset.cell.count < FAMILIAR, (seen.total / rounds - offset.cell.mean) / spread);
         let stood_out = offset.cell.count > 0.0 && (offset.cell.mean - level).abs() > STANDOUT * spread;
@@ -157,7 +158,7 @@ impl Scout {
             let seen =
                 if anew { seen } else { Tally { count: rounds, total: rounds * (level + offset.size + residual) } };
             self.offsets.score(context, action, seen, (level, trail.deviation), is_played);
-            let error = (self.swings.variance(trail) / rounds).sqrt();
+            let error = (variance / rounds).sqrt();
             let surprise = if self.moves { (seen.total / rounds - offset.cell.mean - swing) / error } else { 0.0 };
             self.offsets.add(context, action, seen, surprise, anew);
         }

@@ -154,12 +154,13 @@ impl Scout {
             if score < bar && self.records[action].is_seen() && stage.is_up(action) {
                 scored.push((score, action));
             }
-            if scored.len() > 2 * room || scored.len() > room && action + 1 == self.records.len() {
+            if scored.len() > 2 * room {
                 bar = scored.select_nth_unstable_by(room, by_score).1.0;
                 scored.truncate(room);
             }
         }
-        self.rivals = scored.iter().map(|it| it.1).collect();
+        scored.sort_unstable_by(by_score);
+        self.rivals = scored.iter().take(room).map(|it| it.1).collect();
         self.rivals.sort_unstable();
     }
 

@@ -53,6 +53,12 @@ pub(super) struct Fares<'a> {
 }
 
 impl Fares<'_> {
+    /// A switching cost that no move is under. Where moves differ in cost, it is taken to be 0.
+    #[inline]
+    pub(super) fn least(&self) -> f64 {
+        if self.cost.is_some() { 0.0 } else { self.greatest }
+    }
+
     #[inline]
     pub(super) fn between(&self, from: usize, to: usize) -> f64 {
         let share = self.cost.map_or(1.0, |cost| cost.between(from, to) / cost.greatest().max(f64::MIN_POSITIVE));
